@@ -1,0 +1,1 @@
+"""What a hand or a throw is worth. Public: `cards`, `poker` and `dice`."""

@@ -1,0 +1,59 @@
+"""The toolkit that compiled code is written with. Private to Tripot."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+from numba import njit, types
+from numba.core.typing.templates import AbstractTemplate, infer_global
+from numba.extending import lower_builtin, register_jitable
+
+from tripot_evaluators.jit.cache import attach_cache
+
+F = TypeVar("F", bound=Callable[..., Any])
+Emitter = Callable[..., Any]
+
+# Compiled code never allocates, so it needs no reference counts (`_nrt`).
+_OPTIONS = {"error_model": "numpy", "_nrt": False}
+
+
+def kernel(function: F) -> F:
+    """An entry to compiled code: Python calls it, it frees the GIL, and it is cached on disk."""
+    dispatcher = njit(nogil=True, no_cfunc_wrapper=True, **_OPTIONS)(function)
+    attach_cache(dispatcher)
+    return cast(F, dispatcher)
+
+
+def compiled(function: F) -> F:
+    """A function that kernels call. Called from Python, it stays plain Python."""
+    return cast(F, register_jitable(**_OPTIONS)(function))
+
+
+def inlined(function: F) -> F:
+    """A `compiled` function that is always merged into its caller."""
+    return cast(F, register_jitable(forceinline=True, **_OPTIONS)(function))
+
+
+def primitive(plan: Callable[..., tuple[Any, Emitter] | None]) -> Callable[[F], F]:
+    """In compiled code, LLVM instructions take the place of the decorated function.
+
+    `plan` takes the arguments' types and gives the result's type and an emitter, or None if it
+    does not serve those types. The emitter takes numba's context, its builder and the values.
+    """
+
+    def decorate(function: F) -> F:
+        class Template(AbstractTemplate):
+            key = function
+
+            def generic(self, arguments: Any, _: Any) -> Any:
+                planned = plan(*arguments)
+                return planned and planned[0](*arguments)
+
+        def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            _, emit = cast(tuple[Any, Emitter], plan(*signature.args))
+            return emit(context, builder, *values)
+
+        infer_global(function, types.Function(Template))
+        lower_builtin(function, types.VarArg(types.Any))(lower)
+        return function
+
+    return decorate

@@ -1,0 +1,68 @@
+"""Calling a kernel by its address, so that a cached engine can run any strategy."""
+
+from typing import Any
+
+from llvmlite import ir
+from numba.core import types
+
+from tripot_evaluators.jit import Emitter, primitive
+from tripot_evaluators.jit.structs import numba_type
+
+_WORD = ir.IntType(64)
+
+
+def entry_address(dispatcher: Any, *arguments: Any) -> int:
+    """Compile a kernel that takes these Structs (or `int`) and returns an int. Give its address."""
+    kinds = tuple(types.int64 if kind is int else numba_type(kind) for kind in arguments)
+    dispatcher.compile(types.int64(*kinds))
+    result = dispatcher.overloads[kinds]
+    return int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
+
+
+def _emit_call(_: Any, *kinds: Any) -> tuple[Any, Emitter]:
+    kinds = tuple(map(types.unliteral, kinds))
+
+    def emit(context: Any, builder: Any, address: Any, *values: Any) -> Any:
+        convention = context.call_conv
+        function = builder.inttoptr(
+            address, convention.get_function_type(types.int64, kinds).as_pointer()
+        )
+        status, result = convention.call_function(builder, function, types.int64, kinds, values)
+        with builder.if_then(status.is_error, likely=False):
+            convention.return_status_propagate(builder, status)
+        return result
+
+    return types.int64, emit
+
+
+@primitive(_emit_call)
+def call(address: int, *arguments: Any) -> int:
+    """Call the kernel at an `entry_address`, and pass on what it raises."""
+    raise TypeError("only compiled code can call an address")
+
+
+def _emit_call_back(*_: Any) -> tuple[Any, Emitter]:
+    signature = ir.FunctionType(_WORD, [_WORD] * 3).as_pointer()
+    return types.int64, lambda _, builder, address, *values: builder.call(
+        builder.inttoptr(address, signature), values
+    )
+
+
+@primitive(_emit_call_back)
+def call_back(address: int, first: int, second: int, third: int) -> int:
+    """Call a C function of three 64-bit integers, such as a ctypes callback into Python."""
+    raise TypeError("only compiled code can call an address")
+
+
+def _emit_is_raised(_: Any) -> tuple[Any, Emitter]:
+    def emit(_: Any, builder: Any, address: Any) -> Any:
+        flag = builder.load_atomic(builder.inttoptr(address, _WORD.as_pointer()), "monotonic", 8)
+        return builder.icmp_signed("!=", flag, _WORD(0))
+
+    return types.boolean, emit
+
+
+@primitive(_emit_is_raised)
+def is_raised(address: int) -> bool:
+    """Read a 64-bit flag that another thread may set at any time."""
+    raise TypeError("only compiled code can poll an address")

@@ -1,0 +1,277 @@
+"""SIMD vectors for compiled code, with the usual operators.
+
+They are LLVM's generic vectors, so every processor runs them and gets the same results. A plain
+number beside a vector stands for that number in every lane. Integer lanes are unsigned and wrap.
+"""
+
+import operator
+from typing import Any
+
+import numba
+from llvmlite import binding, ir
+from numba.core import cgutils, types
+from numba.core.typing.templates import AbstractTemplate, infer_global
+from numba.extending import lower_builtin, models, register_model
+
+from tripot_evaluators.jit import Emitter, primitive
+
+Lanes = Any
+"""A vector in compiled code; Python never holds one."""
+
+_INDEX = ir.IntType(32)
+
+
+def _register_bytes() -> int:
+    features = numba.config.CPU_FEATURES
+    if features is None:
+        features = binding.get_host_cpu_features().flatten()
+    return 64 if "+avx512bw" in features else 32
+
+
+REGISTER_BYTES = _register_bytes()
+
+
+class LanesType(types.Type):
+    def __init__(self, item: Any, width: int) -> None:
+        self.item, self.width = item, width
+        super().__init__(f"{item}x{width}")
+
+    @property
+    def llvm(self) -> Any:
+        if isinstance(self.item, types.Float):
+            return ir.VectorType(ir.FloatType(), self.width)
+        return ir.VectorType(ir.IntType(getattr(self.item, "bitwidth", 1)), self.width)
+
+    @property
+    def suffix(self) -> str:
+        """How LLVM names this type in an intrinsic."""
+        return f"v{self.width}{self.llvm.element.intrinsic_name}"
+
+
+@register_model(LanesType)
+class _Model(models.PrimitiveModel):
+    def __init__(self, manager: Any, kind: LanesType) -> None:
+        super().__init__(manager, kind, kind.llvm)
+
+
+def first_vector(*kinds: Any) -> LanesType | None:
+    return next((kind for kind in kinds if isinstance(kind, LanesType)), None)
+
+
+def call_llvm(builder: Any, name: str, result: Any, *values: Any) -> Any:
+    signature = ir.FunctionType(result, [value.type for value in values])
+    return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), values)
+
+
+def _shuffle(builder: Any, first: Any, second: Any, order: Any) -> Any:
+    order = list(order)
+    return builder.shuffle_vector(first, second, ir.VectorType(_INDEX, len(order))(order))
+
+
+def _spread(context: Any, builder: Any, value: Any, kind: Any, vector: LanesType) -> Any:
+    if isinstance(kind, LanesType):
+        return value
+    item = context.cast(builder, value, kind, vector.item)
+    single = builder.insert_element(vector.llvm(None), item, _INDEX(0))
+    return _shuffle(builder, single, single, [0] * vector.width)
+
+
+def _define(function: Any, instruction: str, float_instruction: str = "") -> None:
+    compares = not instruction[0].isalpha()
+
+    class Template(AbstractTemplate):
+        key = function
+
+        def generic(self, arguments: Any, _: Any) -> Any:
+            vector = first_vector(*arguments)
+            if vector is None:
+                return None
+            result = LanesType(types.boolean, vector.width) if compares else vector
+            return result(*map(types.unliteral, arguments))
+
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        vector = first_vector(*signature.args)
+        assert vector is not None
+        pairs = zip(values, signature.args, strict=True)
+        left, right = (_spread(context, builder, value, kind, vector) for value, kind in pairs)
+        floating = isinstance(vector.item, types.Float)
+        if compares:
+            compare = builder.fcmp_ordered if floating else builder.icmp_unsigned
+            return compare(instruction, left, right)
+        return getattr(builder, float_instruction if floating else instruction)(left, right)
+
+    infer_global(function)(Template)
+    for kinds in ((LanesType, LanesType), (LanesType, types.Number), (types.Number, LanesType)):
+        lower_builtin(function, *kinds)(lower)
+
+
+for _name, _instructions in {
+    "add": ("add", "fadd"),
+    "sub": ("sub", "fsub"),
+    "mul": ("mul", "fmul"),
+    "and": ("and_",),
+    "or": ("or_",),
+    "xor": ("xor",),
+    "lshift": ("shl",),
+    "rshift": ("lshr",),
+}.items():
+    _define(getattr(operator, f"__{_name}__"), *_instructions)
+    _define(getattr(operator, f"__i{_name}__"), *_instructions)
+for _name, _sign in {"eq": "==", "ne": "!=", "lt": "<", "gt": ">", "ge": ">="}.items():
+    _define(getattr(operator, _name), _sign)
+
+
+def _emit_where(condition: Any, yes: Any, no: Any) -> tuple[Any, Emitter]:
+    if not isinstance(condition, LanesType):
+        result = types.float64 if isinstance(yes, types.Float) else types.int64
+        return result, lambda context, builder, test, first, second: builder.select(
+            context.cast(builder, test, condition, types.boolean),
+            context.cast(builder, first, yes, result),
+            context.cast(builder, second, no, result),
+        )
+    vector = first_vector(yes, no) or LanesType(types.uint16, condition.width)
+    return vector, lambda context, builder, test, first, second: builder.select(
+        test,
+        _spread(context, builder, first, yes, vector),
+        _spread(context, builder, second, no, vector),
+    )
+
+
+@primitive(_emit_where)
+def where(condition: Any, yes: Any, no: Any) -> Any:
+    """A choice without a branch, lane by lane. Two plain numbers give 16-bit lanes."""
+    return yes if condition else no
+
+
+def _place(context: Any, builder: Any, kind: Any, array: Any, start: Any, vector: Any) -> Any:
+    data = context.make_array(kind)(context, builder, array).data
+    return builder.bitcast(builder.gep(data, [start]), vector.llvm.as_pointer())
+
+
+def _emit_load(array: Any, _: Any, width: Any) -> tuple[Any, Emitter] | None:
+    if not isinstance(width, types.IntegerLiteral):
+        return None
+    vector = LanesType(array.dtype, width.literal_value)
+    return vector, lambda context, builder, values, start, _: builder.load(
+        _place(context, builder, array, values, start, vector), align=1
+    )
+
+
+@primitive(_emit_load)
+def load(array: Any, start: int, width: int) -> Lanes:
+    """`width` items from a contiguous array, with no check of its bounds."""
+    return array.ravel()[start : start + width]
+
+
+def _emit_store(array: Any, _: Any, vector: Any) -> tuple[Any, Emitter]:
+    def emit(context: Any, builder: Any, values: Any, start: Any, lanes: Any) -> Any:
+        builder.store(lanes, _place(context, builder, array, values, start, vector), align=1)
+        return context.get_dummy_value()
+
+    return types.none, emit
+
+
+@primitive(_emit_store)
+def store(array: Any, start: int, lanes: Lanes) -> None:
+    """Write the lanes' bytes from item `start` on, with no check of the array's bounds."""
+    array.ravel()[start : start + len(lanes)] = lanes
+
+
+def _emit_view(lanes: Any, item: Any) -> tuple[Any, Emitter]:
+    vector = LanesType(item.dtype, lanes.width * lanes.item.bitwidth // item.dtype.bitwidth)
+    return vector, lambda _, builder, value, __: builder.bitcast(value, vector.llvm)
+
+
+@primitive(_emit_view)
+def view_as(lanes: Lanes, item: Any) -> Lanes:
+    """The same bits, cut into lanes of another type."""
+    return lanes.view(item)
+
+
+def _emit_quarter(word: Any, index: Any) -> tuple[Any, Emitter] | None:
+    if not isinstance(word, LanesType):
+        return types.int64, lambda _, builder, value, place: builder.and_(
+            builder.lshr(value, builder.mul(place, place.type(16))), value.type(0xFFFF)
+        )
+    if not isinstance(index, types.IntegerLiteral):
+        return None
+
+    def emit(_: Any, builder: Any, value: Any, __: Any) -> Any:
+        parts = builder.bitcast(value, LanesType(types.uint16, 4 * word.width).llvm)
+        return _shuffle(builder, parts, parts, range(index.literal_value, 4 * word.width, 4))
+
+    return LanesType(types.uint16, word.width), emit
+
+
+@primitive(_emit_quarter)
+def quarter(word: Any, index: int) -> Any:
+    """Bits 16 * index and the next 15 of a 64-bit word, or of each lane."""
+    return word >> 16 * index & 0xFFFF
+
+
+def _emit_join(high: Any, _: Any) -> tuple[Any, Emitter]:
+    if not isinstance(high, LanesType):
+        return types.int64, lambda _, builder, top, bottom: builder.or_(
+            builder.shl(top, top.type(16)), builder.and_(bottom, bottom.type(0xFFFF))
+        )
+    vector = LanesType(types.uint32, high.width)
+    order = [lane + half for lane in range(high.width) for half in (0, high.width)]
+    return vector, lambda _, builder, top, bottom: builder.bitcast(
+        _shuffle(builder, bottom, top, order), vector.llvm
+    )
+
+
+@primitive(_emit_join)
+def join(high: Any, low: Any) -> Any:
+    """Two 16-bit halves as one 32-bit number."""
+    return high << 16 | low & 0xFFFF
+
+
+def _emit_how_many(flags: Any) -> tuple[Any, Emitter]:
+    def emit(context: Any, builder: Any, value: Any) -> Any:
+        if not isinstance(flags, LanesType):
+            return context.cast(builder, value, flags, types.int64)
+        word = builder.zext(builder.bitcast(value, ir.IntType(flags.width)), ir.IntType(64))
+        return builder.ctpop(word)
+
+    return types.int64, emit
+
+
+@primitive(_emit_how_many)
+def how_many(flags: Any) -> int:
+    """The number of lanes in which a comparison holds."""
+    return int(flags)
+
+
+def _emit_multiply_add(left: Any, right: Any, vector: Any) -> tuple[Any, Emitter]:
+    return vector, lambda context, builder, first, second, addend: call_llvm(
+        builder,
+        f"llvm.fma.{vector.suffix}",
+        vector.llvm,
+        _spread(context, builder, first, left, vector),
+        _spread(context, builder, second, right, vector),
+        addend,
+    )
+
+
+@primitive(_emit_multiply_add)
+def multiply_add(left: Any, right: Any, addend: Lanes) -> Lanes:
+    """`left * right + addend`, rounded once on every processor."""
+    return left * right + addend
+
+
+def _emit_total(vector: Any) -> tuple[Any, Emitter]:
+    def emit(_: Any, builder: Any, value: Any) -> Any:
+        add = builder.fadd if isinstance(vector.item, types.Float) else builder.add
+        while (half := value.type.count // 2) >= 1:
+            low = _shuffle(builder, value, value, range(half))
+            value = add(low, _shuffle(builder, value, value, range(half, 2 * half)))
+        return builder.extract_element(value, _INDEX(0))
+
+    return vector.item, emit
+
+
+@primitive(_emit_total)
+def total(lanes: Lanes) -> Any:
+    """The sum of the lanes, always added in the same order."""
+    return lanes.sum()

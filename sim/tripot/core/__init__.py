@@ -1,0 +1,1 @@
+"""What every game is built from: settings, files, strategies and the game protocol."""

@@ -1,0 +1,149 @@
+"""Reading files as people save them, and writing them whole or not at all."""
+
+import codecs
+import json
+import os
+import re
+import tomllib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from tripot.core.errors import InputError
+from tripot.core.values import fold, one_of, whole
+
+MAX_BYTES = 1 << 20
+MAX_NESTING = 8
+_STRING_OR_COMMENT = re.compile(r'"(?:[^"\\\n]|\\.)*"|\'[^\'\n]*\'|#.*')
+_ODD_SPACES = str.maketrans({"\u00a0": " ", "\u202f": " ", "\u200b": "", "\ufeff": ""})
+
+
+@contextmanager
+def located(place: object) -> Iterator[None]:
+    """Put where it happened in front of any InputError."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
+
+
+def read_bytes(path: str | Path, limit: int = MAX_BYTES) -> bytes:
+    try:
+        with Path(path).expanduser().open("rb") as file:
+            data = file.read(limit + 1)
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot read {path}: {getattr(error, 'strerror', error)}") from None
+    if len(data) > limit:
+        raise InputError(f"{path} is larger than the limit of {limit >> 20} MB")
+    return data
+
+
+def _encodings(data: bytes) -> tuple[str, ...]:
+    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return ("utf-32",)
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return ("utf-16",)
+    if b"\0" in data[:2]:
+        return ("utf-16-be" if data[0] == 0 else "utf-16-le",)
+    return ("utf-8-sig", "cp1252")
+
+
+def read_text(path: str | Path, limit: int = MAX_BYTES) -> str:
+    """UTF-8, UTF-16 or Windows text, with any line ends."""
+    data = read_bytes(path, limit)
+    for encoding in _encodings(data):
+        with suppress(UnicodeDecodeError):
+            text = data.decode(encoding)
+            if "\0" not in text:
+                return re.sub(r"\r+\n|\r", "\n", text).translate(_ODD_SPACES).rstrip("\x1a")
+    raise InputError(f"{path} is not a text file; save it as UTF-8")
+
+
+def check_nesting(text: str) -> None:
+    """Refuse deep brackets or long dotted keys before a parser recurses into them."""
+    bare = _STRING_OR_COMMENT.sub("x", text)
+    depth = deepest = 0
+    for bracket in re.findall(r"[\[\]{}]", bare):
+        depth += 1 if bracket in "[{" else -1
+        deepest = max(deepest, depth)
+    if deepest > MAX_NESTING or re.search(rf"(?:\.[\w -]+){{{MAX_NESTING}}}", bare):
+        raise InputError(f"nested deeper than the limit of {MAX_NESTING} levels")
+
+
+def read_toml(path: str | Path) -> dict[str, Any]:
+    text = read_text(path)
+    with located(path):
+        check_nesting(text)
+        try:
+            return tomllib.loads(text)
+        except ValueError as error:
+            found = re.search(r"line (\d+)", str(error))
+            line = text.split("\n")[int(found[1]) - 1 if found else -1].strip()
+            hint = 'text needs straight quotes, as in "expert" or "35%"; numbers take no commas'
+            raise InputError(f"not valid TOML: {error}: {line[:80]} ({hint})") from None
+
+
+def take(table: dict[str, Any], key: str, default: Any = None) -> Any:
+    """Remove a key, in any letter case, and give its value."""
+    found = [name for name in table if fold(name) == fold(key)]
+    if len(found) > 1:
+        raise InputError(f'"{key}" is given twice')
+    return table.pop(found[0]) if found else default
+
+
+def take_header(table: dict[str, Any], version: int, game: str | None = None) -> None:
+    """Check and remove `version` and `game`. A file with no version is of version 1."""
+    with located("version"):
+        found = whole(take(table, "version", 1))
+    if found > version:
+        raise InputError(f"format version {found} is newer than this Tripot reads; upgrade Tripot")
+    if found < 1:
+        raise InputError(f"there is no format version {found}")
+    if game is not None:
+        one_of("game", take(table, "game", game), [game])
+
+
+def toml_value(value: Any) -> str:
+    if isinstance(value, Mapping):
+        return "{ " + ", ".join(toml_line(key, item) for key, item in value.items()) + " }"
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(toml_value, value))}]"
+    return json.dumps(value, ensure_ascii=False)
+
+
+def toml_key(key: str) -> str:
+    return key if re.fullmatch(r"[\w-]+", key, re.ASCII) else toml_value(key)
+
+
+def toml_line(key: str, value: Any) -> str:
+    return f"{'.'.join(map(toml_key, key.split('.')))} = {toml_value(value)}"
+
+
+def write_file(path: str | Path, content: str | bytes) -> None:
+    """Replace a file in one step, so that a crash leaves the old one or the new one."""
+    path = Path(path).expanduser()
+    data = content.encode() if isinstance(content, str) else content
+    if path.exists() and not path.is_file():
+        path.write_bytes(data)
+        return
+    draft = path.with_name(f".{path.name}.part")
+    try:
+        with draft.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        with suppress(OSError):
+            draft.unlink()
+        raise OSError(error.errno, error.strerror, str(path)) from None
+
+
+def check_writable(path: str | Path) -> None:
+    """Refuse a bad place for a file before the work that fills it is done."""
+    path = Path(path).expanduser()
+    if path.is_dir():
+        raise InputError(f"cannot write {path}: it is a folder")
+    if not (path.parent.is_dir() and os.access(path.parent, os.W_OK)):
+        raise InputError(f"cannot write {path}: its folder is missing or read-only")

@@ -1,0 +1,49 @@
+"""Two tables that every game has."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
+
+from tripot.core.game import Case, Cell, Column, Layout, Tally
+from tripot.core.measures import Measure, Moments
+
+
+def _layout(
+    shown: tuple[str, ...], labels: tuple[str, ...], own: str, value: str, cells: Any
+) -> Layout:
+    columns = (
+        Column("games", own, "games"),
+        Column("count", own, "numerator"),
+        Column("out_of", own, "denominator"),
+        Column(value, own, "value"),
+        Column("ci_low", own, "low"),
+        Column("ci_high", own, "high"),
+    )
+    optional = tuple(label for label in labels if label not in shown)
+    return Layout((*shown, own), columns, cells, kept=(own,), optional=optional)
+
+
+def tallies_table(
+    shown: tuple[str, ...], labels: tuple[str, ...], measures: Mapping[str, Measure]
+) -> Layout:
+    """A row for each measure that is not about one seat."""
+
+    def cells(case: Case, tally: Tally, _: Sequence[str]) -> Iterator[Cell]:
+        for name, measure in measures.items():
+            if measure.at(1) == measure:
+                yield Cell({**case.labels, "measure": name}, {"measure": tally.moments(measure)})
+
+    return _layout(shown, labels, "measure", "value", cells)
+
+
+def lengths_table(
+    shown: tuple[str, ...], labels: tuple[str, ...], lengths: Callable[[Any], Any]
+) -> Layout:
+    """The share of games of each length. `lengths` finds their counts in the histogram."""
+
+    def cells(case: Case, tally: Tally, _: Sequence[str]) -> Iterator[Cell]:
+        counts = lengths(tally.histogram).tolist()
+        games = sum(counts)
+        for rounds, hits in enumerate(counts):
+            yield Cell({**case.labels, "rounds": rounds}, {"rounds": Moments.of_rate(hits, games)})
+
+    return _layout(shown, labels, "rounds", "share", cells)

@@ -1,0 +1,42 @@
+"""What can be measured in a game, and the integer sums that estimate it."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+Kind = Literal["rate", "share", "mean"]
+"""`rate`: of games, each a yes or a no. `share`: of things that a game has several of, such as
+rounds. `mean`: a count a game."""
+
+
+@dataclass(frozen=True)
+class Measure:
+    """One of a game's counts over another. `{seat}` in a name stands for a chosen seat."""
+
+    meaning: str
+    kind: Kind
+    numerator: str
+    denominator: str = "games"
+
+    def at(self, seat: int) -> "Measure":
+        return replace(self, numerator=self.numerator.format(seat=seat - 1))
+
+
+@dataclass(frozen=True)
+class Moments:
+    """Sums over games of a numerator x, a denominator y, and their products."""
+
+    kind: Kind
+    games: int
+    x: int
+    y: int
+    xx: int
+    yy: int
+    xy: int
+
+    @classmethod
+    def of_rate(cls, hits: int, games: int) -> "Moments":
+        return cls("rate", games, hits, games, hits, games, hits)
+
+    def __add__(self, other: "Moments") -> "Moments":
+        names = ("games", "x", "y", "xx", "yy", "xy")
+        return Moments(self.kind, *(getattr(self, name) + getattr(other, name) for name in names))

@@ -1,0 +1,38 @@
+"""A seat's strategy, as compiled code sees it."""
+
+from typing import Annotated
+
+import numpy as np
+
+from tripot_evaluators.jit import inlined
+from tripot_evaluators.jit.structs import Array, Struct, clear
+from tripot_evaluators.luck import split
+
+TABLE_STREAM, SETUP_STREAM, FIRST_SEAT_STREAM = range(3)
+"""The children of a game's stream: cards or dice, what is drawn beforehand, then each seat."""
+
+FAILED = -1
+"""In place of a move: the strategy broke, and the game stops where it is."""
+
+
+class Memory(Struct):
+    words: Annotated[Array, np.int64, 96]
+
+
+class Player(Struct):
+    """`decide` is the address of a kernel `(view, rules, player) -> move`."""
+
+    memory: Memory  # this seat's alone, and cleared for each game
+    luck: int
+    decide: int
+    knowledge: int  # the address of the strategy's read-only settings and tables
+    stop: int  # the address of a flag that a slow strategy polls
+    mistakes: float
+    intend: int  # with mistakes: the strategy's own kernel, while `decide` may slip
+
+
+@inlined
+def take_seat(player: Player, stream: int, seat: int) -> None:
+    """Begin the game that has this stream."""
+    clear(player.memory)
+    player.luck = split(stream, FIRST_SEAT_STREAM + seat)

@@ -1,0 +1,59 @@
+"""Files of game records: one JSON object a line."""
+
+import json
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from tripot.core.errors import InputError
+from tripot.core.files import check_nesting, located, read_text
+from tripot.core.game import Row
+from tripot.core.values import fold
+
+MAX_RECORD_BYTES = 64 << 20
+
+
+def _object(pairs: list[tuple[str, object]]) -> Row:
+    keys = [key for key, _ in pairs]
+    if len(set(keys)) < len(keys):
+        raise InputError(f'"{max(keys, key=keys.count)}" is given twice')
+    return dict(pairs)
+
+
+def read_records(path: str | Path) -> Iterator[tuple[int, Row]]:
+    """Each record with its line. One that an editor has spread over several lines is read too."""
+    text = read_text(path, MAX_RECORD_BYTES)
+    if not text.strip():
+        raise InputError(f"{path} holds no record")
+    with located(path):
+        check_nesting(text)
+    decoder = json.JSONDecoder(object_pairs_hook=_object)
+    line, counted, place = 1, 0, 0
+    while True:
+        while place < len(text) and text[place].isspace():
+            place += 1
+        if place == len(text):
+            return
+        line, counted = line + text.count("\n", counted, place), place
+        with located(f"{path}, line {line}"):
+            try:
+                record, place = decoder.raw_decode(text, place)
+            except ValueError as error:
+                raise InputError(f"not valid JSON: {getattr(error, 'msg', error)}") from None
+            if not isinstance(record, dict):
+                raise InputError("a record is a JSON object, one a line")
+        yield line, record
+
+
+def format_record(record: Row) -> str:
+    return json.dumps(record, separators=(",", ":"), ensure_ascii=False) + "\n"
+
+
+def check_outcome(recorded: Sequence[Row], index: int, played: Row) -> str | None:
+    """How a recorded round differs from the one that was played, if it does."""
+    if index >= len(recorded):
+        return f"round {index + 1} is missing from the record"
+    claimed = {fold(key): value for key, value in recorded[index].items()}
+    for key, value in played.items():
+        if fold(claim := claimed.pop(fold(key), "missing")) != fold(value):
+            return f"round {index + 1} ends with {key} {value}, but the record has {claim}"
+    return f'round {index + 1} has an unknown key "{next(iter(claimed))}"' if claimed else None

@@ -1,0 +1,172 @@
+"""A game's published rules, and a user's changes to them."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from tripot.core.errors import InputError, unknown
+from tripot.core.files import located, read_toml, take, take_header, toml_key, toml_line
+from tripot.core.settings import Settings
+from tripot.core.values import flatten, fold, one_of, tidy
+
+RULES_VERSION = 1
+MAX_MODES = 100
+EVERY_MODE = ""
+_MODE_NAME = re.compile(r"[^\W_][\w -]{0,39}")
+
+Changes = Mapping[str, Any]
+"""Values by setting. An entry of a table has a dotted name, such as `predictions.A`."""
+
+
+@dataclass(frozen=True)
+class Rulebook:
+    """The settings of a game. Editions and modes are named sets of changes to them."""
+
+    game: str
+    model: type[Settings]
+    editions: Mapping[str, Changes]
+    modes: Mapping[str, Changes]
+
+    @cached_property
+    def defaults(self) -> dict[str, Any]:
+        return self.model().flat()
+
+    def name_of(self, key: str) -> str:
+        table, dot, entry = key.partition(".")
+        if dot and key not in self.defaults:
+            table = one_of("setting", table, self.model.model_fields)
+            key = f"{table}.{getattr(self.model, 'entry_name', str)(entry)}"
+        return one_of("setting", key, self.defaults)
+
+    def build(self, changes: Changes) -> Any:
+        nested: dict[str, Any] = {}
+        for key, value in (self.defaults | dict(changes)).items():
+            name, dot, entry = key.partition(".")
+            nested[name] = nested.get(name, {}) | {entry: value} if dot else value
+        return self.model.read(nested)
+
+    def open(self, edition: str | None = None, file: str | Path | None = None) -> "Variant":
+        """An edition (the first, by default), with a rules file's changes."""
+        if file is not None and fold(file) in self.editions and not Path(file).exists():
+            edition, file = fold(file), None
+        edition = edition and one_of("edition", edition, self.editions)
+        if file is None:
+            return Variant(self, edition or next(iter(self.editions)))
+        table = read_toml(file)
+        with located(file):
+            return self.from_table(table, edition)
+
+    def from_table(self, table: dict[str, Any], edition: str | None = None) -> "Variant":
+        take_header(table, RULES_VERSION, self.game)
+        own = take(table, "edition", edition or next(iter(self.editions)))
+        own = one_of("edition", own, self.editions)
+        if edition not in (None, own):
+            raise InputError(f'these rules are of the edition "{own}", not "{edition}"')
+        modes = take(table, "modes", {}) if self.modes else {}
+        if not isinstance(modes, dict) or not all(isinstance(m, dict) for m in modes.values()):
+            raise InputError("write the settings of each mode under [modes.NAME]")
+        variant = Variant(self, own)
+        for mode, changes in modes.items():
+            if "base" in map(fold, changes) or fold(mode) not in map(fold, variant.modes):
+                variant = variant.with_mode(mode, take(changes, "base"))
+        return variant.changed(flatten(table) | flatten(modes))
+
+
+@dataclass(frozen=True)
+class Variant:
+    """An edition with layers of changes. A later layer wins, and in one layer a mode's own."""
+
+    book: Rulebook
+    edition: str
+    added_modes: Mapping[str, str | None] = field(default_factory=dict)
+    layers: tuple[Mapping[tuple[str, str], Any], ...] = ()
+
+    @property
+    def modes(self) -> list[str]:
+        return [*self.book.modes, *self.added_modes]
+
+    def with_mode(self, name: str, base: str | None) -> "Variant":
+        name = tidy(name)
+        if fold(name) in map(fold, [*self.modes, *self.book.model.model_fields, "strategy"]):
+            raise InputError(f'a new mode cannot be called "{name}": the name is taken')
+        if not _MODE_NAME.fullmatch(name):
+            raise InputError(f'the mode "{name[:50]}" needs a name of 1 to 40 letters or digits')
+        if len(self.modes) >= MAX_MODES:
+            raise InputError(f"there are more modes than the limit of {MAX_MODES}")
+        base = None if base is None else one_of("mode", base, self.modes)
+        return replace(self, added_modes={**self.added_modes, name: base})
+
+    def locate(self, key: str) -> tuple[str, str]:
+        """The mode and the setting that a key such as `expert.jokers` names."""
+        head, dot, tail = key.partition(".")
+        settings = self.book.model.model_fields
+        if dot and fold(head) == "modes":
+            return self.locate(tail)
+        if dot and self.modes and fold(head) not in map(fold, settings):
+            if fold(head) not in map(fold, self.modes):
+                raise unknown("mode or setting", head, [*self.modes, *settings])
+            return one_of("mode", head, self.modes), self.book.name_of(tail)
+        return EVERY_MODE, self.book.name_of(key)
+
+    def changed(self, changes: Changes) -> "Variant":
+        """One more layer. `NAME.base = MODE` adds a mode."""
+        variant, layer = self, {}
+        for key, value in sorted(changes.items(), key=lambda item: not item[0].endswith(".base")):
+            if key.endswith(".base") and self.modes:
+                variant = variant.with_mode(key.removesuffix(".base"), value)
+            elif (place := variant.locate(key)) in layer:
+                raise InputError(f'the setting "{key}" is given twice')
+            else:
+                layer[place] = value
+        return replace(variant, layers=(*self.layers, layer))
+
+    def checked(self) -> "Variant":
+        for mode in self.modes or [EVERY_MODE]:
+            self.rules(mode)
+        return self
+
+    def _lineage(self, mode: str) -> list[str]:
+        base = self.added_modes.get(mode)
+        return [*(self._lineage(base) if base else [EVERY_MODE]), mode]
+
+    def rules(self, mode: str = EVERY_MODE) -> Any:
+        lineage = self._lineage(mode)
+        changes = {**self.book.editions[self.edition], **self.book.modes.get(lineage[1], {})}
+        for layer in self.layers:
+            for scope in lineage:
+                changes |= {name: value for (at, name), value in layer.items() if at == scope}
+        try:
+            return self.book.build(changes)
+        except InputError:
+            if mode == EVERY_MODE:
+                raise
+            self.rules(EVERY_MODE)
+            with located(f"mode {mode}"):
+                raise
+
+    def to_toml(self, *, complete: bool) -> str:
+        """A rules file: every setting with its meaning, or the changes alone."""
+        shared = self.rules().flat()
+        published = Variant(self.book, self.edition)
+        changed = {name for layer in self.layers for at, name in layer if at == EVERY_MODE}
+        written = {name: value for name, value in shared.items() if complete or name in changed}
+        header = {"version": RULES_VERSION, "game": self.book.game, "edition": self.edition}
+        lines = [toml_line(*item) for item in header.items()] + [""]
+        explained = set()
+        for name, value in written.items():
+            if complete and (head := name.partition(".")[0]) not in explained:
+                explained.add(head)
+                model = self.book.model
+                limits = f" ({text})" if (text := model.range_text(head)) else ""
+                lines.append(f"# {model.model_fields[head].description}{limits}")
+            lines.append(toml_line(name, value))
+        for mode in self.modes:
+            added = mode in self.added_modes
+            implied = published.rules(EVERY_MODE if added else mode).flat() | written
+            own = [toml_line(*i) for i in self.rules(mode).flat().items() if i[1] != implied[i[0]]]
+            if own or added:
+                lines += ["", f"[modes.{toml_key(mode)}]", *own]
+        return "\n".join(lines) + "\n"

@@ -1,0 +1,79 @@
+"""A case set up at a compiled table: the part that is the same in every game."""
+
+import ctypes
+from abc import ABC, abstractmethod
+from types import ModuleType
+from typing import Any, ClassVar
+
+import numpy as np
+
+from tripot.core.errors import RunError
+from tripot.core.game import Case
+from tripot.core.player import FAILED
+from tripot.core.seating import seat_bots, stream_of
+from tripot_evaluators.jit.structs import address_of, dtype_of, new, struct_at
+
+_NEVER_RAISED = np.zeros(1, np.int64)
+
+
+def count_names(counts: type) -> tuple[str, ...]:
+    """The columns of a Counts struct. The items of an array are `name.0`, `name.1` and so on."""
+    dtype = dtype_of(counts)
+    return tuple(
+        f"{name}.{index}" if dtype[name].shape else name
+        for name in dtype.names or ()
+        for index in range(dtype[name].shape[0] if dtype[name].shape else 1)
+    )
+
+
+class Sitting(ABC):
+    """`engine` has the structs Table, View, Rules and Counts, and kernels to play with them."""
+
+    engine: ClassVar[ModuleType]
+
+    def __init__(self, case: Case, seed: int, stop: int = 0) -> None:
+        self.case, self.seed = case, seed
+        self.table = table = new(self.engine.Table)
+        table.players = len(case.bots)
+        table.stream = stream_of(case.game, seed, case.deals)
+        table.stop = stop or address_of(_NEVER_RAISED)
+        self._alive = seat_bots(case, table.seats, table.stop, self.engine.View, self.engine.Rules)
+        self.arrange()
+
+    @abstractmethod
+    def arrange(self) -> None:
+        """Put the rules, and the game's own set-up, on the table."""
+
+    @abstractmethod
+    def position(self) -> str:
+        """What the player to move sees, in words."""
+
+    def __call__(self, first: int, counts: Any) -> int:
+        rows = counts.view(dtype_of(self.engine.Counts))[:, 0]
+        try:
+            played: int = self.engine.play_games(self.table, first, rows)
+        except Exception as error:
+            raise self._failure(error) from None
+        if played < len(rows) and not ctypes.c_int64.from_address(int(self.table.stop)).value:
+            raise self._failure(None)
+        return played
+
+    def choice(self) -> int:
+        """The move of the player to move."""
+        try:
+            move: int = self.engine.choice(self.table)
+        except Exception as error:
+            raise self._failure(error) from None
+        if move == FAILED:
+            raise self._failure(None)
+        return move
+
+    def _failure(self, error: Exception | None) -> Exception:
+        table = self.table
+        seat = int(table.game.seat)
+        explain = self.case.bots[seat].strategy.explain
+        if explain is None:
+            return error or RunError(f"the strategy {self.case.bots[seat].label} gave no move")
+        view = struct_at(address_of(table.game), self.engine.View)
+        cause = explain(view, table.rules, table.seats[seat], error)
+        return self.case.failure(self.seed, int(table.number), seat, cause, self.position())

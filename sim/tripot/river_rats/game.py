@@ -1,0 +1,102 @@
+"""River Rats behind the game protocol."""
+
+import itertools
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from tripot.core.errors import InputError
+from tripot.core.files import located
+from tripot.core.game import Case, Game, Lineup, Row
+from tripot.core.rulebook import Changes, Variant
+from tripot.core.settings import Attachment
+from tripot.core.strategy import Strategy, lineup_label
+from tripot.core.values import fold, one_of
+from tripot.river_rats import recording, replaying, tables
+from tripot.river_rats.rules import ABLATIONS, MAX_PLAYERS, NAME, RULEBOOK
+from tripot.river_rats.sitting import RiverRatsSitting
+from tripot_evaluators.cards import SUIT_LETTERS, SUIT_NAMES, SYMBOLS
+
+ORDERS = tuple("-".join(order) for order in itertools.permutations(SUIT_NAMES, 2))
+
+
+def suit_named(text: str, rank: str) -> str:
+    """From `hearts`, `heart`, `h`, `♥` or the card, such as `Ah`."""
+    word = fold(text).translate(SYMBOLS)
+    for letter, name in zip(SUIT_LETTERS, SUIT_NAMES, strict=True):
+        if word in (letter, rank + letter, name[:-1]):
+            return name
+    return one_of("suit", text, SUIT_NAMES)
+
+
+def _order(text: str) -> str:
+    order = "-".join(suit_named(suit, "k") for suit in fold(text).split("-"))
+    if order not in ORDERS:
+        raise InputError(f'the order "{text}" must be two different suits, as in hearts-spades')
+    return order
+
+
+def _crew(aces: list[str], players: int) -> str:
+    suits = [suit_named(word, "a") for ace in aces for word in fold(ace).split("-")]
+    if suits and (len(set(suits)) < len(suits) or len(suits) != players):
+        raise InputError(f"crew needs a different Ace for each of the {players} player(s)")
+    return ",".join(suits)
+
+
+class RiverRats:
+    name = NAME
+    version = 1
+    rulebook = RULEBOOK
+    players = range(1, MAX_PLAYERS + 1)
+    default_strategy = "heuristic"
+    options: tuple[str, ...] = ("mode", "order", "crew")
+    counts = tables.COUNTS
+    measures: Mapping[str, Any] = tables.MEASURES
+    tables: Mapping[str, Any] = tables.TABLES
+    knobs: Mapping[str, Any] = {
+        "face_up_cards": (4, 5, 6),
+        "hidden_cards": (0, 1, 2, 3, 4),
+        "market_size": (2, 3, 4, 5),
+        "crew_debt_limit": (4, 5, 6, 7),
+        "rat_debt_limit": (3, 4, 5, 6),
+        "starting_jokers": (0, 1, 2),
+    }
+
+    def cases(self, variant: Variant, bots: Lineup, picks: Mapping[str, Any]) -> list[Case]:
+        modes = [one_of("mode", mode, variant.modes) for mode in picks.get("mode", variant.modes)]
+        orders = dict.fromkeys(map(_order, picks.get("order", ORDERS)))
+        players = len(bots)
+        crew = _crew(picks.get("crew", []), players)
+        cases = []
+        for mode in dict.fromkeys(modes):
+            rules = variant.rules(mode)
+            with located(f"mode {mode}"):
+                rules.check_deck(players)
+            for order in orders:
+                values = (mode, players, *order.split("-"), lineup_label(bots))
+                labels = dict(zip(tables.LABELS, values, strict=True))
+                setup, deals = {"order": order, "crew": crew}, f"{players} {order}"
+                cases.append(Case(NAME, variant.edition, rules, bots, labels, setup, deals))
+        return cases
+
+    def ablations(self, rules: Any) -> Mapping[str, Changes]:
+        return ABLATIONS
+
+    def player(self, case: Case, seed: int, stop: int) -> Callable[[int, Any], int]:
+        return RiverRatsSitting(case, seed, stop)
+
+    def histogram(self, case: Case, counts: Any) -> Any:
+        return tables.histogram(counts)
+
+    def tell(self, case: Case, seed: int, number: int) -> tuple[list[str], Row]:
+        return recording.tell(case, seed, number)
+
+    def replay(self, record: Row) -> None:
+        replaying.Replay(record).check()
+
+    def adapt(self, source: Attachment, package: str | None) -> Strategy:
+        from tripot.river_rats.kit import adapt
+
+        return adapt(source, package)
+
+
+GAME: Game = RiverRats()

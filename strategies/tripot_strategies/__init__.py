@@ -1,0 +1,1 @@
+"""The strategies that ship with Tripot. They are found through entry points."""

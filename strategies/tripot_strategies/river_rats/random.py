@@ -1,0 +1,20 @@
+"""Any legal move."""
+
+from tripot.core.player import Player
+from tripot.core.strategy import Strategy
+from tripot.river_rats.legal import Moves, list_moves
+from tripot.river_rats.moves import Move
+from tripot.river_rats.state import Rules, View
+from tripot_evaluators.jit import kernel
+from tripot_evaluators.jit.structs import scratch
+from tripot_evaluators.luck import below
+
+
+@kernel
+def choose(view: View, rules: Rules, player: Player) -> Move:
+    moves = scratch(Moves)
+    list_moves(view, rules, moves)
+    return moves.items[below(player, moves.length)]
+
+
+STRATEGY = Strategy("Any legal move", 1, choose)

@@ -1,0 +1,1 @@
+"""Ruskof strategies."""

@@ -76,6 +76,11 @@ def highest(cards: Cards) -> Card:
     return last(cards & of_ranks(top(ranks_in(cards))))
 
 
+@inlined
+def lowest(cards: Cards) -> Card:
+    return first(cards & of_rank(last(ranks_in(cards))))
+
+
 @compiled
 def pick(owner: Lucky, cards: Cards) -> Card:
     """One of the cards, at random."""

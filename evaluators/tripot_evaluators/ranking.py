@@ -6,8 +6,6 @@ the ranks that make the category and the kickers, so that values compare as hand
 
 from typing import Any
 
-import numpy as np
-
 from tripot_evaluators.cards import CLUBS, DECK, DIAMONDS, HEARTS, JOKER, RANKS, SPADES, Cards
 from tripot_evaluators.jit import compiled, inlined
 from tripot_evaluators.jit.bits import count, first, last, mirror
@@ -79,10 +77,10 @@ def _rate(held: tuple[Any, Any, Any, Any], flush: Any) -> Any:
     after_three = rest(after_two)
     after_five = rest(rest(after_three))
     left = where(has_second, after_one, where(has_pair, after_three, after_five))
-    kickers = others ^ where(has_flush, after_five, where(has_trips, after_two, left))
+    kickers = where(has_flush, 0, others ^ where(has_trips, after_two, left))
     category = where(has_second, TWO_PAIR, where(has_pair, PAIR, HIGH_CARD))
     category = where(has_flush, FLUSH, where(has_trips, TRIPS, category))
-    made = where(has_flush, 0, made)
+    made = where(has_flush, flush ^ after_five, made)
 
     run = top(straights(where(has_flush, flush, once)))
     has_run = run != 0
@@ -160,10 +158,10 @@ def category_of(value: Any) -> Any:
 
 
 @inlined
-def without_kickers(value: Value) -> Value:
+def top_card_only(flush: Value) -> Value:
     """A flush's value, as if it had its top card alone."""
-    kickers = value & np.int64((1 << CATEGORY_SHIFT) - 1)
-    return value ^ kickers | 1 << last(kickers)
+    ranks = flush & (1 << CATEGORY_SHIFT) - 1
+    return flush ^ ranks | 1 << last(ranks)
 
 
 @compiled

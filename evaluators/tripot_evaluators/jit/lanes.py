@@ -8,6 +8,7 @@ import operator
 from typing import Any
 
 import numba
+import numpy as np
 from llvmlite import binding, ir
 from numba.core import cgutils, types
 from numba.core.typing.templates import AbstractTemplate, infer_global
@@ -143,6 +144,21 @@ def where(condition: Any, yes: Any, no: Any) -> Any:
     return yes if condition else no
 
 
+def _emit_spread(number: Any, item: Any, width: Any) -> tuple[Any, Emitter] | None:
+    if not isinstance(width, types.IntegerLiteral):
+        return None
+    vector = LanesType(item.dtype, width.literal_value)
+    return vector, lambda context, builder, value, *_: _spread(
+        context, builder, value, number, vector
+    )
+
+
+@primitive(_emit_spread)
+def spread(number: float, item: Any, width: int) -> Lanes:
+    """The same number in every lane."""
+    return np.full(width, number, item)
+
+
 def _place(context: Any, builder: Any, kind: Any, array: Any, start: Any, vector: Any) -> Any:
     data = context.make_array(kind)(context, builder, array).data
     return builder.bitcast(builder.gep(data, [start]), vector.llvm.as_pointer())
@@ -225,6 +241,23 @@ def _emit_join(high: Any, _: Any) -> tuple[Any, Emitter]:
 def join(high: Any, low: Any) -> Any:
     """Two 16-bit halves as one 32-bit number."""
     return high << 16 | low & 0xFFFF
+
+
+def _emit_upper_half(word: Any) -> tuple[Any, Emitter]:
+    if not isinstance(word, LanesType):
+        return types.int64, lambda _, builder, value: builder.lshr(value, value.type(16))
+
+    def emit(_: Any, builder: Any, value: Any) -> Any:
+        halves = builder.bitcast(value, LanesType(types.uint16, 2 * word.width).llvm)
+        return _shuffle(builder, halves, halves, range(1, 2 * word.width, 2))
+
+    return LanesType(types.uint16, word.width), emit
+
+
+@primitive(_emit_upper_half)
+def upper_half(word: Any) -> Any:
+    """The upper 16 bits of a 32-bit number, or of each lane."""
+    return word >> 16
 
 
 def _emit_how_many(flags: Any) -> tuple[Any, Emitter]:

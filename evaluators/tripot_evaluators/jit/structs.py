@@ -26,7 +26,7 @@ class _StructClass(type):
 
 
 class Struct(metaclass=_StructClass):
-    """Fields are `int`, `float`, `bool`, a Struct, or `Annotated[Array, item, *shape]`."""
+    """Fields: `int`, `float`, `bool`, Structs, NamedTuples or `Annotated[Array, item, *shape]`."""
 
 
 S = TypeVar("S", bound=Struct)
@@ -36,7 +36,7 @@ def _field(hint: Any) -> np.dtype[Any]:
     if get_origin(hint) is Annotated:
         _, item, *shape = get_args(hint)
         return np.dtype((_field(item), tuple(shape)))
-    if isinstance(hint, _StructClass):
+    if isinstance(hint, _StructClass) or hasattr(hint, "_fields"):
         return dtype_of(hint)
     return np.dtype(np.int64 if hint is int else hint)
 

@@ -100,8 +100,10 @@ def prepare(table: Table, number: int) -> None:
 
 
 @kernel
-def deal_game(game: State, rules: Rules) -> None:
+def deal_game(game: State, rules: Rules) -> int:
+    """Deal a prepared game, and give its phase."""
     start(game, rules)
+    return game.phase
 
 
 @kernel

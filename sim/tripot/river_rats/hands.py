@@ -4,7 +4,7 @@ from tripot.river_rats.state import NO_PATTERN, Rules
 from tripot_evaluators.cards import DECK, JOKER, Cards
 from tripot_evaluators.jit import compiled, inlined
 from tripot_evaluators.masks import rest, top
-from tripot_evaluators.ranking import FLUSH, Value, category_of, makes, value_of, without_kickers
+from tripot_evaluators.ranking import FLUSH, Value, category_of, makes, top_card_only, value_of
 
 _WINS, _MEETS_PREDICTION = 1 << 33, 1 << 32  # above any hand's value
 
@@ -13,7 +13,7 @@ _WINS, _MEETS_PREDICTION = 1 << 33, 1 << 32  # above any hand's value
 def strength(cards: Cards, rules: Rules) -> Value:
     value = value_of(cards)
     if rules.flush_top_card_only and category_of(value) == FLUSH:
-        return without_kickers(value)
+        return top_card_only(value)
     return value
 
 

@@ -1,0 +1,96 @@
+"""How the heuristic uses the suits' actions and the Ace powers."""
+
+from tripot.river_rats.legal import (
+    market_has_room,
+    may_act,
+    may_peek,
+    stocks,
+    swappable_in,
+    swappable_out,
+)
+from tripot.river_rats.moves import DISCARD, OFFER, PASS, PEEK, RAISE, STOCK, SWAP, Move, move_of
+from tripot.river_rats.state import Rules, View
+from tripot.river_rats.view import ability, rat_limit
+from tripot_evaluators.cards import CLUBS, DIAMONDS, HEARTS, SUITS, Cards
+from tripot_evaluators.jit import inlined
+from tripot_evaluators.jit.bits import count, first
+from tripot_evaluators.masks import lowest, of_suit, only, rest, suit_of
+from tripot_strategies.river_rats.heuristic.playing import collective_of, weights_of
+from tripot_strategies.river_rats.heuristic.prospects import Outlook, prospects
+
+
+@inlined
+def _longest_suit(cards: Cards) -> Cards:
+    longest = 0
+    for suit in range(SUITS):
+        if count(cards & of_suit(suit)) > count(cards & longest):
+            longest = of_suit(suit)
+    return longest
+
+
+@inlined
+def _clubs(outlook: Outlook, view: View, rules: Rules, wanted: Cards) -> Move:
+    """Pass on a wanted card that I have no turn left for, or else make room for a new one."""
+    if not market_has_room(view, rules):
+        return PASS
+    if stocks(view, rules):
+        return STOCK
+    spare = count(view.hand & wanted) > outlook.my_turns
+    cards = view.hand & (wanted if spare else ~wanted)
+    return move_of(OFFER, lowest(cards)) if cards else PASS
+
+
+@inlined
+def _diamonds(outlook: Outlook, view: View, rules: Rules, chance: float) -> Move:
+    best = PASS
+    outs = swappable_out(view, rules)
+    while outs:
+        ins = swappable_in(view, rules)
+        while ins:
+            both = only(first(outs)) | only(first(ins))
+            hand = view.hand ^ both if view.hand & both else view.hand
+            market = view.market ^ both if view.market & both else view.market
+            swapped = prospects(outlook, collective_of(view) ^ both, hand, market)
+            if swapped > chance:
+                best, chance = move_of(SWAP, first(outs), first(ins)), swapped
+            ins = rest(ins)
+        outs = rest(outs)
+    return best
+
+
+@inlined
+def _hearts(outlook: Outlook, view: View, rules: Rules, chance: float) -> Move:
+    """Raise when ahead, or when a lost round is the last one anyway."""
+    if may_peek(view, rules):
+        return PEEK
+    if view.rat_debt + view.stake >= rat_limit(view, rules):
+        return PASS
+    room = rules.crew_debt_limit - view.crew_debt - view.stake - ability(view, rules, HEARTS)
+    weights = weights_of(outlook)
+    needed = weights.raise_above if room > rules.raise_size else weights.risky_raise_above
+    return RAISE if room <= 0 or chance > needed else PASS
+
+
+@inlined
+def _spades(view: View, wanted: Cards) -> Move:
+    """Clear a card that is not wanted, where that turns up a new one soonest."""
+    junk = view.discardable & ~wanted
+    refills = count(view.market) <= view.market_size
+    junk = junk & (view.market if refills else view.hand) or junk
+    return move_of(DISCARD, lowest(junk)) if junk else PASS
+
+
+@inlined
+def act(outlook: Outlook, view: View, rules: Rules) -> Move:
+    if not may_act(view, rules):
+        return PASS
+    chance = prospects(outlook, collective_of(view), view.hand, view.market)
+    wanted = outlook.wanted if outlook.slots else _longest_suit(view.hand | view.market)
+    suit = suit_of(view.played)
+    if suit == CLUBS:
+        return _clubs(outlook, view, rules, wanted)
+    if suit == DIAMONDS:
+        return _diamonds(outlook, view, rules, chance)
+    if suit == HEARTS:
+        return _hearts(outlook, view, rules, chance)
+    return _spades(view, wanted)

@@ -1,0 +1,83 @@
+"""How the heuristic fills its hand and picks its card."""
+
+from tripot.core.player import Player
+from tripot.river_rats.moves import DRAW, PLAY, TAKE, Move, move_of
+from tripot.river_rats.state import NONE, Rules, View
+from tripot.river_rats.view import can_deal
+from tripot_evaluators.cards import HEARTS, SPADES, Card, Cards
+from tripot_evaluators.jit import compiled, inlined
+from tripot_evaluators.jit.bits import count, first
+from tripot_evaluators.jit.structs import Struct, address_of, struct_at
+from tripot_evaluators.masks import only, rest, suit_of
+from tripot_strategies.river_rats.heuristic.knowledge import Knowledge, Weights
+from tripot_strategies.river_rats.heuristic.prospects import Outlook, prospects, survey
+from tripot_strategies.river_rats.threat import Threat, possible_hidden, weigh_rat
+
+
+class Memory(Struct):
+    """The Rat is weighed again only when its cards change."""
+
+    threat: Threat
+    rat_cards: Cards
+    hidden_count: int
+
+
+@inlined
+def weights_of(outlook: Outlook) -> Weights:
+    return struct_at(outlook.knowledge, Knowledge).weights
+
+
+@inlined
+def collective_of(view: View) -> Cards:
+    return view.collective | view.known_face_down
+
+
+@compiled
+def look(outlook: Outlook, view: View, rules: Rules, player: Player, slots: int) -> None:
+    memory = struct_at(address_of(player.memory), Memory)
+    if memory.rat_cards != view.rat_cards or memory.hidden_count != view.hidden_count:
+        memory.rat_cards, memory.hidden_count = view.rat_cards, view.hidden_count
+        weigh_rat(memory.threat, view.rat_cards, view.hidden_count, possible_hidden(view), player)
+    outlook.knowledge, outlook.threat = player.knowledge, address_of(memory.threat)
+    survey(outlook, view, rules, slots)
+
+
+@inlined
+def _worth(outlook: Outlook, view: View, rules: Rules, card: Card) -> float:
+    """The prospects once this card is played, with a little more for a useful action."""
+    played = only(card)
+    chance = prospects(
+        outlook, collective_of(view) | played, view.hand & ~played, view.market & ~played
+    )
+    weights, suit = weights_of(outlook), suit_of(card)
+    raises = (suit == HEARTS) * weights.heart_bonus * max(0.0, chance - weights.raise_above)
+    digs = (suit == SPADES) * weights.spade_bonus * chance * (1 - chance)
+    return chance + rules.action[suit] * (raises + digs)
+
+
+@compiled
+def best_card(outlook: Outlook, view: View, rules: Rules, cards: Cards) -> tuple[Card, float]:
+    best, best_worth = NONE, -1.0
+    while cards:
+        worth = _worth(outlook, view, rules, first(cards))
+        if worth >= best_worth:
+            best, best_worth = first(cards), worth
+        cards = rest(cards)
+    return best, best_worth
+
+
+@inlined
+def fill(outlook: Outlook, view: View, rules: Rules) -> Move:
+    """Draw, and as the last card take one from the Market if it is the one to play."""
+    if view.market == 0 or (count(view.hand) + 1 < rules.hand_size and can_deal(view)):
+        return DRAW
+    card, offered = best_card(outlook, view, rules, view.market)
+    _, held = best_card(outlook, view, rules, view.hand)
+    if offered > held + weights_of(outlook).take_margin or not can_deal(view):
+        return move_of(TAKE, card)
+    return DRAW
+
+
+@inlined
+def play(outlook: Outlook, view: View, rules: Rules) -> Move:
+    return move_of(PLAY, best_card(outlook, view, rules, view.hand)[0])

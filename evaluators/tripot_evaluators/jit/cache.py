@@ -11,7 +11,6 @@ import shutil
 import sys
 import tempfile
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -22,12 +21,11 @@ import numpy as np
 from numba.core import caching
 from platformdirs import user_cache_path
 
+from tripot_evaluators.notices import on_compile
+
 _UNUSED_SECONDS = 30 * 24 * 3600
 _IMPORT = re.compile(r"^from (tripot[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 _FOLDER_NAME = re.compile(r"tripot[\w.]*-[0-9a-f]{20}")
-
-on_compile: list[Callable[[], None]] = []
-"""Called whenever a kernel is not in the cache and is about to be compiled."""
 
 
 @cache
@@ -114,7 +112,7 @@ class _Cache(caching.FunctionCache):
                 found = super().load_overload(signature, context)
                 os.utime(self.cache_path)
         if found is None:
-            for listener in on_compile:
+            for listener in list(on_compile):
                 listener()
         return found
 

@@ -1,6 +1,7 @@
 """Reading files as people save them, and writing them whole or not at all."""
 
 import codecs
+import errno
 import json
 import os
 import re
@@ -124,9 +125,11 @@ def write_file(path: str | Path, content: str | bytes) -> None:
     """Replace a file in one step, so that a crash leaves the old one or the new one."""
     path = Path(path).expanduser()
     data = content.encode() if isinstance(content, str) else content
-    if path.exists() and not path.is_file():
+    if path.is_char_device() or path.is_fifo():
         path.write_bytes(data)
         return
+    if path.exists() and not os.access(path, os.W_OK):
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(path))
     draft = path.with_name(f".{path.name}.part")
     try:
         with draft.open("wb") as file:

@@ -6,12 +6,13 @@ import shlex
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Any, Literal, NamedTuple, Protocol
 
 from tripot.core.errors import RunError
 from tripot.core.measures import Measure, Moments
 from tripot.core.registry import find_game
-from tripot.core.rulebook import EVERY_MODE, Changes, Rulebook, Variant
+from tripot.core.rulebook import Changes, Rulebook, Variant
 from tripot.core.settings import Attachment
 from tripot.core.strategy import Bot, Strategy
 
@@ -51,9 +52,8 @@ class Case:
     def departures(self) -> tuple[str, dict[str, Any]]:
         """The nearest published mode, and the changes that turn it into these rules."""
         published = Variant(find_game(self.game).rulebook, self.edition)
-        mode = self.labels.get("mode", EVERY_MODE)
-        if mode and mode not in published.modes:
-            mode = min(published.modes, key=lambda name: len(published.book.modes[name]))
+        mode = self.labels.get("mode")
+        mode = mode if mode in published.modes else published.book.plain_mode
         base = published.rules(mode).flat()
         return mode, {key: value for key, value in self.rules.flat().items() if value != base[key]}
 
@@ -108,6 +108,8 @@ class Layout:
     """Labels that are never pooled away."""
     optional: tuple[str, ...] = ()
     """Labels that only `by` brings out."""
+    down: tuple[str, ...] = ()
+    """Labels that are drawn by lot in real play, so that pooling them gives the game's own rate."""
 
 
 class Mismatch(Exception):
@@ -121,6 +123,8 @@ class Game(Protocol):
     rulebook: Rulebook
     players: range
     default_strategy: str
+    starter: Path
+    """A short working strategy for users to start from."""
     options: tuple[str, ...]
     """The options, besides the shared ones, that pick its cases."""
     counts: tuple[str, ...]
@@ -129,8 +133,8 @@ class Game(Protocol):
     """The first is the default."""
     tables: Mapping[str, Layout]
     """The first is the default."""
-    knobs: Mapping[str, Sequence[Any]]
-    """What `balance` varies by default."""
+    knobs: Mapping[str, Mapping[str, Sequence[Any]]]
+    """What `balance` varies by default: to reach a `target`, and for each thing it can even out."""
 
     def cases(self, variant: Variant, bots: Lineup, picks: Mapping[str, Any]) -> list[Case]:
         """One for each combination of the picked `options`. Raises InputError."""

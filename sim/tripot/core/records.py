@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from tripot.core.errors import InputError
-from tripot.core.files import check_nesting, located, read_text
+from tripot.core.files import check_nesting, located, read_text, take
 from tripot.core.game import Row
 from tripot.core.values import fold
 
@@ -42,6 +42,12 @@ def read_records(path: str | Path) -> Iterator[tuple[int, Row]]:
             if not isinstance(record, dict):
                 raise InputError("a record is a JSON object, one a line")
         yield line, record
+
+
+def game_of(record: Row) -> str:
+    if (game := take(dict(record), "game")) is None:
+        raise InputError('"game" is missing')
+    return str(game)
 
 
 def format_record(record: Row) -> str:

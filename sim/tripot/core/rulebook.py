@@ -34,6 +34,11 @@ class Rulebook:
     def defaults(self) -> dict[str, Any]:
         return self.model().flat()
 
+    @property
+    def plain_mode(self) -> str:
+        """The mode that changes nothing."""
+        return next((mode for mode, changes in self.modes.items() if not changes), EVERY_MODE)
+
     def name_of(self, key: str) -> str:
         table, dot, entry = key.partition(".")
         if dot and key not in self.defaults:
@@ -47,6 +52,12 @@ class Rulebook:
             name, dot, entry = key.partition(".")
             nested[name] = nested.get(name, {}) | {entry: value} if dot else value
         return self.model.read(nested)
+
+    def read_value(self, name: str, value: Any) -> Any:
+        """One setting's value, checked by itself."""
+        head, dot, entry = name.partition(".")
+        read = self.model.read_field(head, {entry: value} if dot else value)
+        return read[entry] if dot else read
 
     def open(self, edition: str | None = None, file: str | Path | None = None) -> "Variant":
         """An edition (the first, by default), with a rules file's changes."""

@@ -2,10 +2,11 @@
 
 import hashlib
 from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_serializer
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter, ValidationError, model_serializer
 
 from tripot.core import values
 from tripot.core.errors import InputError
@@ -31,6 +32,13 @@ def setting(default: Any, meaning: str, *allowed: Any) -> Any:
     return Field(default, description=meaning, json_schema_extra={"allowed": [*allowed]}, **bounds)
 
 
+@cache
+def _adapter(model: Any, name: str) -> TypeAdapter[Any]:
+    field = model.model_fields[name]
+    hint: Any = Annotated[field.annotation, *field.metadata, None]
+    return TypeAdapter(hint)
+
+
 class Settings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
@@ -50,6 +58,14 @@ class Settings(BaseModel):
             return cls(**fields)
         except ValidationError as error:
             raise InputError(cls._explain(error.errors()[0])) from None
+
+    @classmethod
+    def read_field(cls, name: str, value: Any) -> Any:
+        try:
+            return _adapter(cls, name).validate_python(value)
+        except ValidationError as error:
+            problem = error.errors()[0]
+            raise InputError(cls._explain({**problem, "loc": (name, *problem["loc"])})) from None
 
     @classmethod
     def allowed(cls, name: str) -> list[Any]:
@@ -90,7 +106,8 @@ class Attachment(BaseModel):
     def read(cls, path: Any) -> "Attachment":
         if isinstance(path, Attachment):
             return path
-        return cls(path=str(path), data=read_bytes(Path(str(path)), MAX_ATTACHMENT_BYTES))
+        data = read_bytes(str(path), MAX_ATTACHMENT_BYTES)
+        return cls(path=str(Path(str(path)).expanduser().absolute()), data=data)
 
     @model_serializer
     def digest(self) -> str:

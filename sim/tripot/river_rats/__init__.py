@@ -1,0 +1,1 @@
+"""River Rats. Public: `kit`, for writing a strategy."""

@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Any
 
 from tripot.core.errors import InputError
@@ -12,7 +13,7 @@ from tripot.core.settings import Attachment
 from tripot.core.strategy import Strategy, lineup_label
 from tripot.core.values import fold, one_of
 from tripot.river_rats import recording, replaying, tables
-from tripot.river_rats.rules import ABLATIONS, MAX_PLAYERS, NAME, RULEBOOK
+from tripot.river_rats.rules import ABLATIONS, KNOBS, MAX_PLAYERS, NAME, RULEBOOK
 from tripot.river_rats.sitting import RiverRatsSitting
 from tripot_evaluators.cards import SUIT_LETTERS, SUIT_NAMES, SYMBOLS
 
@@ -48,18 +49,12 @@ class RiverRats:
     rulebook = RULEBOOK
     players = range(1, MAX_PLAYERS + 1)
     default_strategy = "heuristic"
+    starter = Path(__file__).with_name("starter.py")
     options: tuple[str, ...] = ("mode", "order", "crew")
     counts = tables.COUNTS
     measures: Mapping[str, Any] = tables.MEASURES
     tables: Mapping[str, Any] = tables.TABLES
-    knobs: Mapping[str, Any] = {
-        "face_up_cards": (4, 5, 6),
-        "hidden_cards": (0, 1, 2, 3, 4),
-        "market_size": (2, 3, 4, 5),
-        "crew_debt_limit": (4, 5, 6, 7),
-        "rat_debt_limit": (3, 4, 5, 6),
-        "starting_jokers": (0, 1, 2),
-    }
+    knobs: Mapping[str, Any] = KNOBS
 
     def cases(self, variant: Variant, bots: Lineup, picks: Mapping[str, Any]) -> list[Case]:
         modes = [one_of("mode", mode, variant.modes) for mode in picks.get("mode", variant.modes)]
@@ -94,7 +89,7 @@ class RiverRats:
         replaying.Replay(record).check()
 
     def adapt(self, source: Attachment, package: str | None) -> Strategy:
-        from tripot.river_rats.kit import adapt
+        from tripot.river_rats.adapter import adapt
 
         return adapt(source, package)
 

@@ -179,3 +179,23 @@ ABLATIONS = {
     **{name: {name: False} for name in _each_suit("action", "power", "ability", "reward")},
     "jokers": {"jokers": 0, "starting_jokers": 0},
 }
+
+KNOBS = {
+    "target": {
+        "face_up_cards": (4, 5, 6),
+        "hidden_cards": (0, 1, 2, 3, 4),
+        "market_size": (2, 3, 4, 5),
+        "crew_debt_limit": (4, 5, 6, 7),
+        "rat_debt_limit": (3, 4, 5, 6),
+        "starting_jokers": (0, 1, 2),
+    },
+    "orders": {
+        f"{part}_size": (0, 1, 2, 3) if part.startswith(("club", "heart")) else (0, 1, 2)
+        for part in _each_suit("ability", "reward")
+    },
+    "players": {
+        "hand_size": (2, 3, 4),
+        "market_size": (2, 3, 4),
+        **dict.fromkeys((*_each_suit("power"), "solo_stocks", "open_hands"), (False, True)),
+    },
+}

@@ -107,7 +107,7 @@ def _round_cells(case: Case, tally: Tally, kept: Sequence[str]) -> Iterator[Cell
 
 
 TABLES = {
-    "wins": Layout(LABELS, _WINS, _win_cells),
+    "wins": Layout(LABELS, _WINS, _win_cells, down=("first_rat", "second_rat")),
     "rounds": Layout(
         ("mode", "players", "strategy", "rat", "fought"),
         _ROUNDS,

@@ -1,0 +1,6 @@
+"""A way to hear of compiling that does not import numba. Private to Tripot."""
+
+from collections.abc import Callable
+
+on_compile: list[Callable[[], None]] = []
+"""Called whenever a kernel is not in the cache and is about to be compiled."""

@@ -1,0 +1,1 @@
+"""One function a command. Each imports what it needs only when it is called."""

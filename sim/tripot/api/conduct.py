@@ -1,0 +1,103 @@
+"""Running studies: on threads or a cluster, with a result folder or without."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
+
+from tripot.core.errors import InputError, RunError, log
+from tripot.core.findings import Findings
+from tripot.core.progress import duration
+from tripot.core.selection import pick_seed
+from tripot.reporting.folder import Folder
+from tripot.running.pools import Pool, Threads, every_core
+from tripot.running.runner import Runner, kind_of
+from tripot.running.store import Store
+from tripot.studies.options import RunOptions
+from tripot.studies.study import Study, grouped
+
+_TRIAL_SECONDS = 0.1
+
+
+def _pool(options: RunOptions) -> Pool:
+    if options.dashboard and (options.scheduler or "").lower() != "local":
+        raise InputError("a dashboard needs --scheduler local")
+    if options.scheduler is None:
+        return Threads(options.workers)
+    from tripot.running.cluster import Cluster
+
+    return Cluster(options.scheduler, options.workers, options.dashboard)
+
+
+def _seeds(studies: Mapping[str, Study], folder: Folder | None, overwrite: bool) -> dict[str, int]:
+    """Each study's own, or the one it has in the folder, or one that is picked for all."""
+    seeds, picked = {}, None
+    for name, study in studies.items():
+        seed = study.options.seed
+        if seed is None and folder:
+            seed = folder.seed_of(name)
+        if seed is None:
+            seed = picked = pick_seed() if picked is None else picked
+        if folder and not overwrite:
+            folder.check(name, study.kind, seed, study.marks())
+        seeds[name] = seed
+    return seeds
+
+
+@contextmanager
+def _runner(pool: Pool, folder: Folder | None) -> Iterator[Runner]:
+    with ExitStack() as stack:
+        stack.enter_context(closing(pool))
+        store = stack.enter_context(closing(Store(folder.store_path))) if folder else None
+        runner = Runner(pool, store)
+        stack.enter_context(closing(runner.progress))
+        yield runner
+
+
+def conduct(studies: Mapping[str, Study], options: RunOptions) -> dict[str, Findings]:
+    results, failures = {}, []
+    with ExitStack() as stack:
+        folder = stack.enter_context(Folder(options.out)) if options.out else None
+        seeds = _seeds(studies, folder, options.overwrite)
+        runner = stack.enter_context(_runner(_pool(options), folder))
+        if folder:
+            folder.begin(seeds)
+        for number, (name, study) in enumerate(studies.items(), 1):
+            if len(studies) > 1:
+                log.info(f"Study {number} of {len(studies)}: {name}")
+            results[name] = study.run(runner, seeds[name])
+            if folder and runner.store:
+                runner.store.save()
+                marks = study.marks()
+                failures.append(folder.keep(name, results[name], marks, semicolons=options.semicolons))
+    if any(failures):
+        raise RunError("\n".join(map(str, filter(None, failures))))
+    return results
+
+
+def rehearse(studies: Mapping[str, Study], options: RunOptions) -> Findings:
+    """List the work, and time a few games of each kind on this machine."""
+    folder = Folder(options.out) if options.out else None
+    seeds = _seeds(studies, folder, options.overwrite)
+    stored = folder if folder and folder.store_path.exists() else None
+    workers, rows = options.workers or every_core(), []
+    with _runner(Threads(1), stored) as reader, _runner(Threads(1), None) as trial:
+        for name, study in studies.items():
+            jobs, seconds, to_play = study.jobs(seeds[name]), 0.0, 0
+            for alike in grouped(jobs, kind_of).values():
+                games = sum(len(gap) for job in alike for gap in reader.missing(job)[1])
+                sample, until = 1, trial.seconds + _TRIAL_SECONDS
+                while games and trial.seconds < until:
+                    trial.run([replace(alike[sample % len(alike)], games=range(sample))])
+                    sample = 2 * sample + 1
+                seconds += games * trial.seconds_a_game(alike[0]) / workers
+                to_play += games
+            games = sum(len(job.games) for job in jobs)
+            rows.append(
+                {"name": name, "kind": study.kind, "game": study.game.name, "rows": len(jobs)}
+                | {"games": games, "to_play": to_play, "seconds": round(seconds)}
+            )
+    notes = [
+        f"About {duration(sum(row['seconds'] for row in rows))} on {workers} worker(s) here, once "
+        "compiled. The games of a study that stops by itself are a guess."
+    ]
+    return Findings.of("dry-run", rows, title="The work, with rows counted before pooling", notes=notes)

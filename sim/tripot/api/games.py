@@ -1,0 +1,104 @@
+"""Single games and single positions, and training."""
+
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from tripot.api.signatures import takes
+from tripot.core.errors import InputError, log
+from tripot.core.files import check_writable, located, write_file
+from tripot.core.findings import Findings
+from tripot.core.options import MAX_GAMES, TableOptions, Text
+from tripot.core.registry import GAMES, find_game, game_name
+from tripot.core.settings import Whole, setting
+from tripot.reporting.result import Result
+
+
+class PlayOptions(TableOptions):
+    game: Whole = setting(1, "Which game of the simulated row with these options", 1, MAX_GAMES)
+    record: Text | None = setting(None, "Add the game's record to this file")
+
+
+def _add_record(path: Path, record: dict[str, Any]) -> None:
+    from tripot.core.records import format_record, read_records
+
+    earlier = [old for _, old in read_records(path)] if path.is_file() and path.stat().st_size else []
+    write_file(path, "".join(map(format_record, earlier + [record] * (record not in earlier))))
+
+
+@takes(PlayOptions)
+def play(name: str, /, **options: Any) -> Result:
+    """Tell one game, move by move. Its rows are its rounds, and `meta["record"]` its record."""
+    from tripot.core.selection import Selection, cautions, pick_seed
+
+    asked = PlayOptions.of(options)
+    selection = Selection.of(name, asked, every_mode=False)
+    cases = selection.cases()
+    if len(selection.lineups) > 1 or len({c.labels.get("mode") for c in cases}) > 1:
+        raise InputError("one game has one mode, one number of players and one strategy a seat")
+    if asked.record:
+        check_writable(asked.record)
+    seed = pick_seed() if asked.seed is None else asked.seed
+    case = cases[seed % len(cases)]
+    for warning in cautions([case]):
+        log.warning(f"Warning: {warning}.")
+    story, record = selection.game.tell(case, seed, asked.game - 1)
+    if asked.record:
+        _add_record(Path(asked.record).expanduser(), record)
+    command = case.command(seed, asked.game - 1)
+    meta = {"game": case.game, "seed": seed, "command": command, "story": story, "record": record}
+    return Result(Findings.of("play", record["rounds"], **meta))
+
+
+def replay(file: str | Path) -> Result:
+    """Check game records against the engine: a row for each, and `meta["passed"]` for all."""
+    from tripot.core.game import Mismatch
+    from tripot.core.records import game_of, read_records
+
+    rows = []
+    for line, record in read_records(file):
+        with located(f"{file}, line {line}"):
+            game, problem = find_game(game_of(record)), None
+            try:
+                game.replay(record)
+            except Mismatch as mismatch:
+                problem = str(mismatch)
+        rows.append({"line": line, "game": game.name, "agrees": not problem, "problem": problem})
+    faults = [f"{file}, line {row['line']}, {row['problem']}" for row in rows if row["problem"]]
+    story = [*faults, f"{len(rows) - len(faults)} of {len(rows)} records replay exactly."]
+    return Result(Findings.of("replay", rows, story=story, passed=not faults))
+
+
+def questions(game: str) -> Any:
+    """The table of a game's own commands: for each, its options and what answers it."""
+    package = GAMES[game_name(game)].rpartition(".")[0]
+    return import_module(f"{package}.questions").QUESTIONS
+
+
+def _ask(command: str, game: str, options: dict[str, Any]) -> Result:
+    if command not in questions(game):
+        games = [name for name in GAMES if command in questions(name)]
+        raise InputError(f"{command} is for {' and '.join(games)} only")
+    model, answer = questions(game)[command]
+    module, _, function = answer.partition(":")
+    return Result(getattr(import_module(module), function)(model.of(options)))
+
+
+def odds(game: str, **options: Any) -> Result:
+    """The odds of a position. The options are those of `tripot odds GAME`."""
+    return _ask("odds", game, options)
+
+
+def advise(game: str, **options: Any) -> Result:
+    """Rank the moves of a position. The options are those of `tripot advise GAME`."""
+    return _ask("advise", game, options)
+
+
+def solve(game: str, **options: Any) -> Result:
+    """Optimal play, exactly. The options are those of `tripot solve GAME`."""
+    return _ask("solve", game, options)
+
+
+def train(game: str, **options: Any) -> Result:
+    """Train the `learned` strategy. The options are those of `tripot train GAME`."""
+    return _ask("train", game, options)

@@ -1,0 +1,84 @@
+"""The studies, batch experiments, and what reads their results."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from tripot.api.signatures import split, takes
+from tripot.core.errors import InputError
+from tripot.reporting.result import Result
+from tripot.studies.names import study_name
+from tripot.studies.options import (
+    KINDS,
+    BalanceOptions,
+    BatchOptions,
+    CompareOptions,
+    SimulateOptions,
+    SingleRunOptions,
+    SweepOptions,
+)
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+
+def _study(kind: str, game: str, options: dict[str, Any]) -> Result:
+    from tripot.api.conduct import conduct
+    from tripot.studies.experiments import make_study
+
+    own, shared = split(options, KINDS[kind], SingleRunOptions)
+    running = SingleRunOptions.of(shared)
+    name = study_name(running.name or kind)
+    return Result(conduct({name: make_study(kind, game, own)}, running)[name])
+
+
+@takes(SimulateOptions, SingleRunOptions)
+def simulate(game: str, **options: Any) -> Result:
+    """Win-rate tables, with intervals."""
+    return _study("simulate", game, options)
+
+
+@takes(CompareOptions, SingleRunOptions)
+def compare(game: str, **options: Any) -> Result:
+    """A against B on the same deals, or what each rule is worth."""
+    return _study("compare", game, options)
+
+
+@takes(SweepOptions, SingleRunOptions)
+def sweep(game: str, **options: Any) -> Result:
+    """A row for each point of a grid of settings."""
+    return _study("sweep", game, options)
+
+
+@takes(BalanceOptions, SingleRunOptions)
+def balance(game: str, **options: Any) -> Result:
+    """Find the smallest change of rules that reaches a target."""
+    return _study("balance", game, options)
+
+
+@takes(BatchOptions)
+def run(file: str | Path, **options: Any) -> dict[str, Result]:
+    """Run the studies of an experiment file."""
+    from tripot.api.conduct import conduct, rehearse
+    from tripot.studies.experiments import read_experiment
+
+    batch = BatchOptions.of(options)
+    studies = read_experiment(file)
+    if batch.dry_run:
+        return {"dry-run": Result(rehearse(studies, batch))}
+    if batch.out is None:
+        raise InputError("say where the results go, with --out DIR")
+    return {name: Result(findings) for name, findings in conduct(studies, batch).items()}
+
+
+def load(folder: str | Path) -> "dict[str, DataFrame]":
+    """The studies of a result folder, by name. Each frame's `attrs` say where it came from."""
+    from tripot.reporting.folder import read_folder
+
+    return {name: Result(findings).to_frame() for name, findings in read_folder(folder).items()}
+
+
+def report(*folders: str | Path, out: str | Path | None = None, title: str | None = None) -> Path:
+    """Write result folders as one HTML page, with its figures as files beside it. Give its path."""
+    from tripot.reporting.page import write_report
+
+    return write_report(folders, out, title)

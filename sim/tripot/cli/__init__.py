@@ -1,0 +1,58 @@
+"""The `tripot` command."""
+
+import io
+import logging
+import os
+import sys
+from contextlib import suppress
+from typing import NoReturn
+
+from tripot.cli.commands import app
+from tripot.core.errors import InputError, RunError, log
+from tripot_evaluators.notices import on_compile
+
+BAD_INPUT, FAILED, INTERRUPTED = 2, 1, 130
+
+
+class _Messages(logging.Handler):
+    """Looks up standard error anew each time, since a progress bar takes it over."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        print(record.getMessage(), file=sys.stderr, flush=True)
+
+
+def _say_compiling() -> None:
+    on_compile.clear()
+    log.info("Compiling. This is done once, and can take a minute.")
+
+
+def _leave(status: int, message: str = "") -> NoReturn:
+    """Exit at once: a thread may still be compiling, and nothing is left to save."""
+    for stream, text in ((sys.stdout, ""), (sys.stderr, message and f"{message}\n")):
+        with suppress(OSError):
+            stream.write(text)
+            stream.flush()
+    os._exit(status) if status == INTERRUPTED else sys.exit(status)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    log.addHandler(_Messages())
+    log.setLevel(logging.INFO)
+    log.propagate = False
+    on_compile.append(_say_compiling)
+    try:
+        app(prog_name="tripot")
+    except InputError as error:
+        _leave(BAD_INPUT, f"Error: {error}")
+    except RunError as error:
+        _leave(FAILED, f"Error: {error}")
+    except OSError as error:
+        where = f" {error.filename}" if error.filename else ""
+        _leave(FAILED, f"Error: cannot write{where}: {error.strerror or error}")
+    except SystemExit as stop:
+        if stop.code == INTERRUPTED:
+            _leave(INTERRUPTED, "Stopped.")
+        raise

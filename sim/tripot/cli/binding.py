@@ -1,0 +1,73 @@
+"""Making a command's flags from its option models, and printing what it finds."""
+
+import inspect
+import sys
+from collections.abc import Callable
+from typing import Annotated, Any, get_args, get_origin
+
+import typer
+from pydantic.fields import FieldInfo
+
+from tripot.core.options import REPEATED, Options
+from tripot.core.values import one_of
+from tripot.reporting.result import Result
+
+FORMATS = ("table", "csv", "json")
+Format = Annotated[str, typer.Option("--format", metavar="FORMAT", help="table, csv or json")]
+Game = Annotated[str, typer.Argument(help="river-rats or ruskof", show_default=False)]
+
+
+def _is_list(hint: Any) -> bool:
+    return get_origin(hint) is list or any(map(_is_list, get_args(hint)))
+
+
+def _parameter(name: str, field: FieldInfo) -> inspect.Parameter:
+    """Values stay text here: the models read them, as they do in Python and in files."""
+    flag, meaning = f"--{name.replace('_', '-')}", field.description or ""
+    hint: Any = str | None
+    if field.annotation is bool:
+        hint = bool | None
+    elif REPEATED in field.metadata or _is_list(field.annotation):
+        hint = list[str] | None
+    if type(field.default) in (int, float, str):
+        meaning += f" (default {field.default})"
+    metavar = "NAME=VALUE" if REPEATED in field.metadata else name.upper().rpartition("_")[2]
+    option = typer.Option(flag, help=meaning, show_default=False, metavar=metavar)
+    return inspect.Parameter(
+        name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[hint, option]
+    )
+
+
+def with_flags(*models: type[Options]) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Pass the flags that are given to the command's `**options`."""
+    fields = {name: field for model in models for name, field in model.model_fields.items()}
+
+    def decorate(function: Callable[..., None]) -> Callable[..., None]:
+        def command(**given: Any) -> None:
+            for name, field in fields.items():
+                if isinstance(given.get(name), list) and REPEATED not in field.metadata:
+                    given[name] = ",".join(given[name]) or None
+            function(**{name: value for name, value in given.items() if value not in (None, [])})
+
+        own = list(inspect.signature(function).parameters.values())[:-1]
+        flags = [_parameter(*item) for item in fields.items() if item[0] not in (p.name for p in own)]
+        command.__signature__ = inspect.Signature(own + flags)  # type: ignore[attr-defined]
+        command.__annotations__ = {parameter.name: parameter.annotation for parameter in own + flags}
+        command.__name__, command.__doc__ = function.__name__, function.__doc__
+        return command
+
+    return decorate
+
+
+def show(find: Callable[[], Result], style: str, *, semicolons: bool = False) -> None:
+    """Check the format, find the result and print it. Exit with 1 if it failed its check."""
+    style = one_of("format", style, FORMATS)
+    result = find()
+    if style == "table":
+        print(result)
+    else:
+        print(result.to_csv(semicolons=semicolons) if style == "csv" else result.to_json(), end="")
+        for note in result.meta.get("notes", ()):
+            print(note, file=sys.stderr)
+    if result.meta.get("passed") is False:
+        raise typer.Exit(1)

@@ -1,0 +1,152 @@
+"""Each command parses its options, calls the function of the same name, and prints."""
+
+from typing import Annotated, Any
+
+import typer
+
+import tripot
+from tripot.api.games import PlayOptions, questions
+from tripot.api.reference import ListingOptions
+from tripot.cli.binding import FORMATS, Format, Game, show, with_flags
+from tripot.core.errors import log
+from tripot.core.registry import GAMES
+from tripot.core.values import fold, one_of
+from tripot.studies.options import KINDS, BatchOptions, SingleRunOptions
+
+_PLAIN: dict[str, Any] = {
+    "no_args_is_help": True,
+    "rich_markup_mode": None,
+    "context_settings": {"help_option_names": ["-h", "--help"], "max_content_width": 100},
+}
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, **_PLAIN)
+
+
+def _version(asked: bool) -> None:
+    if asked:
+        print(f"tripot {tripot.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _main(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Balance a tabletop game by simulation: river-rats or ruskof."""
+
+
+def _summary(name: str) -> str:
+    return str(getattr(tripot, name).__doc__).partition(". ")[0].splitlines()[0].rstrip(".") + "."
+
+
+def _add_study(kind: str) -> None:
+    @app.command(kind, help=_summary(kind))
+    @with_flags(KINDS[kind], SingleRunOptions)
+    def study(game: Game, style: Format = "table", **options: Any) -> None:
+        semicolons = options.get("semicolons", False)
+        show(lambda: getattr(tripot, kind)(game, **options), style, semicolons=semicolons)
+
+
+for _kind in KINDS:
+    _add_study(_kind)
+
+
+@app.command(help=_summary("run"))
+@with_flags(BatchOptions)
+def run(file: str, style: Format = "table", **options: Any) -> None:
+    if options.get("dry_run"):
+        return show(lambda: tripot.run(file, **options)["dry-run"], style)
+    results = tripot.run(file, **options)
+    for name, result in results.items():
+        print(f"{name}: {len(result.rows):,} rows, {result.meta['played']:,} games played now")
+        for note in result.meta["notes"]:
+            log.info(f"{name}: {note}")
+    if any(result.meta.get("passed") is False for result in results.values()):
+        raise typer.Exit(1)
+
+
+@app.command(help="Write result folders as one HTML page.")
+def report(
+    folders: list[str],
+    out: Annotated[str | None, typer.Option(help="The page (default: DIR/report.html)")] = None,
+    title: Annotated[str | None, typer.Option(help="The page's title")] = None,
+) -> None:
+    print(tripot.report(*folders, out=out, title=title))
+
+
+@app.command(help="Every setting with its value, range and meaning.")
+@with_flags(ListingOptions)
+def rules(
+    game: Game,
+    style: Annotated[
+        str, typer.Option("--format", metavar="FORMAT", help="table, csv, json, or toml for --rules")
+    ] = "table",
+    **options: Any,
+) -> None:
+    if one_of("format", style, [*FORMATS, "toml"]) == "toml":
+        print(tripot.rules(game, **options).meta["rules_file"], end="")
+    else:
+        show(lambda: tripot.rules(game, **options), style)
+
+
+@app.command(help="List the installed strategies, or start your own.")
+def strategies(
+    game: Annotated[str | None, typer.Argument(help="river-rats or ruskof")] = None,
+    new: Annotated[
+        tuple[str, str] | None,
+        typer.Option(metavar="GAME FILE.py", help="Write a short working strategy"),
+    ] = None,
+    style: Format = "table",
+) -> None:
+    show(lambda: tripot.strategies(new[0], new=new[1]) if new else tripot.strategies(game), style)
+
+
+@app.command(help="Tell one game, move by move.")
+@with_flags(PlayOptions)
+def play(
+    name: Annotated[str, typer.Argument(metavar="GAME", help="river-rats or ruskof")],
+    style: Format = "table",
+    **options: Any,
+) -> None:
+    show(lambda: tripot.play(name, **options), style)
+
+
+@app.command(help="Check game records against the engine.")
+def replay(file: str, style: Format = "table") -> None:
+    show(lambda: tripot.replay(file), style)
+
+
+@app.command(help="Score a poker hand.")
+def hand(
+    cards: Annotated[list[str], typer.Argument(help="Five cards or more, such as Ah 10d 7♣ joker")],
+    vs: Annotated[str | None, typer.Option(metavar="CARDS", help="Another hand, in quotes")] = None,
+    style: Format = "table",
+) -> None:
+    show(lambda: tripot.hand(" ".join(cards), vs=vs), style)
+
+
+def _add_question(group: typer.Typer, command: str, game: str) -> None:
+    model = questions(game)[command][0]
+
+    def ask(style: Format = "table", **options: Any) -> None:
+        show(lambda: getattr(tripot, command)(game, **options), style)
+
+    def ask_about(
+        file: Annotated[str, typer.Argument(help="A position file, or a file of records")],
+        style: Format = "table",
+        **options: Any,
+    ) -> None:
+        ask(style, file=file, **options)
+
+    function = ask_about if "file" in model.model_fields else ask
+    group.command(game, help=model.__doc__)(with_flags(model)(function))
+
+
+for _command in ("odds", "advise", "solve", "train"):
+    _settings = _PLAIN["context_settings"] | {"token_normalize_func": fold}
+    _group = typer.Typer(help=_summary(_command), **_PLAIN | {"context_settings": _settings})
+    app.add_typer(_group, name=_command)
+    for _game in GAMES:
+        if _command in questions(_game):
+            _add_question(_group, _command, _game)

@@ -1,0 +1,90 @@
+"""The kinds of option that commands, Python functions and experiment files share."""
+
+import os
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field
+
+from tripot.core import values
+from tripot.core.errors import InputError
+from tripot.core.registry import find_game
+from tripot.core.rulebook import Variant
+from tripot.core.settings import Settings, Whole, setting
+
+MAX_GAMES = 10**12
+MAX_SEED = 2**63 - 1
+MAX_PLAYERS = 12
+REPEATED = "repeated"
+"""Marks an option whose repeats on the command line stay apart, rather than join as a list."""
+
+
+def _text(value: Any) -> str:
+    if not isinstance(value, str | os.PathLike | int | float) or not str(value).strip():
+        raise InputError(f"expected a name or a path, not {str(value)[:40]!r}")
+    return str(value).strip()
+
+
+def _some(value: Any) -> list[Any]:
+    items = values.several(value)
+    if not items:
+        raise InputError("the list is empty")
+    return items
+
+
+def _alternatives(given: Any) -> dict[str, list[Any]]:
+    """`NAME=A,B` texts or a table, as lists by name. A repeated name adds to its list."""
+    table: dict[str, list[Any]] = {}
+    for part in given if isinstance(given, list | tuple) else [given]:
+        for name, value in values.assignments(part).items():
+            table.setdefault(name, []).extend(_some(value))
+    return table
+
+
+def _plain(value: Any) -> Any:
+    """As JSON can hold it: NumPy's numbers and paths become Python's numbers and text."""
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    if isinstance(value, dict):
+        return {str(key): _plain(item) for key, item in value.items()}
+    value = value.item() if hasattr(value, "item") else value
+    return value if isinstance(value, bool | int | float | str) else str(value)
+
+
+Text = Annotated[str, BeforeValidator(_text)]
+Value = Annotated[Any, BeforeValidator(_plain)]
+Names = Annotated[list[Text], BeforeValidator(_some)]
+Counts = Annotated[list[Whole], BeforeValidator(_some)]
+Assignments = Annotated[dict[str, Value], BeforeValidator(values.assignments), REPEATED]
+Alternatives = Annotated[dict[str, list[Value]], BeforeValidator(_alternatives), REPEATED]
+
+
+def required(meaning: str) -> Any:
+    return Field(description=meaning)
+
+
+class Options(Settings):
+    @classmethod
+    def of(cls, given: dict[str, Any]) -> Any:
+        """None stands for an option that is left out."""
+        return cls.read({k: v for k, v in given.items() if v is not None}, "option")
+
+
+class RulesOptions(Options):
+    edition: Text | None = setting(None, "retail or plain-deck; in Ruskof, house or classic")
+    rules: Text | None = setting(None, "A rules file, such as `tripot rules --format toml` prints")
+    set: Assignments = setting({}, "Change a rule: NAME=VALUE or MODE.NAME=VALUE. May be repeated")
+
+    def variant(self, game: str) -> Variant:
+        return find_game(game).rulebook.open(self.edition, self.rules).changed(self.set).checked()
+
+
+class TableOptions(RulesOptions):
+    """Who plays, and under which conditions."""
+
+    players: Counts | None = setting(None, "Numbers of players, such as 2,3,4 (default 2)")
+    strategy: Names | None = setting(None, "NAME or FILE.py for every seat, then any @SETTING=VALUE")
+    seats: Names | None = setting(None, "A strategy for each seat, in place of those two options")
+    mode: Names | None = setting(None, "River Rats: intro, normal, advanced, expert or your own")
+    order: Names | None = setting(None, "River Rats: Rat orders, such as hearts-spades")
+    crew: Names | None = setting(None, "River Rats: the players' Aces, such as hearts,clubs")
+    seed: Whole | None = setting(None, "The same seed gives the same games", 0, MAX_SEED)

@@ -1,0 +1,125 @@
+"""From a user's options to the cases that they pick."""
+
+import secrets
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from tripot.core.errors import InputError, log
+from tripot.core.game import Case, Game, Lineup
+from tripot.core.options import TableOptions
+from tripot.core.registry import find_game
+from tripot.core.rulebook import Variant
+from tripot.core.strategy import Bot
+from tripot.core.values import fold, whole
+
+MAX_CASES = 50_000
+_DEFAULT_PLAYERS = 2
+
+
+def pick_seed() -> int:
+    seed = secrets.randbelow(10**9)
+    log.info(f"Seed {seed} (repeat this run with --seed {seed}).")
+    return seed
+
+
+def check_size(cases: int) -> None:
+    if cases > MAX_CASES:
+        raise InputError(f"this needs {cases:,} rows before pooling; the limit is {MAX_CASES:,}")
+
+
+def cautions(cases: Iterable[Case]) -> list[str]:
+    """What the strategies say about the rules that they are to play."""
+    asked = {(bot, id(c.rules), len(c.bots)): c for c in cases for bot in c.bots}
+    found = (
+        bot.strategy.caution(case.rules, players, bot.settings)
+        for (bot, _, players), case in asked.items()
+        if bot.strategy.caution
+    )
+    return [text for text in dict.fromkeys(found) if text]
+
+
+def _check_players(game: Game, players: int) -> int:
+    if players not in game.players:
+        sizes = f"{game.players[0]} to {game.players[-1]}"
+        raise InputError(f"{game.name} is for {sizes} players, not {players}")
+    return players
+
+
+def _lineups(game: Game, options: TableOptions) -> list[Lineup]:
+    if options.seats:
+        if options.strategy or options.players not in (None, [len(options.seats)]):
+            raise InputError("seats takes the place of both strategy and players; leave those out")
+        _check_players(game, len(options.seats))
+        return [tuple(Bot.parse(game.name, text) for text in options.seats)]
+    sizes = options.players or [len(options.crew or ()) or _DEFAULT_PLAYERS]
+    bots = [Bot.parse(game.name, text) for text in options.strategy or [game.default_strategy]]
+    if len({bot.label for bot in bots}) < len(set(bots)):
+        raise InputError("two different strategies have the same file name; rename one")
+    sizes = [_check_players(game, size) for size in dict.fromkeys(sizes)]
+    return [(bot,) * size for size in sizes for bot in dict.fromkeys(bots)]
+
+
+@dataclass(frozen=True)
+class Selection:
+    game: Game
+    options: TableOptions
+    variant: Variant
+    lineups: list[Lineup]
+    picks: Mapping[str, list[str]]
+
+    @classmethod
+    def of(cls, name: str, options: TableOptions, *, every_mode: bool = True) -> "Selection":
+        game = find_game(name)
+        picks = {key: getattr(options, key) for key in ("mode", "order", "crew")}
+        picks = {key: value for key, value in picks.items() if value is not None}
+        if foreign := [key for key in picks if key not in game.options]:
+            raise InputError(f'{game.name} has no option "{foreign[0]}"')
+        if not every_mode and game.rulebook.modes:
+            picks.setdefault("mode", [game.rulebook.plain_mode])
+        picks = {key: value for key, value in picks.items() if list(map(fold, value)) != ["all"]}
+        return cls(game, options, options.variant(name), _lineups(game, options), picks)
+
+    def cases(self) -> list[Case]:
+        cases: list[Case] = []
+        for bots in self.lineups:
+            cases += self.game.cases(self.variant, bots, self.picks)
+            check_size(len(cases))
+        modes = list(dict.fromkeys(case.labels.get("mode") for case in cases))
+        return sorted(cases, key=lambda case: modes.index(case.labels.get("mode")))
+
+    def changed(self, changes: Mapping[str, Any], seat: int | None = None) -> "Selection":
+        """With other settings, `strategy`, `strategy.SETTING`, `seats`, `players`, `mode`,
+        `edition` or `rules`. Given a seat, counted from 1, strategies change in that seat alone.
+        """
+        own = {fold(name): value for name, value in changes.items()}
+        settings = {k: v for k, v in changes.items() if not self.is_condition(k)}
+        variant, lineups, picks = self.variant, self.lineups, dict(self.picks)
+        if files := {name: str(own[name]) for name in ("edition", "rules") if name in own}:
+            variant = self.options.model_copy(update=files).variant(self.game.name)
+        if "mode" in own:
+            picks["mode"] = [str(own["mode"])]
+        if "seats" in own:
+            lineups = _lineups(self.game, TableOptions.of({"seats": own["seats"]})) * len(lineups)
+        if "players" in own:
+            size = _check_players(self.game, whole(own["players"]))
+            lineups = [(*bots, *bots[-1:] * size)[:size] for bots in lineups]
+        lineups = [self._reseat(bots, own, seat) for bots in lineups]
+        return replace(self, variant=variant.changed(settings), lineups=lineups, picks=picks)
+
+    def is_condition(self, name: str) -> bool:
+        """Whether a name in `changed` is something other than a setting of the rules."""
+        names = ["strategy", "seats", "players", "edition", "rules"]
+        names += ["mode"] if self.game.rulebook.modes else []
+        return fold(name) in names or fold(name).startswith("strategy.")
+
+    def _reseat(self, bots: Lineup, changes: Mapping[str, Any], seat: int | None) -> Lineup:
+        prefix = "strategy."
+        settings = {k.removeprefix(prefix): v for k, v in changes.items() if k.startswith(prefix)}
+        other = Bot.parse(self.game.name, changes["strategy"]) if "strategy" in changes else None
+        if not (other or settings):
+            return bots
+        return tuple(
+            (other or bot).changed(settings) if seat in (None, place) else bot
+            for place, bot in enumerate(bots, 1)
+        )

@@ -1,0 +1,48 @@
+"""What every command's function returns."""
+
+from typing import TYPE_CHECKING, Any
+
+from tripot.core.findings import Findings
+from tripot.reporting.formats import columns_of, to_csv, to_json
+from tripot.reporting.text import to_text
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+    from pandas import DataFrame
+
+
+class Result:
+    """Tidy `rows`, and `meta`: where they came from. It prints as a table, in Jupyter too."""
+
+    def __init__(self, findings: Findings) -> None:
+        self._findings = findings
+        self.rows: list[dict[str, Any]] = findings.rows
+        self.meta: dict[str, Any] = findings.meta
+
+    def to_frame(self) -> "DataFrame":
+        """The rows as a pandas DataFrame, with `meta` as its `attrs`."""
+        import pandas as pd
+
+        frame = pd.DataFrame(self.rows, columns=columns_of(self.rows))
+        frame.attrs.update(self.meta.items())
+        return frame
+
+    def to_csv(self, *, semicolons: bool = False) -> str:
+        return to_csv(self._findings, semicolons=semicolons)
+
+    def to_json(self) -> str:
+        return to_json(self._findings)
+
+    def figures(self) -> "dict[str, Figure]":
+        """The matplotlib figures that a report would show, by name."""
+        from tripot.reporting.figures import charts_of
+
+        return {chart.name: chart.figure for chart in charts_of(self._findings)}
+
+    def __repr__(self) -> str:
+        return to_text(self._findings).rstrip("\n")
+
+    def _repr_html_(self) -> str:
+        from tripot.reporting.page import to_html
+
+        return to_html(self._findings)

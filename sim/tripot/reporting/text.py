@@ -1,0 +1,167 @@
+"""Results as tables for people."""
+
+import math
+import textwrap
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from tripot.core.findings import Findings
+from tripot.reporting.formats import columns_of
+
+Row = dict[str, Any]
+
+_WIDTH = 100
+_SIGNED = ("difference", "fresh_difference")
+_NOT_COUNTS = ("value", "dice", "combination", "keep", "tokens")
+
+
+class Sheet(NamedTuple):
+    title: str
+    header: list[str]
+    lines: list[list[str]]
+    numeric: list[bool]
+
+
+def _bounds(row: Row, name: str, meta: Row) -> tuple[str, str] | None:
+    """The columns that hold a column's interval."""
+    stem = "ci" if name == meta.get("value") else name.removesuffix("_difference")
+    return (f"{stem}_low", f"{stem}_high") if f"{stem}_low" in row else None
+
+
+def _places(half_width: float) -> int:
+    return 1 if half_width >= 0.25 else min(6, 1 - math.floor(math.log10(max(4 * half_width, 1e-5))))
+
+
+def figure(row: Row, name: str, meta: Row, *, interval: bool = True) -> str:
+    """A value as people read it, with its interval and as many places as that supports."""
+    value = row.get(name)
+    if isinstance(value, list):
+        return textwrap.shorten(" ".join(value), 24, placeholder=" ...")
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, int):
+        return str(value) if name in _NOT_COUNTS else f"{value:,}"
+    if not isinstance(value, float):
+        return "-" if value is None else str(value)
+    percent = name in meta.get("percent", ())
+    factor, unit = (100, "%" if name not in _SIGNED else "") if percent else (1, "")
+    sign, bounds = "+" if name in _SIGNED else "", _bounds(row, name, meta)
+    if bounds is None or row[bounds[0]] is None:
+        exact = meta.get("exact")
+        return f"{value * factor:{sign}.{4 if exact else 1}f}{unit}" if percent else f"{value:.{6 if exact else 4}g}"
+    low, high = (row[end] * factor for end in bounds)
+    style = f"{sign}.{_places((high - low) / 2) if high > low else 1}f"
+    text = f"{value * factor:{style}}{unit}"
+    return f"{text} [{low:{style}}, {high:{style}}]" if interval else text
+
+
+def _flat(rows: list[Row], meta: Row, title: str = "") -> Sheet:
+    names = columns_of(rows)
+    hidden = {end for name in names for end in _bounds(rows[0], name, meta) or ()}
+    hidden |= set(meta.get("varied", ())) if meta["kind"] == "balance" else set()
+    hidden |= {name for name in names if name.startswith("first_rat_")} if "wins" in names else set()
+    names = [name for name in names if name not in hidden]
+    numeric = [not any(isinstance(row.get(name), str | bool) for row in rows) for name in names]
+    return Sheet(title, names, [[figure(row, n, meta) for n in names] for row in rows], numeric)
+
+
+def _split(rows: list[Row], names: Sequence[str]) -> dict[tuple[Any, ...], list[Row]]:
+    groups: dict[tuple[Any, ...], list[Row]] = {}
+    for row in rows:
+        groups.setdefault(tuple(row[name] for name in names), []).append(row)
+    return groups
+
+
+def describe(row: Row, names: Sequence[str]) -> str:
+    """A row's labels in words, such as "normal, 2 players, heuristic"."""
+
+    def words(name: str) -> str:
+        if name == "players":
+            return f"{row[name]} player{'s' * (row[name] != 1)}"
+        plain = name in ("mode", "strategy", "change", "changes")
+        return str(row[name]) if plain else f"{name.replace('_', ' ')} {figure(row, name, {})}"
+
+    return ", ".join(words(name) for name in names if name in row)
+
+
+def _grids(findings: Findings) -> list[Sheet]:
+    """Rat orders down and modes across, with a pooled line: one sheet a crew."""
+    meta, sheets = findings.meta, []
+    down, value = meta["down"], meta["value"]
+    others = [name for name in meta["labels"] if name not in (*down, "mode")]
+    pooled = _split(meta["pooled"], others)
+    for key, rows in _split(findings.rows, others).items():
+        lines = [
+            ["-".join(order), *(figure(row, value, meta) for row in group)]
+            for order, group in _split(rows, down).items()
+        ]
+        lines.append(["pooled", *(figure(row, value, meta) for row in pooled[key])])
+        sizes = sorted({row["games"] for row in rows})
+        games = f"{sizes[0]:,}" + (f" to {sizes[-1]:,}" if len(sizes) > 1 else "")
+        header = ["Rat order", *(row.get("mode", value) for row in pooled[key])]
+        title = ", ".join(filter(None, [describe(rows[0], others), f"{games} games a cell"]))
+        sheets.append(Sheet(title, header, lines, [False] + [True] * len(pooled[key])))
+    return sheets
+
+
+def sheets_of(findings: Findings) -> list[Sheet]:
+    rows, meta = findings
+    if not rows:
+        return []
+    if "pooled" in meta:
+        return _grids(findings)
+    before = [{k: v for k, v in row.items() if v != ""} for row in meta.get("before", ())]
+    if before:
+        meta = meta | {"percent": [*meta["percent"], "tolerance"] if meta["percent"] else []}
+        return [_flat(before, meta, "As the rules stand"), _flat(rows, meta, "Candidates, on fresh seeds")]
+    return [_flat(rows, meta)]
+
+
+def title_of(meta: Row) -> str:
+    if "title" in meta:
+        return str(meta["title"])
+    if "seed" not in meta:
+        return ""
+    subject = meta["meaning"] if meta.get("table") in (None, "wins", "seats") else meta["table"].title()
+    unit = "; differences in points, B minus A" * (meta["kind"] == "compare" and bool(meta["percent"]))
+    return f"{subject}, with 95% intervals ({meta['game']}, {meta['edition']}, seed {meta['seed']}{unit})"
+
+
+def unevenness(meta: Row) -> list[str]:
+    """A sentence for each set of orders in which some are out of line."""
+    sentences = []
+    for row in meta.get("pooled", ()):
+        sides = [
+            f"{word} the rest: {', '.join(row[word])}" for word in ("above", "below") if row.get(word)
+        ]
+        if sides:
+            scale = meta | {"percent": ["spread"] if meta["value"] in meta["percent"] else []}
+            spread = figure(row, "spread", scale)
+            sentences.append(
+                f"The orders are uneven ({describe(row, meta['labels']) or 'all rows'}): "
+                f"standard deviation {spread}; {'; '.join(sides)}."
+            )
+    return sentences
+
+
+def _aligned(sheet: Sheet) -> list[str]:
+    table = [sheet.header, *sheet.lines]
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    table.insert(1, ["-" * width for width in widths])
+    return [
+        "  ".join(
+            cell.rjust(width) if right else cell.ljust(width)
+            for cell, width, right in zip(line, widths, sheet.numeric, strict=True)
+        ).rstrip()
+        for line in table
+    ]
+
+
+def to_text(findings: Findings) -> str:
+    if "story" in findings.meta:
+        return "\n".join(findings.meta["story"]) + "\n"
+    blocks = [title_of(findings.meta)]
+    blocks += ["\n".join(filter(None, [s.title, *_aligned(s)])) for s in sheets_of(findings)]
+    notes = findings.meta.get("notes", [])
+    blocks.append("\n".join(textwrap.fill(n, _WIDTH, break_on_hyphens=False, break_long_words=False) for n in notes))
+    return "\n\n".join(filter(None, blocks)) + "\n"

@@ -1,0 +1,1 @@
+"""Playing many games: chunks, threads, Dask and the store."""

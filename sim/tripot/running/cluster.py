@@ -1,0 +1,130 @@
+"""Playing chunks on a Dask cluster."""
+
+import logging
+import pickle
+import time
+from collections.abc import Callable
+from concurrent.futures import CancelledError
+from contextlib import ExitStack
+from dataclasses import replace
+from typing import Any
+
+from tripot.core.errors import InputError, RunError, log
+from tripot.running.jobs import Job
+from tripot.running.pools import Chunk, every_core
+from tripot.version import __version__
+from tripot_evaluators.jit.structs import Array
+
+_CONNECT_SECONDS = 10
+_RECOUNT_SECONDS = 1
+_MAX_LOST_CHUNKS = 20
+_LOOPBACK = "127.0.0.1"
+
+
+def _task(version: str) -> Callable[[bytes], Any]:
+    """A closure travels by value, so that it also runs on a worker with no Tripot, or another."""
+
+    def tripot_chunk(payload: bytes) -> Any:
+        try:
+            from tripot.version import __version__ as installed
+        except ImportError:
+            return f"a worker has no Tripot; install version {version} on every worker"
+        if installed != version:
+            return f"a worker has Tripot {installed}, and this is {version}; install the same on all"
+        from tripot.running.jobs import play
+
+        job, games, keys = pickle.loads(payload)
+        if keys != [case.key for case in (job.case, job.against) if case]:
+            return "a worker has another version of the engine or of a strategy; install the same"
+        return play(job, games)
+
+    return tripot_chunk
+
+
+def _bare(job: Job) -> Job:
+    """Without the keys that it has worked out, so that a worker works out its own."""
+    def strip(case: Any) -> Any:
+        return case and replace(case, bots=tuple(replace(bot) for bot in case.bots))
+
+    return replace(job, case=strip(job.case), against=strip(job.against))
+
+
+class Cluster:
+    chunk_seconds = 1.0
+
+    def __init__(self, address: str, workers: int | None, dashboard: bool) -> None:
+        try:
+            import distributed
+        except ImportError:
+            raise InputError('a scheduler needs the extra "cluster": pip install ".[cluster]"') from None
+        logging.getLogger("distributed").setLevel(logging.CRITICAL)
+        self._address, self._lost = address, 0
+        self._threads, self._counted = -1, 0.0
+        with ExitStack() as stack:
+            target: Any = address
+            if address.lower() == "local":
+                target = stack.enter_context(self._local(distributed, workers, dashboard))
+            try:
+                client = distributed.Client(target, timeout=_CONNECT_SECONDS, set_as_default=False)
+            except (OSError, ValueError, TimeoutError) as error:
+                kind = InputError if isinstance(error, ValueError) else RunError
+                raise kind(f"no Dask scheduler answers at {address}: {error}") from None
+            self._client = stack.enter_context(client)
+            self._executor = client.get_executor(pure=False)
+            self._stack = stack.pop_all()
+
+    @staticmethod
+    def _local(distributed: Any, workers: int | None, dashboard: bool) -> Any:
+        """Dask serves HTTP on every interface unless each of its parts is told otherwise."""
+        any_port = f"{_LOOPBACK}:0"
+        cluster = distributed.LocalCluster(
+            n_workers=workers or every_core(),
+            threads_per_worker=1,
+            host=_LOOPBACK,
+            dashboard_address=any_port,
+            scheduler_kwargs={"dashboard": dashboard},
+            silence_logs=logging.CRITICAL,
+        )
+        if dashboard:
+            log.warning(f"Dashboard (it needs the package bokeh): {cluster.dashboard_link}")
+        return cluster
+
+    def _gone(self) -> RunError:
+        return RunError(f"the Dask scheduler at {self._address} no longer answers")
+
+    def workers(self) -> int:
+        if time.monotonic() - self._counted > _RECOUNT_SECONDS:
+            client = self._client
+            try:
+                cores = client.sync(client.scheduler.ncores, callback_timeout=_CONNECT_SECONDS)
+            except Exception:
+                raise self._gone() from None
+            if not cores and self._threads:
+                log.warning("The cluster has no worker; waiting for one to join.")
+            self._threads, self._counted = sum(cores.values()), time.monotonic()
+        return max(1, self._threads)
+
+    def submit(self, job: Job, games: range) -> Chunk:
+        keys = [case.key for case in (job.case, job.against) if case]
+        try:
+            return self._executor.submit(_task(__version__), pickle.dumps((_bare(job), games, keys)))
+        except Exception:
+            raise self._gone() from None
+
+    def result(self, chunk: Chunk) -> tuple[Array, float] | None:
+        from distributed import KilledWorker
+
+        try:
+            answer = chunk.result()
+        except (KilledWorker, CancelledError):
+            self._lost += 1
+            if self._lost > _MAX_LOST_CHUNKS:
+                raise RunError("the cluster keeps losing chunks; see its workers' logs") from None
+            return None
+        if isinstance(answer, str):
+            raise RunError(answer)
+        self._lost = 0
+        return answer
+
+    def close(self) -> None:
+        self._stack.close()

@@ -1,0 +1,120 @@
+"""A job is a range of games. It gives a tally: integers that add up exactly, however it is cut."""
+
+import hashlib
+import time
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+import numpy as np
+
+from tripot.core.game import Case
+from tripot.core.measures import Kind, Measure, Moments
+from tripot.core.registry import find_game
+from tripot_evaluators.jit import kernel
+from tripot_evaluators.jit.structs import Array
+
+_BATCH = 2048
+"""Games whose counts are held at once."""
+
+
+@dataclass(frozen=True)
+class Job:
+    """With `against`, both cases play the same deals and only `measure` is tallied."""
+
+    case: Case
+    seed: int
+    games: range
+    against: Case | None = None
+    measure: Measure | None = None
+
+    @cached_property
+    def key(self) -> str:
+        """Jobs with one key differ in their games alone."""
+        names, products = _columns(self.case.game)
+        identity = [self.case.key, self.seed, *names, products.tolist()]
+        if self.against and self.measure:
+            identity += [self.against.key, self.measure.numerator, self.measure.denominator]
+        return hashlib.sha256(repr(identity).encode()).hexdigest()[:32]
+
+
+@cache
+def _columns(game: str) -> tuple[dict[str, int], Array]:
+    """The place of each count, and the pairs of counts whose products are summed."""
+    names = {name: place for place, name in enumerate(find_game(game).counts)}
+    ratios = [m for m in find_game(game).measures.values() if m.denominator != "games"]
+    pairs = [(names[ratio.numerator], names[ratio.denominator]) for ratio in ratios]
+    return names, np.array(pairs, np.int64).reshape(-1, 2)
+
+
+@kernel
+def _add_moments(counts: Array, pairs: Array, sums: Array, squares: Array, products: Array) -> None:
+    for game in range(len(counts)):
+        for column in range(len(sums)):
+            sums[column] += counts[game, column]
+            squares[column] += counts[game, column] ** 2
+        for pair in range(len(pairs)):
+            products[pair] += counts[game, pairs[pair, 0]] * counts[game, pairs[pair, 1]]
+
+
+class CaseTally:
+    """The sums of each count, of their squares and of some products, then the game's histogram."""
+
+    def __init__(self, game: str, numbers: Array) -> None:
+        self._names, pairs = _columns(game)
+        size = len(self._names)
+        self._sums, self._squares = numbers[:size].tolist(), numbers[size : 2 * size].tolist()
+        self._pairs, self._products = pairs, numbers[2 * size : 2 * size + len(pairs)]
+        self.histogram = numbers[2 * size + len(pairs) :]
+
+    def moments(self, measure: Measure) -> Moments:
+        x, y = self._names[measure.numerator], self._names[measure.denominator]
+        sums, squares, xy = self._sums, self._squares, self._sums[x]
+        if measure.denominator != "games":
+            xy = int(self._products[self._pairs.tolist().index([x, y])])
+        games = sums[self._names["games"]]
+        return Moments(measure.kind, games, sums[x], sums[y], squares[x], squares[y], xy)
+
+
+class PairTally:
+    """The sums of all products of 1, A's numerator and denominator, and B's."""
+
+    def __init__(self, kind: Kind, numbers: Array) -> None:
+        self.kind = kind
+        self.products: list[list[int]] = numbers.reshape(5, 5).tolist()
+        self.games = self.products[0][0]
+        self.a, self.b = self._side(1, 2), self._side(3, 4)
+
+    def _side(self, x: int, y: int) -> Moments:
+        sums = self.products
+        parts = sums[0][x], sums[0][y], sums[x][x], sums[y][y], sums[x][y]
+        return Moments(self.kind, self.games, *parts)
+
+
+class Stopped(Exception):
+    """The stop flag was raised before a chunk ended."""
+
+
+def _batch_tally(job: Job, sides: list[Array]) -> Array:
+    names, pairs = _columns(job.case.game)
+    if job.measure:
+        wanted = [names[job.measure.numerator], names[job.measure.denominator]]
+        columns = np.hstack([sides[0][:, [names["games"]]], *(side[:, wanted] for side in sides)])
+        return (columns.T @ columns).ravel()
+    moments = [np.zeros(size, np.int64) for size in (len(names), len(names), len(pairs))]
+    _add_moments(sides[0], pairs, *moments)
+    return np.concatenate([*moments, find_game(job.case.game).histogram(job.case, sides[0])])
+
+
+def play(job: Job, games: range, stop: int = 0) -> tuple[Array, float]:
+    """The tally of some of a job's games, and the seconds that playing them took."""
+    game = find_game(job.case.game)
+    players = [game.player(case, job.seed, stop) for case in (job.case, job.against) if case]
+    buffers = np.empty((len(players), min(len(games), _BATCH), len(game.counts)), np.int64)
+    started, tally = time.perf_counter(), 0
+    for first in games[::_BATCH] or [games.start]:
+        sides = list(buffers[:, : games.stop - first])
+        for player, counts in zip(players, sides, strict=True):
+            if player(first, counts) < len(counts):
+                raise Stopped
+        tally = tally + _batch_tally(job, sides)
+    return np.asarray(tally), time.perf_counter() - started

@@ -1,0 +1,1 @@
+"""Ruskof. Public: `kit`, for writing a strategy."""

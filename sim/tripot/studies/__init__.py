@@ -1,0 +1,1 @@
+"""Simulate, compare, sweep and balance, for any game."""

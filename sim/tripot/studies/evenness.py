@@ -1,0 +1,46 @@
+"""Whether independent rows differ by more than their noise."""
+
+import math
+from collections.abc import Sequence
+from functools import reduce
+from operator import add
+from statistics import fmean
+
+from tripot.core.intervals import Estimate, estimate, value_of, variance, z_for
+from tripot.core.measures import Moments
+
+
+def spread(parts: Sequence[Moments], alpha: float) -> Estimate:
+    """The standard deviation among the rows' true values: their noise is taken out.
+
+    With k rows of noise v, the sum of squares has a variance of 2(k - 1)v² + 4v times its
+    true size, and the interval holds every true size that the one seen is near enough to.
+    """
+    parts = [part for part in parts if part.y]
+    size = len(parts)
+    if size < 2:
+        return Estimate(0.0, 0.0, 0.0)
+    values, noise = [value_of(part) for part in parts], fmean(map(variance, parts))
+    middle = fmean(values)
+    excess = sum((value - middle) ** 2 for value in values) - (size - 1) * noise
+    z = z_for(alpha)
+    shift = 2 * z * z * noise
+    reach = math.sqrt(shift**2 + 2 * shift * max(0, excess) + 2 * (size - 1) * (z * noise) ** 2)
+    ends = (excess, excess + shift - reach, max(0, excess) + shift + reach)
+    return Estimate(*(math.sqrt(max(0, squares) / size) for squares in ends))
+
+
+def out_of_line(parts: Sequence[Moments], alpha: float) -> list[int]:
+    """For each row: 1 if it is above the rest, -1 if below, 0 if that cannot be told.
+
+    The chance of naming any row of a set that is even is at most `alpha` (Bonferroni).
+    """
+    verdicts = []
+    for place, part in enumerate(parts):
+        own = estimate(part, alpha / len(parts))
+        rest = estimate(reduce(add, [*parts[:place], *parts[place + 1 :]]), alpha / len(parts))
+        gap = own.value - rest.value
+        above = gap > math.hypot(own.value - own.low, rest.high - rest.value)
+        below = -gap > math.hypot(own.high - own.value, rest.value - rest.low)
+        verdicts.append(int(above) - int(below))
+    return verdicts

@@ -1,0 +1,85 @@
+"""The options of each study: the same for its command, its function and an experiment file."""
+
+from tripot.core.options import (
+    MAX_GAMES,
+    MAX_PLAYERS,
+    Alternatives,
+    Names,
+    Options,
+    TableOptions,
+    Text,
+    Value,
+)
+from tripot.core.settings import Number, Switch, Whole, setting
+
+DEFAULT_GAMES = 10_000
+DEFAULT_CAP = 10_000_000
+MAX_TRIALS = 10_000
+
+
+class StudyOptions(TableOptions):
+    games: Whole | None = setting(
+        None, "Games a row before pooling (default 10,000); a cap if the run stops itself", 1, MAX_GAMES
+    )
+    measure: Text | None = setting(None, "What to measure in place of the win or loss rate")
+    seat: Whole = setting(1, "Ruskof: the seat whose loss rate is measured", 1, MAX_PLAYERS)
+
+
+class _PooledOptions(StudyOptions):
+    by: Names | None = setting(None, "Pool the rows down to these columns, such as mode,players")
+    precision: Number | None = setting(None, "Play each row until its interval is ± this much")
+
+
+class SimulateOptions(_PooledOptions):
+    table: Text | None = setting(None, "Another table: rounds (River Rats), tallies or lengths")
+
+
+class SweepOptions(SimulateOptions):
+    vary: Alternatives = setting({}, "NAME=1..4 or NAME=A,B. May be repeated, to make a grid")
+
+
+class CompareOptions(_PooledOptions):
+    vs: Alternatives = setting({}, "NAME=VALUE: how B differs from A. May be repeated")
+    ablate: Switch = setting(False, "Switch off each part of the rules in turn")
+    stop_early: Switch = setting(False, "Stop each row as soon as its answer is clear")
+    margin: Number = setting(0.01, "A difference smaller than this does not matter")
+
+
+class BalanceOptions(StudyOptions):
+    target: Value = setting(None, "The value to reach: 0.35, or normal=0.6,expert=0.35")
+    tolerance: Number = setting(0.01, "How far from the target is near enough")
+    vary: Alternatives = setting({}, "NAME=1..4 or NAME=A,B: what may change. May be repeated")
+    even: Text | None = setting(None, "Even out the `orders` or the `players`")
+    spread: Number = setting(0.02, "The standard deviation among them that counts as even")
+    trials: Whole = setting(300, "Candidates to try; a space no larger is tried whole", 1, MAX_TRIALS)
+    top: Whole = setting(5, "Candidates to list", 1, 50)
+    confirm: Text | None = setting(None, "A second strategy to measure the listed ones with")
+    confirm_games: Whole | None = setting(None, "Its games a row before pooling", 1, MAX_GAMES)
+    save: Text | None = setting(None, "Write the best candidate as a rules file")
+
+
+class RunOptions(Options):
+    """Where the games are played and kept. None of these changes a result."""
+
+    workers: Whole | None = setting(None, "Threads to play on (default: every core)", 1, 1024)
+    scheduler: Text | None = setting(None, "The address of a Dask scheduler, or `local`")
+    dashboard: Switch = setting(False, "With a local scheduler: serve its dashboard on loopback")
+    out: Text | None = setting(None, "A result folder. Running again carries on where it stopped")
+    overwrite: Switch = setting(False, "Replace results of other rules, strategies or seeds there")
+    semicolons: Switch = setting(False, "Write CSV with semicolons and decimal commas")
+
+
+class SingleRunOptions(RunOptions):
+    name: Text | None = setting(None, "The study's name in the result folder (default: its kind)")
+
+
+class BatchOptions(RunOptions):
+    dry_run: Switch = setting(False, "List the work and estimate its time, but keep nothing")
+
+
+KINDS = {
+    "simulate": SimulateOptions,
+    "compare": CompareOptions,
+    "sweep": SweepOptions,
+    "balance": BalanceOptions,
+}

@@ -1,0 +1,56 @@
+"""From tallies to the rows of a table."""
+
+import math
+from collections.abc import Iterator, Sequence
+from functools import reduce
+from operator import add
+
+from tripot.core.game import Case, Cell, Column, Layout, Row, Tally
+from tripot.core.intervals import estimate, value_of
+from tripot.core.measures import Measure, Moments
+from tripot.studies.study import copies, grouped
+
+
+def measure_table(main: Layout, labels: Sequence[str], name: str, measure: Measure) -> Layout:
+    """One measure alone, with its interval."""
+
+    def cells(case: Case, tally: Tally, _: Sequence[str]) -> Iterator[Cell]:
+        yield Cell(dict(case.labels), {name: tally.moments(measure)})
+
+    columns = (
+        Column("games", name, "games"),
+        Column(name, name, "value"),
+        Column("ci_low", name, "low"),
+        Column("ci_high", name, "high"),
+    )
+    return Layout(tuple(labels), columns, cells, down=main.down)
+
+
+def or_none(number: float) -> float | None:
+    return None if math.isnan(number) else number
+
+
+def _entry(column: Column, sums: Moments, shared: int) -> float | None:
+    if column.part in ("low", "high"):
+        return or_none(getattr(estimate(sums, copies=shared), column.part))
+    counts = {"games": sums.games, "numerator": sums.x, "denominator": sums.y}
+    return counts[column.part] if column.part in counts else or_none(value_of(sums))
+
+
+def pool(layout: Layout, cells: Sequence[tuple[Case, Cell]], by: Sequence[str]) -> list[Row]:
+    """A row for each combination of the labels in `by` that occurs."""
+    rows = []
+    for key, parts in grouped(cells, lambda part: tuple(part[1].labels[n] for n in by)).items():
+        names = parts[0][1].moments
+        sums = {name: reduce(add, (cell.moments[name] for _, cell in parts)) for name in names}
+        shared = copies(list({id(case): case for case, _ in parts}.values()))
+        entries = {c.name: _entry(c, sums[c.measure], shared) for c in layout.columns}
+        rows.append(dict(zip(by, key, strict=True)) | entries)
+    return rows
+
+
+def widest(rows: Sequence[Row]) -> float:
+    """The largest half-width of the rows' intervals; NaN if one has none yet."""
+    if any(row["ci_low"] is None for row in rows if row.get("out_of") != 0):
+        return math.nan
+    return max(((r["ci_high"] - r["ci_low"]) / 2 for r in rows if r["ci_low"] is not None), default=0)

@@ -1,0 +1,119 @@
+"""Tables of rates."""
+
+import itertools
+import math
+from dataclasses import replace
+from typing import Any
+
+from tripot.core.errors import InputError
+from tripot.core.files import located
+from tripot.core.game import Case, Cell, Layout, Row
+from tripot.core.intervals import ALPHA
+from tripot.core.selection import Selection, check_size
+from tripot.core.values import fold, one_of
+from tripot.running.jobs import CaseTally, Job
+from tripot.running.runner import Runner
+from tripot.studies.evenness import out_of_line, spread
+from tripot.studies.options import SimulateOptions, SweepOptions
+from tripot.studies.pooling import measure_table, pool, widest
+from tripot.studies.study import Series, Study, changes_text, extend, grouped, play_until
+
+
+class Simulation(Study):
+    kind = "simulate"
+
+    def __init__(self, game: str, options: SimulateOptions) -> None:
+        super().__init__(game, options, every_mode=self.kind == "simulate")
+        self.grid: list[str] = []
+        self.all_cases = self.pick_cases()
+        self.check_seat(self.all_cases)
+        tables = self.game.tables
+        self.table_name = one_of("table", options.table or next(iter(tables)), tables)
+        self.layout: Layout = tables[self.table_name]
+        if self.measure_name != next(iter(self.game.measures)):
+            if options.table:
+                raise InputError("give either a measure or a table, not both")
+            labels = [name for name in self.all_cases[0].labels if name not in self.grid]
+            self.layout = measure_table(self.layout, labels, self.measure_name, self.measure)
+        allowed = [*self.grid, *self.layout.labels, *self.layout.optional]
+        by = self.labels_by(self.default_labels(), allowed)
+        self.by = list(dict.fromkeys([*self.grid, *by, *self.layout.kept]))
+
+    def pick_cases(self) -> list[Case]:
+        return self.selection.cases()
+
+    def default_labels(self) -> list[str]:
+        return list(self.layout.labels)
+
+    def _series(self, seed: int) -> list[Series]:
+        """Cases that meet in a row play the same number of games."""
+        names = [name for name in self.by if name in self.all_cases[0].labels]
+        groups = grouped(self.all_cases, lambda case: tuple(case.labels[n] for n in names))
+        return [Series([Job(case, seed, range(0)) for case in cases]) for cases in groups.values()]
+
+    def jobs(self, seed: int) -> list[Job]:
+        return [
+            replace(job, games=range(self.expected_games(len(series.jobs))))
+            for series in self._series(seed)
+            for job in series.jobs
+        ]
+
+    def cells(self, series: Series) -> list[tuple[Case, Cell]]:
+        return [
+            (job.case, Cell({**job.case.labels, **cell.labels}, cell.moments))
+            for job, numbers in zip(series.jobs, series.tallies, strict=True)
+            for cell in self.layout.cells(job.case, CaseTally(self.game.name, numbers), self.by)
+        ]
+
+    def _half_width(self, series: Series) -> float:
+        return widest(pool(self.layout, self.cells(series), self.by))
+
+    def play(self, runner: Runner, seed: int) -> tuple[list[Row], dict[str, Any]]:
+        all_series, precision = self._series(seed), self.precision
+        if precision:
+            play_until(runner, all_series, self.games, lambda s: s.games_for(self._half_width(s), precision))
+            if not all(self._half_width(series) <= precision for series in all_series):
+                self.notes.append(f"Some rows reached the cap of {self.games:,} games first.")
+        else:
+            extend(runner, dict.fromkeys(all_series, self.games))
+        cells = [cell for series in all_series for cell in self.cells(series)]
+        main = next(column for column in self.layout.columns if column.part == "value")
+        is_chance = self.table_name != "tallies" and cells[0][1].moments[main.measure].kind != "mean"
+        chances = [c.name for c in self.layout.columns if c.name.endswith("_rate")]
+        meta = {
+            "table": self.table_name,
+            "labels": self.by,
+            "value": main.name,
+            "percent": [*chances, *([main.name, "ci_low", "ci_high"] if is_chance else [])],
+        }
+        if self.layout.down and set(self.layout.down) <= set(self.by):
+            meta |= self._pooled(cells, main.measure)
+        return self._tidy(pool(self.layout, cells, self.by)), meta
+
+    def _tidy(self, rows: list[Row]) -> list[Row]:
+        """Leave out lengths that no game had, and sort regrouped rows by their labels."""
+        if self.table_name == "lengths":
+            rows = [row for row in rows if row["count"]]
+        if not self.options.by:
+            return rows
+        places = {n: list(dict.fromkeys(row[n] for row in rows)) for n in self.by}
+        for name, values in places.items():
+            if name not in self.grid and all(isinstance(value, int) for value in values):
+                values.sort()
+        return sorted(rows, key=lambda row: [places[name].index(row[name]) for name in self.by])
+
+    def _pooled(self, cells: list[tuple[Case, Cell]], measure: str) -> dict[str, Any]:
+        """The rows pooled over the orders, and whether the orders are even."""
+        down = self.layout.down
+        by = [name for name in self.by if name not in down]
+        rows = pool(self.layout, cells, by)
+        groups = grouped((cell for _, cell in cells), lambda c: tuple(c.labels[n] for n in by))
+        for row, group in zip(rows, groups.values(), strict=True):
+            names = ["-".join(cell.labels[name] for name in down) for cell in group]
+            if 1 < len(names) == len(set(names)):
+                parts = [cell.moments[measure] for cell in group]
+                verdicts = list(zip(names, out_of_line(parts, ALPHA / len(rows)), strict=True))
+                row |= zip(("spread", "spread_low", "spread_high"), spread(parts, ALPHA), strict=True)
+                row["above"] = [name for name, verdict in verdicts if verdict > 0]
+                row["below"] = [name for name, verdict in verdicts if verdict < 0]
+        return {"down": list(down), "pooled": rows}

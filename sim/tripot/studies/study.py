@@ -1,0 +1,191 @@
+"""What all studies share."""
+
+import math
+import shlex
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, ClassVar, TypeVar
+
+from tripot.core.errors import InputError, log
+from tripot.core.findings import Findings
+from tripot.core.game import Case, Row
+from tripot.core.selection import Selection, cautions
+from tripot.core.values import fold, one_of
+from tripot.running.jobs import Job
+from tripot.running.runner import Runner
+from tripot.studies.options import DEFAULT_CAP, DEFAULT_GAMES, StudyOptions
+from tripot_evaluators.jit.structs import Array
+
+T = TypeVar("T")
+FIRST_LOOK = 400
+"""The fewest games in a pooled row before its interval is trusted to stop or steer a run."""
+_FINEST_PRECISION = 1e-6
+_MOST_GROWTH, _LEAST_GROWTH = 8, 1.02
+
+
+def grouped(items: Iterable[T], key: Callable[[T], Any]) -> dict[Any, list[T]]:
+    groups: dict[Any, list[T]] = {}
+    for item in items:
+        groups.setdefault(key(item), []).append(item)
+    return groups
+
+
+def copies(cases: Sequence[Case]) -> int:
+    """The most cases that play the same deals."""
+    return max(map(len, grouped(cases, lambda case: case.deals).values()))
+
+
+def fresh_seed(seed: int) -> int:
+    """A seed for measuring again what another seed helped to pick."""
+    return (seed + 1_000_000_007) % 2**63
+
+
+def shown(value: Any) -> str:
+    if isinstance(value, list):
+        return ",".join(map(shown, value))
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def changes_text(changes: Mapping[str, Any]) -> str:
+    return " ".join(f"{name}={shown(value)}" for name, value in changes.items())
+
+
+class Series:
+    """Jobs that are pooled, and so always have the same number of games."""
+
+    def __init__(self, jobs: Sequence[Job]) -> None:
+        self.jobs, self.games = jobs, 0
+        self.tallies: list[Any] = [0] * len(jobs)
+
+    @property
+    def first_look(self) -> int:
+        return math.ceil(FIRST_LOOK / len(self.jobs))
+
+    def reseeded(self, seed: int) -> "Series":
+        return Series([replace(job, seed=seed) for job in self.jobs])
+
+    def games_for(self, half_width: float, precision: float) -> int:
+        """How many games should bring an interval down to the precision: no more if it is there."""
+        if half_width <= precision:
+            return self.games
+        growth = _MOST_GROWTH if math.isnan(half_width) else (half_width / precision) ** 2
+        return math.ceil(self.games * min(_MOST_GROWTH, max(_LEAST_GROWTH, growth)))
+
+
+def extend(runner: Runner, goals: Mapping[Series, int]) -> None:
+    """Play each series on to its number of games."""
+    growing = {series: games for series, games in goals.items() if games > series.games}
+    jobs = [replace(j, games=range(s.games, games)) for s, games in growing.items() for j in s.jobs]
+    tallies: Iterable[Array] = iter(runner.run(jobs))
+    for series, games in growing.items():
+        series.tallies = [old + new for old, new in zip(series.tallies, tallies, strict=False)]
+        series.games = games
+
+
+def play_until(
+    runner: Runner, all_series: Sequence[Series], cap: int, wanted: Callable[[Series], int]
+) -> None:
+    """Look at each series, and play on to the games it then wants. Workers play no part in it."""
+    goals = {series: min(cap, series.first_look) for series in all_series}
+    while goals:
+        extend(runner, goals)
+        goals = {series: min(cap, wanted(series)) for series in goals}
+        goals = {series: games for series, games in goals.items() if games > series.games}
+
+
+class Study(ABC):
+    """Making one checks all its options and reads all its files. No game is played until `run`."""
+
+    kind: ClassVar[str]
+
+    def __init__(self, game: str, options: StudyOptions, *, every_mode: bool) -> None:
+        self.options: Any = options
+        self.selection = Selection.of(game, options, every_mode=every_mode)
+        self.game = self.selection.game
+        measures = self.game.measures
+        self.measure_name = one_of("measure", options.measure or next(iter(measures)), measures)
+        self.measure = measures[self.measure_name].at(options.seat)
+        self.seat = options.seat if self.measure != measures[self.measure_name] else None
+        self.main_table = next(iter(self.game.tables.values()))
+        self.precision: float | None = getattr(options, "precision", None)
+        if self.precision is not None and self.precision < _FINEST_PRECISION:
+            raise InputError(f"precision must be at least {_FINEST_PRECISION:f}")
+        if self.precision and self.precision >= 0.5 and self.measure.kind != "mean":
+            raise InputError(f"precision {self.precision:g} is ambiguous; write 0.5% or 0.005")
+        self.games = options.games or (DEFAULT_CAP if self.precision else DEFAULT_GAMES)
+        self.notes: list[str] = []
+
+    @abstractmethod
+    def jobs(self, seed: int) -> list[Job]:
+        """The work, or for a study that stops by itself, a guess at it."""
+
+    @abstractmethod
+    def play(self, runner: Runner, seed: int) -> tuple[list[Row], dict[str, Any]]:
+        """The rows, and what to add to their `meta`."""
+
+    def cases(self) -> list[Case]:
+        return [case for job in self.jobs(0) for case in (job.case, job.against) if case]
+
+    def marks(self) -> list[str]:
+        """What the results are of. A later run may replace them if it has all the same marks."""
+        return sorted({case.key[:12] for case in self.cases()})
+
+    def check_seat(self, cases: Iterable[Case]) -> None:
+        if (fewest := min(len(case.bots) for case in cases)) < self.options.seat:
+            raise InputError(f"there is no seat {self.options.seat} among {fewest} players")
+
+    def labels_by(self, default: Sequence[str], allowed: Sequence[str]) -> list[str]:
+        if not self.options.by:
+            return list(default)
+        names = [name for name in self.options.by if fold(name) not in ("all", "none")]
+        groups = {"order": self.main_table.down} if self.main_table.down else {}
+        picked = [one_of("column", name, [*allowed, *groups]) for name in names]
+        return list(dict.fromkeys(label for n in picked for label in groups.get(n, (n,))))
+
+    def expected_games(self, pooled: int) -> int:
+        """For a rate near one half."""
+        if not self.precision:
+            return self.games
+        return min(self.games, math.ceil(1 / self.precision**2 / pooled))
+
+    def command(self, seed: int) -> str:
+        words = ["tripot", self.kind, self.game.name]
+        given = self.options.model_dump(exclude_defaults=True) | {"seed": seed}
+        for name, value in given.items():
+            flag = f"--{name.replace('_', '-')}"
+            if isinstance(value, dict):
+                words += [word for k, v in value.items() for word in (flag, f"{k}={shown(v)}")]
+            else:
+                words += [flag] if value is True else [flag, shown(value)]
+        return shlex.join(words)
+
+    def run(self, runner: Runner, seed: int) -> Findings:
+        cases = self.cases()
+        warnings = cautions(cases)
+        for warning in warnings:
+            log.warning(f"Warning: {warning}.")
+        seconds, played = runner.seconds, runner.played
+        rows, meta = self.play(runner, seed)
+        runner.progress.close()
+        variant = self.selection.variant
+        modes = dict.fromkeys(case.labels.get("mode", "") for case in self.selection.cases())
+        return Findings.of(
+            self.kind,
+            rows,
+            game=self.game.name,
+            engine=self.game.version,
+            seed=seed,
+            seconds=runner.seconds - seconds,
+            played=runner.played - played,
+            measure=self.measure_name,
+            meaning=self.measure.meaning.format(seat=self.seat),
+            **meta,
+            notes=self.notes,
+            warnings=warnings,
+            command=self.command(seed),
+            options=self.options.model_dump(exclude_defaults=True),
+            edition=variant.edition,
+            rules={mode or "all": variant.rules(mode).model_dump(mode="json") for mode in modes},
+            strategies={bot.label: bot.identity for case in cases for bot in case.bots},
+        )

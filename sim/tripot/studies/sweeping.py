@@ -1,0 +1,48 @@
+"""A row for each point of a grid of settings."""
+
+import itertools
+import math
+from dataclasses import replace
+from typing import Any
+
+from tripot.core.errors import InputError
+from tripot.core.files import located
+from tripot.core.game import Case, Cell, Row
+from tripot.core.selection import check_size
+from tripot.running.runner import Runner
+from tripot.studies.axes import axes_of
+from tripot.studies.options import SweepOptions
+from tripot.studies.simulating import Simulation
+from tripot.studies.study import Series, changes_text
+
+
+class Sweep(Simulation):
+    kind = "sweep"
+    options: SweepOptions
+
+    def pick_cases(self) -> list[Case]:
+        vary = self.options.vary
+        if not vary:
+            raise InputError("a sweep needs something to vary, such as --vary hidden_cards=1..4")
+        self.check_seat(self.selection.cases())
+        check_size(math.prod(map(len, vary.values())) * len(self.selection.cases()))
+        axes = axes_of(self.selection, vary, self.seat)
+        self.grid, cases = list(axes), []
+        for values in itertools.product(*axes.values()):
+            point = dict(zip(axes, values, strict=True))
+            with located(changes_text(point)):
+                found = self.selection.changed(point, self.seat).cases()
+            cases += [replace(case, labels=point | dict(case.labels)) for case in found]
+        return list({(case.key, *case.labels.values()): case for case in cases}.values())
+
+    def default_labels(self) -> list[str]:
+        return [name for name in self.layout.labels if name not in self.layout.down]
+
+    def cells(self, series: Series) -> list[tuple[Case, Cell]]:
+        """Unless the rows are regrouped, a game with a row a seat shows the chosen seat's."""
+        seat, cells = self.options.seat, super().cells(series)
+        return cells if self.options.by else [c for c in cells if c[1].labels.get("seat", seat) == seat]
+
+    def play(self, runner: Runner, seed: int) -> tuple[list[Row], dict[str, Any]]:
+        rows, meta = super().play(runner, seed)
+        return rows, meta | {"varied": self.grid}

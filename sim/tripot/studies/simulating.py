@@ -45,6 +45,9 @@ class Simulation(Study):
     def default_labels(self) -> list[str]:
         return list(self.layout.labels)
 
+    def meaning(self) -> str:
+        return self.measure.meaning.format(seat="a seat")
+
     def _series(self, seed: int) -> list[Series]:
         """Cases that meet in a row play the same number of games."""
         names = [name for name in self.by if name in self.all_cases[0].labels]

@@ -149,6 +149,9 @@ class Study(ABC):
             return self.games
         return min(self.games, math.ceil(1 / self.precision**2 / pooled))
 
+    def meaning(self) -> str:
+        return self.measure.meaning.format(seat=f"seat {self.seat}")
+
     def command(self, seed: int) -> str:
         words = ["tripot", self.kind, self.game.name]
         given = self.options.model_dump(exclude_defaults=True) | {"seed": seed}
@@ -179,7 +182,7 @@ class Study(ABC):
             seconds=runner.seconds - seconds,
             played=runner.played - played,
             measure=self.measure_name,
-            meaning=self.measure.meaning.format(seat=self.seat),
+            meaning=self.meaning(),
             **meta,
             notes=self.notes,
             warnings=warnings,

@@ -1,0 +1,75 @@
+"""The exact solution for two players.
+
+All that matters between rounds is how many tokens the leader holds. Given the chance of paying for
+each count, one round is solved backwards. Given that play, the chances solve a linear system.
+Doing both in turn (policy iteration) reaches the fixed point in a few steps.
+"""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from tripot.core.errors import RunError
+from tripot.ruskof.rules import RuskofSettings
+from tripot.ruskof.solver.turn import best_endings, follower_endings
+from tripot.ruskof.state import FREELY, Rules, compile_rules
+from tripot_evaluators.jit.structs import Array
+
+_SOLVED = 2e-12
+_MAX_STEPS = 200
+_FULL_STEPS = 20
+
+
+class Duel(NamedTuple):
+    leader_loses: Array
+    """By the leader's tokens, from none to the whole pot."""
+    after_leading: Array
+    """The same once the leader's turn is over: by throws less one, tokens and combination."""
+
+
+def _sequels(rules: Rules) -> tuple[Array, Array]:
+    """By the leader's tokens and both results: the next leader's tokens, and if it is the same."""
+    tokens = np.arange(rules.pot + 1)[:, None, None]
+    ahead = np.sign(rules.rank[:, None] - rules.rank[None, :])
+    moved = np.where(ahead > 0, -rules.value[:, None], rules.value[None, :]) * (ahead != 0)
+    left = np.clip(tokens + moved, 0, rules.pot)
+    same = np.broadcast_to((ahead == 0) | ((ahead > 0) == rules.giver_leads), left.shape)
+    return np.where(same, left, rules.pot - left), same
+
+
+def _best_round(rules: Rules, loses: Array) -> tuple[Array, Array]:
+    """Given the leader's chance of paying after each pair of results: the chance of each pair."""
+    replies = [
+        follower_endings(-loses, throws, rules.follower_stop)
+        for throws in range(1, rules.max_throws + 1)
+    ]
+    replies[-1] = np.where(rules.fair_play[:, None], replies[0], replies[-1])
+    costs = np.array([(reply * loses).sum(axis=2) for reply in replies])
+    leads = best_endings(list(costs), FREELY)
+    return np.sum([lead[..., None] * reply for lead, reply in zip(leads, replies, strict=True)], axis=0), costs
+
+
+def _chances_under(pairs: Array, sequel: Array, same: Array) -> Array:
+    """Solve loses[t] = sum of pairs * (loses[sequel] if same else 1 - loses[sequel])."""
+    size = len(pairs)
+    places = sequel + size * np.arange(size)[:, None, None]
+    steps = np.bincount(places.ravel(), np.where(same, pairs, -pairs).ravel(), size * size)
+    system, constant = np.eye(size) - steps.reshape(size, size), (pairs * ~same).sum(axis=(1, 2))
+    system[[0, -1]], constant[[0, -1]] = np.eye(size)[[0, -1]], (0, 1)
+    return np.linalg.solve(system, constant)
+
+
+@lru_cache(maxsize=32)
+def solve_duel(settings: RuskofSettings) -> Duel:
+    rules = compile_rules(settings)
+    sequel, same = _sequels(rules)
+    chances = np.linspace(0, 1, rules.pot + 1)
+    for step in range(_MAX_STEPS):
+        loses = np.where(same, chances[sequel], 1 - chances[sequel])
+        pairs, costs = _best_round(rules, loses)
+        if np.abs((pairs * loses).sum(axis=(1, 2)) - chances)[1:-1].max(initial=0) < _SOLVED:
+            return Duel(chances, costs)
+        # With two sides, full steps can go round in a circle; half steps break it.
+        chances += (_chances_under(pairs, sequel, same) - chances) / (1 + (step >= _FULL_STEPS))
+    raise RunError("the two-player solution did not settle under these rules")

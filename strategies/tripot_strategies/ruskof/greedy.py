@@ -1,0 +1,50 @@
+"""Plays for the most tokens expected from its own throw, whatever the others have."""
+
+from typing import Annotated, Any
+
+import numpy as np
+
+from tripot.core.player import Player
+from tripot.core.strategy import Strategy
+from tripot.ruskof.moves import Move
+from tripot.ruskof.rules import MAX_THROWS, RuskofSettings
+from tripot.ruskof.solver.choices import Choices, cheapest, count_tokens_only
+from tripot.ruskof.state import Rules, View, compile_rules
+from tripot.ruskof.turns import leads
+from tripot_evaluators.combinations import COMBINATIONS
+from tripot_evaluators.jit import kernel
+from tripot_evaluators.jit.structs import Array, Struct, clear, new, scratch, struct_at
+
+
+class Habits(Struct):
+    moves: Annotated[Array, np.uint8, 2, MAX_THROWS + 1, MAX_THROWS, COMBINATIONS]
+    """By whether it leads, the throws allowed, those used, and its dice."""
+
+
+@kernel
+def _work_out(habits: Habits, rules: Rules) -> None:
+    view, choices = scratch(View), scratch(Choices)
+    clear(view)
+    count_tokens_only(choices, rules)
+    for leading in range(2):
+        for allowed in range(1, rules.max_throws + 1):
+            for throws in range(allowed):
+                for dice in range(COMBINATIONS):
+                    view.seat, view.allowed = 1 - leading, allowed
+                    view.throws, view.dice = throws, dice
+                    habits.moves[leading, allowed, throws, dice] = cheapest(view, rules, choices)
+
+
+def prepare(rules: RuskofSettings, players: int, settings: Any) -> tuple[Habits]:
+    habits = new(Habits)
+    _work_out(habits, compile_rules(rules))
+    return (habits,)
+
+
+@kernel
+def choose(view: View, rules: Rules, player: Player) -> Move:
+    habits = struct_at(player.knowledge, Habits)
+    return habits.moves[int(leads(view)), view.allowed, view.throws, view.dice]
+
+
+STRATEGY = Strategy("The most tokens expected from its own throw", 1, choose, prepare=prepare)

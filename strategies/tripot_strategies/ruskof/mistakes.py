@@ -1,0 +1,33 @@
+"""A mistake in Ruskof: the move that expects the next fewest tokens."""
+
+import numpy as np
+
+from tripot.core.player import FAILED, Player
+from tripot.ruskof.moves import MOVES, Move
+from tripot.ruskof.rules import MAX_THROWS
+from tripot.ruskof.solver.choices import Choices, cheapest, count_tokens_only
+from tripot.ruskof.solver.turn import TIE
+from tripot.ruskof.state import Rules, View
+from tripot.ruskof.turns import legal_moves
+from tripot_evaluators.combinations import COMBINATIONS
+from tripot_evaluators.jit import kernel
+from tripot_evaluators.jit.calls import call
+from tripot_evaluators.jit.structs import scratch
+from tripot_evaluators.luck import uniform
+from tripot_evaluators.masks import holds
+
+
+@kernel
+def slip(view: View, rules: Rules, player: Player) -> Move:
+    intended = call(player.intend, view, rules, player)
+    if intended == FAILED or uniform(player) >= player.mistakes:
+        return intended
+    choices = scratch(Choices)
+    count_tokens_only(choices, rules)
+    cheapest(view, rules, choices)
+    lesser, least = intended, np.inf
+    for move in range(MOVES):
+        cost = choices.costs[move]
+        if holds(legal_moves(view, rules), move) and choices.costs[intended] + TIE < cost < least:
+            lesser, least = move, cost
+    return lesser

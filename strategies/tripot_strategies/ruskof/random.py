@@ -1,0 +1,17 @@
+"""Any legal move."""
+
+from tripot.core.player import Player
+from tripot.core.strategy import Strategy
+from tripot.ruskof.moves import Move
+from tripot.ruskof.state import Rules, View
+from tripot.ruskof.turns import legal_moves
+from tripot_evaluators.jit import kernel
+from tripot_evaluators.masks import pick
+
+
+@kernel
+def choose(view: View, rules: Rules, player: Player) -> Move:
+    return pick(player, legal_moves(view, rules))
+
+
+STRATEGY = Strategy("Any legal move", 1, choose)

@@ -1,0 +1,25 @@
+"""Exactly optimal with two players left. With more, it plays against an estimate."""
+
+from typing import Any
+
+from tripot.core.player import Player
+from tripot.core.strategy import Strategy
+from tripot.ruskof.moves import Move
+from tripot.ruskof.rules import RuskofSettings
+from tripot.ruskof.solver.choices import Choices
+from tripot.ruskof.solver.outlook import Solution, solution_for, weigh_moves
+from tripot.ruskof.state import Rules, View
+from tripot_evaluators.jit import kernel
+from tripot_evaluators.jit.structs import scratch, struct_at
+
+
+def prepare(rules: RuskofSettings, players: int, settings: Any) -> tuple[Solution]:
+    return (solution_for(rules, players),)
+
+
+@kernel
+def choose(view: View, rules: Rules, player: Player) -> Move:
+    return weigh_moves(view, rules, struct_at(player.knowledge, Solution), scratch(Choices))
+
+
+STRATEGY = Strategy("Optimal with two left; solves each round with more", 1, choose, prepare=prepare)

@@ -12,13 +12,20 @@ from tripot_evaluators.jit.cache import attach_cache
 F = TypeVar("F", bound=Callable[..., Any])
 Emitter = Callable[..., Any]
 
-# Compiled code never allocates, so it needs no reference counts (`_nrt`).
+# Engines and strategies never allocate, so they need no reference counts (`_nrt`).
 _OPTIONS = {"error_model": "numpy", "_nrt": False}
 
 
 def kernel(function: F) -> F:
     """An entry to compiled code: Python calls it, it frees the GIL, and it is cached on disk."""
     dispatcher = njit(nogil=True, no_cfunc_wrapper=True, **_OPTIONS)(function)
+    attach_cache(dispatcher)
+    return cast(F, dispatcher)
+
+
+def allocating(function: F) -> F:
+    """A kernel that may make lists and arrays."""
+    dispatcher = njit(no_cfunc_wrapper=True)(function)
     attach_cache(dispatcher)
     return cast(F, dispatcher)
 

@@ -68,7 +68,9 @@ def conduct(studies: Mapping[str, Study], options: RunOptions) -> dict[str, Find
             if folder and runner.store:
                 runner.store.save()
                 marks = study.marks()
-                failures.append(folder.keep(name, results[name], marks, semicolons=options.semicolons))
+                failures.append(
+                    folder.keep(name, results[name], marks, semicolons=options.semicolons)
+                )
     if any(failures):
         raise RunError("\n".join(map(str, filter(None, failures))))
     return results
@@ -100,4 +102,6 @@ def rehearse(studies: Mapping[str, Study], options: RunOptions) -> Findings:
         f"About {duration(sum(row['seconds'] for row in rows))} on {workers} worker(s) here, once "
         "compiled. The games of a study that stops by itself are a guess."
     ]
-    return Findings.of("dry-run", rows, title="The work, with rows counted before pooling", notes=notes)
+    return Findings.of(
+        "dry-run", rows, title="The work, with rows counted before pooling", notes=notes
+    )

@@ -22,7 +22,9 @@ class PlayOptions(TableOptions):
 def _add_record(path: Path, record: dict[str, Any]) -> None:
     from tripot.core.records import format_record, read_records
 
-    earlier = [old for _, old in read_records(path)] if path.is_file() and path.stat().st_size else []
+    earlier = (
+        [old for _, old in read_records(path)] if path.is_file() and path.stat().st_size else []
+    )
     write_file(path, "".join(map(format_record, earlier + [record] * (record not in earlier))))
 
 

@@ -31,10 +31,19 @@ def rules(game: str, **options: Any) -> Result:
     values, rows = variant.rules(mode).flat(), []
     for name, value in values.items():
         meaning = book.model.model_fields[name.partition(".")[0]].description
-        rows.append({"setting": name, "value": value, "range": book.model.range_text(name), "meaning": meaning})
+        rows.append(
+            {
+                "setting": name,
+                "value": value,
+                "range": book.model.range_text(name),
+                "meaning": meaning,
+            }
+        )
     notes = [f"Editions: {', '.join(book.editions)}."]
     for other in variant.modes:
-        changes = [f"{k}={v}".lower() for k, v in variant.rules(other).flat().items() if v != values[k]]
+        changes = [
+            f"{k}={v}".lower() for k, v in variant.rules(other).flat().items() if v != values[k]
+        ]
         notes += [f"Mode {other}: {', '.join(changes) or 'as above'}."]
     title = f"Settings of {book.game} ({', '.join(filter(None, [variant.edition, mode]))})"
     rules_file = variant.to_toml(complete=True)

@@ -50,9 +50,13 @@ def with_flags(*models: type[Options]) -> Callable[[Callable[..., None]], Callab
             function(**{name: value for name, value in given.items() if value not in (None, [])})
 
         own = list(inspect.signature(function).parameters.values())[:-1]
-        flags = [_parameter(*item) for item in fields.items() if item[0] not in (p.name for p in own)]
+        flags = [
+            _parameter(*item) for item in fields.items() if item[0] not in (p.name for p in own)
+        ]
         command.__signature__ = inspect.Signature(own + flags)  # type: ignore[attr-defined]
-        command.__annotations__ = {parameter.name: parameter.annotation for parameter in own + flags}
+        command.__annotations__ = {
+            parameter.name: parameter.annotation for parameter in own + flags
+        }
         command.__name__, command.__doc__ = function.__name__, function.__doc__
         return command
 

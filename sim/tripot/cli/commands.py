@@ -80,7 +80,8 @@ def report(
 def rules(
     game: Game,
     style: Annotated[
-        str, typer.Option("--format", metavar="FORMAT", help="table, csv, json, or toml for --rules")
+        str,
+        typer.Option("--format", metavar="FORMAT", help="table, csv, json, or toml for --rules"),
     ] = "table",
     **options: Any,
 ) -> None:

@@ -52,7 +52,10 @@ def _encodings(data: bytes) -> tuple[str, ...]:
 
 def read_text(path: str | Path, limit: int = MAX_BYTES) -> str:
     """UTF-8, UTF-16 or Windows text, with any line ends."""
-    data = read_bytes(path, limit)
+    return decode(read_bytes(path, limit), path)
+
+
+def decode(data: bytes, path: str | Path) -> str:
     for encoding in _encodings(data):
         with suppress(UnicodeDecodeError):
             text = data.decode(encoding)

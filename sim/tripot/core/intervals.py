@@ -35,7 +35,9 @@ def t_for(alpha: float, games: int) -> float:
 
 def wilson(rate: float, trials: float, z: float) -> Estimate:
     middle = (rate + z * z / (2 * trials)) / (1 + z * z / trials)
-    half = z * math.sqrt(rate * (1 - rate) / trials + (z / (2 * trials)) ** 2) / (1 + z * z / trials)
+    half = (
+        z * math.sqrt(rate * (1 - rate) / trials + (z / (2 * trials)) ** 2) / (1 + z * z / trials)
+    )
     return Estimate(rate, middle - half if rate > 0 else 0.0, middle + half if rate < 1 else 1.0)
 
 

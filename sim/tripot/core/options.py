@@ -82,7 +82,9 @@ class TableOptions(RulesOptions):
     """Who plays, and under which conditions."""
 
     players: Counts | None = setting(None, "Numbers of players, such as 2,3,4 (default 2)")
-    strategy: Names | None = setting(None, "NAME or FILE.py for every seat, then any @SETTING=VALUE")
+    strategy: Names | None = setting(
+        None, "NAME or FILE.py for every seat, then any @SETTING=VALUE"
+    )
     seats: Names | None = setting(None, "A strategy for each seat, in place of those two options")
     mode: Names | None = setting(None, "River Rats: intro, normal, advanced, expert or your own")
     order: Names | None = setting(None, "River Rats: Rat orders, such as hearts-spades")

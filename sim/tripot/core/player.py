@@ -4,7 +4,7 @@ from typing import Annotated
 
 import numpy as np
 
-from tripot_evaluators.jit import inlined
+from tripot_evaluators.jit import inlined, kernel
 from tripot_evaluators.jit.structs import Array, Struct, clear
 from tripot_evaluators.luck import split
 
@@ -13,6 +13,8 @@ TABLE_STREAM, SETUP_STREAM, FIRST_SEAT_STREAM = range(3)
 
 FAILED = -1
 """In place of a move: the strategy broke, and the game stops where it is."""
+
+USERS_WORDS = 64
 
 
 class Memory(Struct):
@@ -36,3 +38,18 @@ def take_seat(player: Player, stream: int, seat: int) -> None:
     """Begin the game that has this stream."""
     clear(player.memory)
     player.luck = split(stream, FIRST_SEAT_STREAM + seat)
+
+
+@kernel
+def next_random(luck: Array) -> float:
+    """For a user's strategy, which holds its stream as an array of one number."""
+    luck[0] = split(luck[0], 0)
+    return (luck[0] & (1 << 53) - 1) * 2.0**-53
+
+
+@inlined
+def users_memory(player: Player) -> tuple[Array, Array]:
+    """The memory that a user's strategy may write, and a random stream of its own after it."""
+    words = player.memory.words
+    words[-1] = words[-1] or split(player.luck, 0)
+    return words[:USERS_WORDS], words[-1:]

@@ -1,4 +1,4 @@
-"""Validated, frozen groups of settings: a game's rules, a strategy's settings, a study's options."""
+"""Validated, frozen groups of settings: of a game's rules, a strategy or a command."""
 
 import hashlib
 from collections.abc import Mapping
@@ -6,13 +6,21 @@ from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter, ValidationError, model_serializer
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    TypeAdapter,
+    ValidationError,
+    model_serializer,
+)
 
 from tripot.core import values
 from tripot.core.errors import InputError
 from tripot.core.files import read_bytes
 
-MAX_ATTACHMENT_BYTES = 16 << 20
+MAX_ATTACHMENT_BYTES = 32 << 20
 
 Whole = Annotated[int, BeforeValidator(values.whole)]
 Number = Annotated[float, BeforeValidator(values.number)]

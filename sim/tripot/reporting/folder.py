@@ -81,9 +81,13 @@ class Folder:
             self._lock = FileLock(self.path / "data" / ".lock", timeout=0)
             self._lock.acquire()
         except Timeout:
-            raise InputError(f"another run is using {self.path}; wait for it, or use another folder") from None
+            raise InputError(
+                f"another run is using {self.path}; wait for it, or use another folder"
+            ) from None
         except OSError as error:
-            raise InputError(f"cannot use {self.path} as a result folder: {error.strerror}") from None
+            raise InputError(
+                f"cannot use {self.path} as a result folder: {error.strerror}"
+            ) from None
         self._studies = self._read()
         return self
 
@@ -106,7 +110,9 @@ class Folder:
             elif not set(old["marks"]) <= set(marks):
                 cause = f'"{name}" with other rules, rows, strategies or another engine'
         if cause:
-            raise InputError(f"{self.path} holds {cause}; use another name or folder, or --overwrite")
+            raise InputError(
+                f"{self.path} holds {cause}; use another name or folder, or --overwrite"
+            )
 
     def _write_manifest(self) -> None:
         manifest = {"version": FOLDER_VERSION, "studies": self._studies}
@@ -120,10 +126,14 @@ class Folder:
                 entry["seed"] = seed
         self._write_manifest()
 
-    def keep(self, name: str, findings: Findings, marks: list[str], *, semicolons: bool) -> RunError | None:
+    def keep(
+        self, name: str, findings: Findings, marks: list[str], *, semicolons: bool
+    ) -> RunError | None:
         """Store a finished study. If its CSV file alone cannot be written, give that error."""
         write_file(_data_path(self.path, name), to_json(findings, marks=marks))
-        self._studies[name] = {key: findings.meta[key] for key in (*_PROVENANCE, "strategies", "rules")}
+        self._studies[name] = {
+            key: findings.meta[key] for key in (*_PROVENANCE, "strategies", "rules")
+        }
         self._write_manifest()
         text, table = to_csv(findings, semicolons=semicolons), self.path / f"{name}.csv"
         try:

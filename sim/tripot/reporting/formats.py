@@ -27,7 +27,9 @@ def to_csv(findings: Findings, *, semicolons: bool = False) -> str:
     text, columns = io.StringIO(), columns_of(findings.rows)
     writer = csv.writer(text, delimiter=";" if semicolons else ",", lineterminator="\n")
     writer.writerow(columns)
-    writer.writerows([_cell(row.get(name), semicolons) for name in columns] for row in findings.rows)
+    writer.writerows(
+        [_cell(row.get(name), semicolons) for name in columns] for row in findings.rows
+    )
     return text.getvalue()
 
 
@@ -37,5 +39,7 @@ def to_json(findings: Findings, **more: Any) -> str:
     def dump(value: Any) -> str:
         return json.dumps(value, ensure_ascii=False, allow_nan=False)
 
-    head = "".join(f"{dump(key)}: {dump(value)},\n" for key, value in {"meta": findings.meta, **more}.items())
+    head = "".join(
+        f"{dump(key)}: {dump(value)},\n" for key, value in {"meta": findings.meta, **more}.items()
+    )
     return "{\n" + head + '"rows": [\n' + ",\n".join(map(dump, findings.rows)) + "\n]}\n"

@@ -29,7 +29,9 @@ def _bounds(row: Row, name: str, meta: Row) -> tuple[str, str] | None:
 
 
 def _places(half_width: float) -> int:
-    return 1 if half_width >= 0.25 else min(6, 1 - math.floor(math.log10(max(4 * half_width, 1e-5))))
+    return (
+        1 if half_width >= 0.25 else min(6, 1 - math.floor(math.log10(max(4 * half_width, 1e-5))))
+    )
 
 
 def figure(row: Row, name: str, meta: Row, *, interval: bool = True) -> str:
@@ -46,9 +48,13 @@ def figure(row: Row, name: str, meta: Row, *, interval: bool = True) -> str:
     percent = name in meta.get("percent", ())
     factor, unit = (100, "%" if name not in _SIGNED else "") if percent else (1, "")
     sign, bounds = "+" if name in _SIGNED else "", _bounds(row, name, meta)
-    if bounds is None or row[bounds[0]] is None:
-        exact = meta.get("exact")
-        return f"{value * factor:{sign}.{4 if exact else 1}f}{unit}" if percent else f"{value:.{6 if exact else 4}g}"
+    exact = meta.get("exact")
+    if bounds is None or row[bounds[0]] is None or exact:
+        return (
+            f"{value * factor:{sign}.{4 if exact else 1}f}{unit}"
+            if percent
+            else f"{value:.{6 if exact else 4}g}"
+        )
     low, high = (row[end] * factor for end in bounds)
     style = f"{sign}.{_places((high - low) / 2) if high > low else 1}f"
     text = f"{value * factor:{style}}{unit}"
@@ -59,17 +65,23 @@ def _flat(rows: list[Row], meta: Row, title: str = "") -> Sheet:
     names = columns_of(rows)
     hidden = {end for name in names for end in _bounds(rows[0], name, meta) or ()}
     hidden |= set(meta.get("varied", ())) if meta["kind"] == "balance" else set()
-    hidden |= {name for name in names if name.startswith("first_rat_")} if "wins" in names else set()
+    hidden |= (
+        {name for name in names if name.startswith("first_rat_")} if "wins" in names else set()
+    )
     names = [name for name in names if name not in hidden]
     numeric = [not any(isinstance(row.get(name), str | bool) for row in rows) for name in names]
     return Sheet(title, names, [[figure(row, n, meta) for n in names] for row in rows], numeric)
 
 
-def _split(rows: list[Row], names: Sequence[str]) -> dict[tuple[Any, ...], list[Row]]:
+def split(rows: list[Row], names: Sequence[str]) -> dict[tuple[Any, ...], list[Row]]:
     groups: dict[tuple[Any, ...], list[Row]] = {}
     for row in rows:
         groups.setdefault(tuple(row[name] for name in names), []).append(row)
     return groups
+
+
+def varying(rows: list[Row], names: Sequence[str]) -> list[str]:
+    return [name for name in names if len({row[name] for row in rows}) > 1]
 
 
 def describe(row: Row, names: Sequence[str]) -> str:
@@ -78,10 +90,20 @@ def describe(row: Row, names: Sequence[str]) -> str:
     def words(name: str) -> str:
         if name == "players":
             return f"{row[name]} player{'s' * (row[name] != 1)}"
+        if name == "starts":
+            return "starting" if row[name] else "not starting"
         plain = name in ("mode", "strategy", "change", "changes")
         return str(row[name]) if plain else f"{name.replace('_', ' ')} {figure(row, name, {})}"
 
     return ", ".join(words(name) for name in names if name in row)
+
+
+def _evenness(pooled: list[Row], meta: Row) -> list[list[str]]:
+    scale = {"percent": ["spread"] if meta["value"] in meta["percent"] else []}
+    return [
+        ["spread (s.d.)", *(figure(row, "spread", scale) for row in pooled)],
+        ["uneven", *("yes" if row["above"] or row["below"] else "not shown" for row in pooled)],
+    ]
 
 
 def _grids(findings: Findings) -> list[Sheet]:
@@ -89,15 +111,17 @@ def _grids(findings: Findings) -> list[Sheet]:
     meta, sheets = findings.meta, []
     down, value = meta["down"], meta["value"]
     others = [name for name in meta["labels"] if name not in (*down, "mode")]
-    pooled = _split(meta["pooled"], others)
-    for key, rows in _split(findings.rows, others).items():
+    pooled = split(meta["pooled"], others)
+    for key, rows in split(findings.rows, others).items():
         lines = [
             ["-".join(order), *(figure(row, value, meta) for row in group)]
-            for order, group in _split(rows, down).items()
+            for order, group in split(rows, down).items()
         ]
         lines.append(["pooled", *(figure(row, value, meta) for row in pooled[key])])
         sizes = sorted({row["games"] for row in rows})
         games = f"{sizes[0]:,}" + (f" to {sizes[-1]:,}" if len(sizes) > 1 else "")
+        if all("spread" in row for row in pooled[key]):
+            lines += _evenness(pooled[key], meta)
         header = ["Rat order", *(row.get("mode", value) for row in pooled[key])]
         title = ", ".join(filter(None, [describe(rows[0], others), f"{games} games a cell"]))
         sheets.append(Sheet(title, header, lines, [False] + [True] * len(pooled[key])))
@@ -113,7 +137,10 @@ def sheets_of(findings: Findings) -> list[Sheet]:
     before = [{k: v for k, v in row.items() if v != ""} for row in meta.get("before", ())]
     if before:
         meta = meta | {"percent": [*meta["percent"], "tolerance"] if meta["percent"] else []}
-        return [_flat(before, meta, "As the rules stand"), _flat(rows, meta, "Candidates, on fresh seeds")]
+        return [
+            _flat(before, meta, "As the rules stand"),
+            _flat(rows, meta, "Candidates, on fresh seeds"),
+        ]
     return [_flat(rows, meta)]
 
 
@@ -122,26 +149,14 @@ def title_of(meta: Row) -> str:
         return str(meta["title"])
     if "seed" not in meta:
         return ""
-    subject = meta["meaning"] if meta.get("table") in (None, "wins", "seats") else meta["table"].title()
-    unit = "; differences in points, B minus A" * (meta["kind"] == "compare" and bool(meta["percent"]))
-    return f"{subject}, with 95% intervals ({meta['game']}, {meta['edition']}, seed {meta['seed']}{unit})"
-
-
-def unevenness(meta: Row) -> list[str]:
-    """A sentence for each set of orders in which some are out of line."""
-    sentences = []
-    for row in meta.get("pooled", ()):
-        sides = [
-            f"{word} the rest: {', '.join(row[word])}" for word in ("above", "below") if row.get(word)
-        ]
-        if sides:
-            scale = meta | {"percent": ["spread"] if meta["value"] in meta["percent"] else []}
-            spread = figure(row, "spread", scale)
-            sentences.append(
-                f"The orders are uneven ({describe(row, meta['labels']) or 'all rows'}): "
-                f"standard deviation {spread}; {'; '.join(sides)}."
-            )
-    return sentences
+    subject = (
+        meta["meaning"] if meta.get("table") in (None, "wins", "seats") else meta["table"].title()
+    )
+    unit = "; differences in points, B minus A" * (
+        meta["kind"] == "compare" and bool(meta["percent"])
+    )
+    source = f"{meta['game']}, {meta['edition']}, seed {meta['seed']}"
+    return f"{subject}, with 95% intervals ({source}{unit})"
 
 
 def _aligned(sheet: Sheet) -> list[str]:
@@ -163,5 +178,9 @@ def to_text(findings: Findings) -> str:
     blocks = [title_of(findings.meta)]
     blocks += ["\n".join(filter(None, [s.title, *_aligned(s)])) for s in sheets_of(findings)]
     notes = findings.meta.get("notes", [])
-    blocks.append("\n".join(textwrap.fill(n, _WIDTH, break_on_hyphens=False, break_long_words=False) for n in notes))
+    blocks.append(
+        "\n".join(
+            textwrap.fill(n, _WIDTH, break_on_hyphens=False, break_long_words=False) for n in notes
+        )
+    )
     return "\n\n".join(filter(None, blocks)) + "\n"

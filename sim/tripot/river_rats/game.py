@@ -13,20 +13,12 @@ from tripot.core.settings import Attachment
 from tripot.core.strategy import Strategy, lineup_label
 from tripot.core.values import fold, one_of
 from tripot.river_rats import recording, replaying, tables
+from tripot.river_rats.positions import suit_named
 from tripot.river_rats.rules import ABLATIONS, KNOBS, MAX_PLAYERS, NAME, RULEBOOK
 from tripot.river_rats.sitting import RiverRatsSitting
-from tripot_evaluators.cards import SUIT_LETTERS, SUIT_NAMES, SYMBOLS
+from tripot_evaluators.cards import SUIT_NAMES
 
 ORDERS = tuple("-".join(order) for order in itertools.permutations(SUIT_NAMES, 2))
-
-
-def suit_named(text: str, rank: str) -> str:
-    """From `hearts`, `heart`, `h`, `♥` or the card, such as `Ah`."""
-    word = fold(text).translate(SYMBOLS)
-    for letter, name in zip(SUIT_LETTERS, SUIT_NAMES, strict=True):
-        if word in (letter, rank + letter, name[:-1]):
-            return name
-    return one_of("suit", text, SUIT_NAMES)
 
 
 def _order(text: str) -> str:

@@ -43,5 +43,5 @@ class TrainOptions(RulesOptions):
 QUESTIONS = {
     "odds": (OddsOptions, "tripot.river_rats.odds:odds"),
     "advise": (AdviseOptions, "tripot.river_rats.advice:advise"),
-    "train": (TrainOptions, "tripot.river_rats.advice:train"),
+    "train": (TrainOptions, "tripot.river_rats.training:train"),
 }

@@ -81,9 +81,10 @@ class Replay:
         if game.misdealt:
             card = card_name(self.draws[game.dealt])
             raise self._mismatch(f"draw {game.dealt + 1} is {card}, which is not in the deck")
-        if game.showdowns > showdowns:
-            if fault := check_outcome(self.record.rounds, showdowns, outcome_of(game.showdown)):
-                raise self._mismatch(fault)
+        if game.showdowns == showdowns:
+            return
+        if fault := check_outcome(self.record.rounds, showdowns, outcome_of(game.showdown)):
+            raise self._mismatch(fault)
 
     def _make(self, move: Move) -> Iterator[None]:
         yield

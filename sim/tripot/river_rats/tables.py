@@ -48,8 +48,12 @@ MEASURES = {
         )
         for which in ("first", "second")
     },
-    "close_endings": Measure("Games that end one Debt from the other result", "rate", "close_endings"),
-    "comebacks": Measure("Games won from one Debt short of losing to the first Rat", "rate", "comebacks"),
+    "close_endings": Measure(
+        "Games that end one Debt from the other result", "rate", "close_endings"
+    ),
+    "comebacks": Measure(
+        "Games won from one Debt short of losing to the first Rat", "rate", "comebacks"
+    ),
     "jokers_earned": Measure("Jokers earned a game", "mean", "jokers_earned"),
     "jokers_used": Measure("Jokers used a game", "mean", "jokers_used"),
     "busts": Measure("Busts a game", "mean", "busts"),

@@ -30,7 +30,9 @@ def _task(version: str) -> Callable[[bytes], Any]:
         except ImportError:
             return f"a worker has no Tripot; install version {version} on every worker"
         if installed != version:
-            return f"a worker has Tripot {installed}, and this is {version}; install the same on all"
+            return (
+                f"a worker has Tripot {installed}, and this is {version}; install the same on all"
+            )
         from tripot.running.jobs import play
 
         job, games, keys = pickle.loads(payload)
@@ -43,6 +45,7 @@ def _task(version: str) -> Callable[[bytes], Any]:
 
 def _bare(job: Job) -> Job:
     """Without the keys that it has worked out, so that a worker works out its own."""
+
     def strip(case: Any) -> Any:
         return case and replace(case, bots=tuple(replace(bot) for bot in case.bots))
 
@@ -56,7 +59,9 @@ class Cluster:
         try:
             import distributed
         except ImportError:
-            raise InputError('a scheduler needs the extra "cluster": pip install ".[cluster]"') from None
+            raise InputError(
+                'a scheduler needs the extra "cluster": pip install ".[cluster]"'
+            ) from None
         logging.getLogger("distributed").setLevel(logging.CRITICAL)
         self._address, self._lost = address, 0
         self._threads, self._counted = -1, 0.0
@@ -107,7 +112,9 @@ class Cluster:
     def submit(self, job: Job, games: range) -> Chunk:
         keys = [case.key for case in (job.case, job.against) if case]
         try:
-            return self._executor.submit(_task(__version__), pickle.dumps((_bare(job), games, keys)))
+            return self._executor.submit(
+                _task(__version__), pickle.dumps((_bare(job), games, keys))
+            )
         except Exception:
             raise self._gone() from None
 

@@ -15,7 +15,9 @@ from tripot_evaluators.jit.structs import Array
 _POLL_SECONDS = 0.1
 _CHUNKS_A_WORKER = 2
 _GROWTH = 32
-_ADVICE = "To shorten it, ask for fewer --games or rows, a looser --precision, or a faster --strategy."
+_ADVICE = (
+    "To shorten it, ask for fewer --games or rows, a looser --precision, or a faster --strategy."
+)
 
 Kind = tuple[Any, ...]
 

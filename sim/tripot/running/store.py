@@ -36,7 +36,9 @@ class Store:
             (version,) = self._database.execute("PRAGMA user_version").fetchone()
             if version > STORE_VERSION:
                 self._database.close()
-                raise InputError(f"{path}: format version {version} is newer than this Tripot reads")
+                raise InputError(
+                    f"{path}: format version {version} is newer than this Tripot reads"
+                )
             if version == 0:
                 self._database.executescript(_SCHEMA)
 
@@ -75,7 +77,9 @@ class Store:
                     "DELETE FROM tallies WHERE job = ? AND first >= ? AND stop <= ? AND NOT whole",
                     place,
                 )
-            self._database.execute("REPLACE INTO tallies VALUES (?, ?, ?, ?, ?)", (*place, whole, blob))
+            self._database.execute(
+                "REPLACE INTO tallies VALUES (?, ?, ?, ?, ?)", (*place, whole, blob)
+            )
 
     def save(self, *, if_due: bool = False) -> None:
         if not if_due or time.monotonic() - self._saved > _SAVE_SECONDS:

@@ -83,7 +83,9 @@ def _settings(options: AdviseOptions) -> Any:
     """In the décharge the players hold the whole pot."""
     tokens, variant = options.tokens, options.variant(NAME)
     if not 2 <= len(tokens) <= MAX_PLAYERS or min(tokens) < 1 or sum(tokens) > MAX_POT:
-        raise InputError(f"tokens takes a count of at least 1 for each of 2 to {MAX_PLAYERS} players")
+        raise InputError(
+            f"tokens takes a count of at least 1 for each of 2 to {MAX_PLAYERS} players"
+        )
     if sum(tokens) != variant.rules().pot:
         raise InputError(
             f"the tokens add up to {sum(tokens)}, and the pot is {variant.rules().pot}; "

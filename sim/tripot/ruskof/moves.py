@@ -16,7 +16,9 @@ MOVES = 16
 THROWS = 6**3
 
 KEPT_DICE = [
-    "".join(dice) for size in range(3) for dice in itertools.combinations_with_replacement("654321", size)
+    "".join(dice)
+    for size in range(3)
+    for dice in itertools.combinations_with_replacement("654321", size)
 ]
 """The 28 sets of dice that can be kept for another throw."""
 
@@ -26,7 +28,10 @@ def kept_dice(combination: int, move: Move) -> str:
 
 
 KEPT = np.array(
-    [[KEPT_DICE.index(kept_dice(dice, keep)) for keep in range(STOP)] for dice in range(COMBINATIONS)],
+    [
+        [KEPT_DICE.index(kept_dice(dice, keep)) for keep in range(STOP)]
+        for dice in range(COMBINATIONS)
+    ],
     np.uint8,
 )
 """By combination and move: the set that is kept."""
@@ -54,7 +59,9 @@ def format_move(combination: int, move: Move) -> str:
 
 
 def parse_move(combination: int, text: str) -> Move:
-    words = re.fullmatch(r"stop|(throwall|keep([1-6]{1,2}))(tap)?", re.sub(r"[\s,]", "", text.lower()))
+    words = re.fullmatch(
+        r"stop|(throwall|keep([1-6]{1,2}))(tap)?", re.sub(r"[\s,]", "", text.lower())
+    )
     if words is None:
         raise InputError(f'"{text}" is no move; write stop, throw all or keep 41, then any tap')
     if words[1] is None:

@@ -28,6 +28,7 @@ def odds(options: OddsOptions) -> Findings:
         }
         for dice in map(read_combination, options.combination or settings.ranking)
     ]
+    listed = ", ".join(f"{tokens:.4f}" for tokens in expected)
     return Findings.of(
         "odds",
         rows,
@@ -36,6 +37,6 @@ def odds(options: OddsOptions) -> Findings:
         exact=True,
         percent=["chance", *(f"within_{n}" for n in throws)],
         expected_tokens=expected,
-        notes=[f"The most tokens to expect within 1 to {len(throws)} throws: {', '.join(f'{x:.4f}' for x in expected)}."],
+        notes=[f"The most tokens to expect within 1 to {len(throws)} throws: {listed}."],
         rules=settings.model_dump(mode="json"),
     )

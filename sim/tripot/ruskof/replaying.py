@@ -67,13 +67,17 @@ class Replay:
     def _step(self) -> None:
         game = self.game
         phase, playing, rounds = game.phase, game.playing, game.counts.rounds
-        game.rolled[:], game.place = self.dice[game.dice_thrown : game.dice_thrown + DICE_IN_HAND], 0
+        game.rolled[:], game.place = (
+            self.dice[game.dice_thrown : game.dice_thrown + DICE_IN_HAND],
+            0,
+        )
         engine.step(game, self.rules, self._next_move())
         if game.dice_thrown > self.recorded:
             raise self._mismatch(f"the dice run out in round {rounds + 1}")
-        if game.counts.rounds > rounds:
-            if fault := check_outcome(self.record.rounds, rounds, outcome_of(game, phase, playing)):
-                raise self._mismatch(fault)
+        if game.counts.rounds == rounds:
+            return
+        if fault := check_outcome(self.record.rounds, rounds, outcome_of(game, phase, playing)):
+            raise self._mismatch(fault)
 
     def check(self) -> None:
         game, record = self.game, self.record

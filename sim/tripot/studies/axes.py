@@ -25,7 +25,9 @@ def _read(selection: Selection, name: str, value: Any, seat: int | None) -> Any:
     return selection.variant.book.read_value(selection.variant.locate(name)[1], value)
 
 
-def axes_of(selection: Selection, vary: dict[str, list[Any]], seat: int | None) -> dict[str, list[Any]]:
+def axes_of(
+    selection: Selection, vary: dict[str, list[Any]], seat: int | None
+) -> dict[str, list[Any]]:
     axes: dict[str, list[Any]] = {}
     for given, values in vary.items():
         name = varied_name(selection, given)

@@ -60,7 +60,9 @@ class Balance(Study):
         self.axes = {mode: self._axes(mode) for mode in self.targets}
         if self.even and len({tuple(c.labels[n] for n in self.even) for c in self.cases()}) < 2:
             raise InputError(f"evening out the {self.aim} needs at least two of them")
-        self.second = options.confirm and self.selection.changed({"strategy": options.confirm}, self.seat)
+        self.second = options.confirm and self.selection.changed(
+            {"strategy": options.confirm}, self.seat
+        )
         self.save = options.save and Path(options.save).expanduser().absolute()
         if self.save:
             check_writable(self.save)
@@ -70,7 +72,9 @@ class Balance(Study):
 
     def _targets(self) -> dict[str, float | None]:
         read = number if self.measure.kind == "mean" else fraction
-        picked = list(dict.fromkeys(c.labels.get("mode", EVERY_MODE) for c in self.selection.cases()))
+        picked = list(
+            dict.fromkeys(c.labels.get("mode", EVERY_MODE) for c in self.selection.cases())
+        )
         given = self.options.target
         if given is None:
             return dict.fromkeys(picked)
@@ -80,7 +84,9 @@ class Balance(Study):
                 raise InputError(f"{len(items)} values for {len(picked)} mode(s); write MODE=VALUE")
             return dict(zip(picked, map(read, items * len(picked)), strict=False))
         modes = self.selection.variant.modes
-        targets = {one_of("mode", m, modes): read(v) for m, v in assignments(items or given).items()}
+        targets = {
+            one_of("mode", m, modes): read(v) for m, v in assignments(items or given).items()
+        }
         if not targets or (self.options.mode and set(picked) != set(targets)):
             raise InputError(f"give one for each of these modes: {', '.join(picked)}")
         return dict(targets)
@@ -91,7 +97,9 @@ class Balance(Study):
         knobs = {name: list(values) for name, values in self.game.knobs[self.aim].items()}
         for key, values in axes_of(self.selection, self.options.vary or knobs, self.seat).items():
             if self.selection.is_condition(key):
-                raise InputError(f'balance varies the settings of the rules, and "{key}" is not one')
+                raise InputError(
+                    f'balance varies the settings of the rules, and "{key}" is not one'
+                )
             scope, name = variant.locate(key)
             if scope in (EVERY_MODE, mode):
                 axes[name] = list(dict.fromkeys([variant.rules(mode).flat()[name], *values]))
@@ -100,7 +108,9 @@ class Balance(Study):
     def _cases(self, selection: Selection, mode: str, changes: Mapping[str, Any]) -> list[Case]:
         return selection.changed({**changes, **({"mode": mode} if mode else {})}).cases()
 
-    def _series(self, selection: Selection, mode: str, changes: Mapping[str, Any], seed: int) -> Series:
+    def _series(
+        self, selection: Selection, mode: str, changes: Mapping[str, Any], seed: int
+    ) -> Series:
         return Series([Job(case, seed, range(0)) for case in self._cases(selection, mode, changes)])
 
     def jobs(self, seed: int) -> list[Job]:
@@ -125,7 +135,12 @@ class Balance(Study):
         if options.games or self.measure.kind == "rate":
             extend(runner, {present: options.games or math.ceil(1 / fine**2 / len(present.jobs))})
         else:
-            play_until(runner, [present], DEFAULT_CAP, lambda s: s.games_for(goal.level(s, ALPHA).half_width, fine))
+            play_until(
+                runner,
+                [present],
+                DEFAULT_CAP,
+                lambda s: s.games_for(goal.level(s, ALPHA).half_width, fine),
+            )
         if target is None:
             level = goal.level(present, ALPHA).value
             drift = _DRIFT * (level if self.measure.kind == "mean" else 1)
@@ -179,13 +194,17 @@ class Balance(Study):
         listed: list[Candidate], rows: list[Row], summary: Row,
     ) -> None:  # fmt: skip
         """Measure the present rules and the listed ones with the second strategy."""
-        all_series = [self._series(second, mode, c, seed) for c in ({}, *(c.changes for c in listed))]
+        all_series = [
+            self._series(second, mode, c, seed) for c in ({}, *(c.changes for c in listed))
+        ]
         extend(runner, dict.fromkeys(all_series, games))
         for row, series in zip([summary, *rows], all_series, strict=True):
             row["confirm_games"] = games * len(series.jobs)
             row |= _named("confirm", goal.level(series, ALPHA))
             row |= _named("confirm_spread", goal.unevenness(series, ALPHA)) if self.even else {}
-        watched, seen = ("spread", "confirm_spread") if self.even else (self.measure_name, "confirm")
+        watched, seen = (
+            ("spread", "confirm_spread") if self.even else (self.measure_name, "confirm")
+        )
         for row in rows:
             row["confirmed"] = _agreement(row[watched] - summary[watched], row, summary, seen)
 
@@ -197,14 +216,20 @@ class Balance(Study):
             best |= {f"{mode}.{k}" if mode else k: v for k, v in winner.changes.items()}
             if not winner.within:
                 where = f" for {mode}" if mode else ""
-                self.notes.append(f"No candidate{where} is within the tolerance; these are the nearest.")
+                self.notes.append(
+                    f"No candidate{where} is within the tolerance; these are the nearest."
+                )
         reached = not self.notes
-        self.notes += [f"Warning: {text}." for text in cautions(self.selection.changed(best).cases())]
+        self.notes += [
+            f"Warning: {text}." for text in cautions(self.selection.changed(best).cases())
+        ]
         rules_file = self.selection.variant.changed(best).to_toml(complete=False)
         if self.save and reached:
             write_file(self.save, rules_file)
         if self.save:
-            self.notes.append(f"{'Saved' if reached else 'Nothing is saved'} as {self.options.save}.")
+            self.notes.append(
+                f"{'Saved' if reached else 'Nothing is saved'} as {self.options.save}."
+            )
         numbers = [name for name, value in rows[0].items() if isinstance(value, float)]
         return rows, {
             "labels": [*self._modes(), "rank", "changes"],
@@ -212,6 +237,7 @@ class Balance(Study):
             "percent": [] if self.measure.kind == "mean" else numbers,
             "varied": list(dict.fromkeys(name for axes in self.axes.values() for name in axes)),
             "passed": reached,
+            "spread": self.options.spread,
             "before": summaries,
             "fresh_seed": fresh_seed(seed),
             "rules_file": rules_file,

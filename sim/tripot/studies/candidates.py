@@ -21,6 +21,7 @@ from tripot.studies.study import Series, copies, extend, grouped
 _DOUBT = 0.02
 """A candidate is dropped or accepted once an interval with this chance of error says so."""
 _BATCH = 16
+_UNKNOWN = Estimate(math.inf, 0, math.inf)
 _POLISH_SHARE = 0.25
 _COST_OF_A_CHANGE, _COST_OF_A_STEP = 1.0, 0.25
 
@@ -43,7 +44,9 @@ class Goal:
         ]
 
     def level(self, series: Series, alpha: float) -> Estimate:
-        return estimate(reduce(add, self._parts(series)), alpha, copies([j.case for j in series.jobs]))
+        return estimate(
+            reduce(add, self._parts(series)), alpha, copies([j.case for j in series.jobs])
+        )
 
     def unevenness(self, series: Series, alpha: float) -> Estimate:
         return spread(self._parts(series), alpha)
@@ -64,7 +67,7 @@ class Candidate:
     steps: float
     """The size of the changes: the sum of how far each number moves, and 1 for any other."""
     series: Series
-    miss: Estimate = Estimate(math.inf, 0, math.inf)
+    miss: Estimate = _UNKNOWN
 
     @property
     def size(self) -> tuple[int, float]:
@@ -132,7 +135,9 @@ class Search:
             candidate.miss = self.goal.miss(candidate.series)
 
     def _settled(self, candidate: Candidate) -> bool:
-        return candidate.series.games >= self.cap or not candidate.miss.low <= 1 < candidate.miss.high
+        return (
+            candidate.series.games >= self.cap or not candidate.miss.low <= 1 < candidate.miss.high
+        )
 
     def _try(self, points: Iterable[tuple[Any, ...]], budget: int) -> None:
         """Give each a first look. Then double the games of those in doubt that could be listed."""
@@ -191,7 +196,7 @@ class Search:
                 study.tell(trial, self._loss(self.tried[point]))
 
     def _polish(self, budget: int) -> None:
-        """Spend what is left on the neighbours of the best, and on undoing each of their changes."""
+        """Spend what is left on neighbours of the best, and on undoing each of their changes."""
         while room := budget - len(self.tried):
             best = sorted(self.tried, key=lambda point: self._loss(self.tried[point]))
             near = (p for point in best for p in self._neighbours(point, 1) if p not in self.tried)
@@ -204,7 +209,9 @@ class Search:
         if self.size <= trials:
             self._try(sorted(itertools.product(*self.axes.values()), key=self._size), self.size)
         else:
-            singles = sorted(set(self._neighbours(self.home, trials)), key=lambda p: (self._size(p), str(p)))
+            singles = sorted(
+                set(self._neighbours(self.home, trials)), key=lambda p: (self._size(p), str(p))
+            )
             self._try(singles[: max(1, trials // 2)], trials)
             self._explore(int(trials * (1 - _POLISH_SHARE)), trials)
             self._polish(trials)

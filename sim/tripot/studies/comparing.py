@@ -5,6 +5,8 @@ import math
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from tripot.core.errors import InputError
 from tripot.core.files import located
 from tripot.core.game import Row
@@ -62,7 +64,9 @@ class Comparison(Study):
         self.check_seat(base)
         labels = list(base[0].labels)
         self.by = self.labels_by([n for n in labels if n not in self.main_table.down], labels)
-        self.rows = grouped(self._pairs(), lambda p: (p[0], *(p[1].case.labels[n] for n in self.by)))
+        self.rows = grouped(
+            self._pairs(), lambda p: (p[0], *(p[1].case.labels[n] for n in self.by))
+        )
         if not self.rows:
             raise InputError("every part of these rules is switched off already")
         self.check_seat(self.cases())
@@ -108,10 +112,10 @@ class Comparison(Study):
         return sorted({job.key[:12] for job in self.jobs(0)})
 
     def _pair(self, series: Series) -> PairTally:
-        return PairTally(self.measure.kind, sum(series.tallies))
+        return PairTally(self.measure.kind, np.sum(series.tallies, axis=0))
 
     def _difference(self, series: Series) -> Estimate:
-        """The chance of an error is shared among the rows, and among the looks that may stop one."""
+        """The chance of an error is shared among the rows, and the looks that may stop one."""
         looks = 1
         if self.options.stop_early:
             looks += max(0, math.ceil(math.log2(self.games / series.first_look)))
@@ -145,7 +149,9 @@ class Comparison(Study):
             "verdict": self._verdict(found),
         }
 
-    def _measure_again(self, runner: Runner, seed: int, played: list[Series], rows: list[Row]) -> None:
+    def _measure_again(
+        self, runner: Runner, seed: int, played: list[Series], rows: list[Row]
+    ) -> None:
         """A difference that stopped its own run looks bigger than it is."""
         again = {series.reseeded(fresh_seed(seed)): series.games for series in played}
         extend(runner, again)

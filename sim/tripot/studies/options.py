@@ -19,7 +19,10 @@ MAX_TRIALS = 10_000
 
 class StudyOptions(TableOptions):
     games: Whole | None = setting(
-        None, "Games a row before pooling (default 10,000); a cap if the run stops itself", 1, MAX_GAMES
+        None,
+        "Games a row before pooling (default 10,000); a cap if the run stops itself",
+        1,
+        MAX_GAMES,
     )
     measure: Text | None = setting(None, "What to measure in place of the win or loss rate")
     seat: Whole = setting(1, "Ruskof: the seat whose loss rate is measured", 1, MAX_PLAYERS)
@@ -51,7 +54,9 @@ class BalanceOptions(StudyOptions):
     vary: Alternatives = setting({}, "NAME=1..4 or NAME=A,B: what may change. May be repeated")
     even: Text | None = setting(None, "Even out the `orders` or the `players`")
     spread: Number = setting(0.02, "The standard deviation among them that counts as even")
-    trials: Whole = setting(300, "Candidates to try; a space no larger is tried whole", 1, MAX_TRIALS)
+    trials: Whole = setting(
+        300, "Candidates to try; a space no larger is tried whole", 1, MAX_TRIALS
+    )
     top: Whole = setting(5, "Candidates to list", 1, 50)
     confirm: Text | None = setting(None, "A second strategy to measure the listed ones with")
     confirm_games: Whole | None = setting(None, "Its games a row before pooling", 1, MAX_GAMES)

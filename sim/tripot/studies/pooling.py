@@ -53,4 +53,6 @@ def widest(rows: Sequence[Row]) -> float:
     """The largest half-width of the rows' intervals; NaN if one has none yet."""
     if any(row["ci_low"] is None for row in rows if row.get("out_of") != 0):
         return math.nan
-    return max(((r["ci_high"] - r["ci_low"]) / 2 for r in rows if r["ci_low"] is not None), default=0)
+    return max(
+        ((r["ci_high"] - r["ci_low"]) / 2 for r in rows if r["ci_low"] is not None), default=0
+    )

@@ -1,22 +1,18 @@
 """Tables of rates."""
 
-import itertools
-import math
 from dataclasses import replace
 from typing import Any
 
 from tripot.core.errors import InputError
-from tripot.core.files import located
 from tripot.core.game import Case, Cell, Layout, Row
 from tripot.core.intervals import ALPHA
-from tripot.core.selection import Selection, check_size
-from tripot.core.values import fold, one_of
+from tripot.core.values import one_of
 from tripot.running.jobs import CaseTally, Job
 from tripot.running.runner import Runner
 from tripot.studies.evenness import out_of_line, spread
-from tripot.studies.options import SimulateOptions, SweepOptions
+from tripot.studies.options import SimulateOptions
 from tripot.studies.pooling import measure_table, pool, widest
-from tripot.studies.study import Series, Study, changes_text, extend, grouped, play_until
+from tripot.studies.study import Series, Study, extend, grouped, play_until
 
 
 class Simulation(Study):
@@ -74,14 +70,21 @@ class Simulation(Study):
     def play(self, runner: Runner, seed: int) -> tuple[list[Row], dict[str, Any]]:
         all_series, precision = self._series(seed), self.precision
         if precision:
-            play_until(runner, all_series, self.games, lambda s: s.games_for(self._half_width(s), precision))
+            play_until(
+                runner,
+                all_series,
+                self.games,
+                lambda s: s.games_for(self._half_width(s), precision),
+            )
             if not all(self._half_width(series) <= precision for series in all_series):
                 self.notes.append(f"Some rows reached the cap of {self.games:,} games first.")
         else:
             extend(runner, dict.fromkeys(all_series, self.games))
         cells = [cell for series in all_series for cell in self.cells(series)]
         main = next(column for column in self.layout.columns if column.part == "value")
-        is_chance = self.table_name != "tallies" and cells[0][1].moments[main.measure].kind != "mean"
+        is_chance = (
+            self.table_name != "tallies" and cells[0][1].moments[main.measure].kind != "mean"
+        )
         chances = [c.name for c in self.layout.columns if c.name.endswith("_rate")]
         meta = {
             "table": self.table_name,
@@ -116,7 +119,9 @@ class Simulation(Study):
             if 1 < len(names) == len(set(names)):
                 parts = [cell.moments[measure] for cell in group]
                 verdicts = list(zip(names, out_of_line(parts, ALPHA / len(rows)), strict=True))
-                row |= zip(("spread", "spread_low", "spread_high"), spread(parts, ALPHA), strict=True)
+                row |= zip(
+                    ("spread", "spread_low", "spread_high"), spread(parts, ALPHA), strict=True
+                )
                 row["above"] = [name for name, verdict in verdicts if verdict > 0]
                 row["below"] = [name for name, verdict in verdicts if verdict < 0]
         return {"down": list(down), "pooled": rows}

@@ -41,7 +41,11 @@ class Sweep(Simulation):
     def cells(self, series: Series) -> list[tuple[Case, Cell]]:
         """Unless the rows are regrouped, a game with a row a seat shows the chosen seat's."""
         seat, cells = self.options.seat, super().cells(series)
-        return cells if self.options.by else [c for c in cells if c[1].labels.get("seat", seat) == seat]
+        return (
+            cells
+            if self.options.by
+            else [c for c in cells if c[1].labels.get("seat", seat) == seat]
+        )
 
     def play(self, runner: Runner, seed: int) -> tuple[list[Row], dict[str, Any]]:
         rows, meta = super().play(runner, seed)

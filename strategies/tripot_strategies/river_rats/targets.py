@@ -1,5 +1,7 @@
 """The hands that a crew can aim for."""
 
+import numpy as np
+
 from tripot_evaluators.cards import ALL_RANKS, RANKS, Cards
 from tripot_evaluators.jit import inlined
 from tripot_evaluators.jit.lanes import where
@@ -16,6 +18,15 @@ def run_from(high: int) -> int:
     """The ranks of the straight with this top rank. The lowest wraps round to the Ace."""
     run = 0b11111 << high
     return run & ALL_RANKS | run >> RANKS
+
+
+_GAPS = np.array(
+    [np.bitwise_count(run_from(high) & ~np.arange(1 << RANKS)) for high in range(STRAIGHTS)]
+)
+RUNS_WITHIN = np.array(
+    [(1 << np.arange(STRAIGHTS)) @ (gaps >= _GAPS) for gaps in range(6)], np.uint16
+)
+"""By a number of cards and a set of ranks: the top ranks of the straights that lack no more."""
 
 
 @inlined

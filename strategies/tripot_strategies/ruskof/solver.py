@@ -22,4 +22,6 @@ def choose(view: View, rules: Rules, player: Player) -> Move:
     return weigh_moves(view, rules, struct_at(player.knowledge, Solution), scratch(Choices))
 
 
-STRATEGY = Strategy("Optimal with two left; solves each round with more", 1, choose, prepare=prepare)
+STRATEGY = Strategy(
+    "Optimal with two left; solves each round with more", 1, choose, prepare=prepare
+)

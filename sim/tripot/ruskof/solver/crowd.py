@@ -32,7 +32,10 @@ def _throws(rules: Rules) -> _Throws:
     above = np.sign(rules.rank[new] - rules.rank[best])
     below = np.sign(rules.rank[worst] - rules.rank[new])
     return _Throws(
-        np.where(above > 0, new, best), np.where(below > 0, new, worst), (above + 1) / 2, (below + 1) / 2
+        np.where(above > 0, new, best),
+        np.where(below > 0, new, worst),
+        (above + 1) / 2,
+        (below + 1) / 2,
     )
 
 

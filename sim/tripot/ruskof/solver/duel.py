@@ -47,7 +47,9 @@ def _best_round(rules: Rules, loses: Array) -> tuple[Array, Array]:
     replies[-1] = np.where(rules.fair_play[:, None], replies[0], replies[-1])
     costs = np.array([(reply * loses).sum(axis=2) for reply in replies])
     leads = best_endings(list(costs), FREELY)
-    return np.sum([lead[..., None] * reply for lead, reply in zip(leads, replies, strict=True)], axis=0), costs
+    return np.sum(
+        [lead[..., None] * reply for lead, reply in zip(leads, replies, strict=True)], axis=0
+    ), costs
 
 
 def _chances_under(pairs: Array, sequel: Array, same: Array) -> Array:

@@ -31,7 +31,9 @@ def solution_for(settings: RuskofSettings, players: int) -> Solution:
     solution.after_leading[: settings.max_throws, :counts] = duel.after_leading
     solution.worth[:counts] = (duel.leader_loses + 1 - duel.leader_loses[::-1]) / 2
     if players > 2:
-        solution.fates[: settings.max_throws, :players] = fates(compile_rules(settings), players - 1)
+        solution.fates[: settings.max_throws, :players] = fates(
+            compile_rules(settings), players - 1
+        )
     return solution
 
 
@@ -41,7 +43,9 @@ def _after_following(view: View, rules: Rules, solution: Solution, dice: int) ->
     mine, theirs = view.tokens[view.seat], view.results[view.leader]
     wins = rules.rank[dice] > rules.rank[theirs]
     if dice != theirs:
-        mine = max(0, mine - rules.value[dice]) if wins else min(rules.pot, mine + rules.value[theirs])
+        mine = (
+            max(0, mine - rules.value[dice]) if wins else min(rules.pot, mine + rules.value[theirs])
+        )
         if wins == rules.giver_leads:
             return solution.leader_loses[mine]
     return 1 - solution.leader_loses[rules.pot - mine]
@@ -50,7 +54,9 @@ def _after_following(view: View, rules: Rules, solution: Solution, dice: int) ->
 @inlined
 def _worth(solution: Solution, tokens: float) -> float:
     below = int(tokens)
-    return solution.worth[below] + (tokens - below) * (solution.worth[below + 1] - solution.worth[below])
+    return solution.worth[below] + (tokens - below) * (
+        solution.worth[below + 1] - solution.worth[below]
+    )
 
 
 @inlined
@@ -78,7 +84,9 @@ def _in_a_crowd(view: View, rules: Rules, solution: Solution, allowed: int, dice
 
 
 @inlined
-def _chance_of_paying(view: View, rules: Rules, solution: Solution, throws: int, dice: int) -> float:
+def _chance_of_paying(
+    view: View, rules: Rules, solution: Solution, throws: int, dice: int
+) -> float:
     if count(view.playing) == 2 and leads(view):
         return solution.after_leading[throws - 1, view.tokens[view.seat], dice]
     if count(view.playing) == 2:

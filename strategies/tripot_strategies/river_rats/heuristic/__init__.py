@@ -11,7 +11,7 @@ from tripot_evaluators.jit.structs import scratch
 from tripot_strategies.river_rats.heuristic.actions import act
 from tripot_strategies.river_rats.heuristic.jokers import joker_turn, push
 from tripot_strategies.river_rats.heuristic.knowledge import Knowledge, Weights, build_knowledge
-from tripot_strategies.river_rats.heuristic.playing import fill, look, play
+from tripot_strategies.river_rats.heuristic.playing import fill, look, memory_of, play
 from tripot_strategies.river_rats.heuristic.prospects import Outlook
 
 
@@ -27,7 +27,9 @@ def choose(view: View, rules: Rules, player: Player) -> Move:
     joker = joker_turn(outlook, view, rules, player)
     if joker != PASS:
         return joker
-    return fill(outlook, view, rules) if view.phase == FILLING else play(outlook, view, rules)
+    if view.phase == FILLING:
+        return fill(outlook, view, rules, memory_of(player))
+    return play(outlook, view, rules, memory_of(player))
 
 
 def prepare(rules: Any, players: int, settings: Any) -> tuple[Knowledge]:

@@ -4,6 +4,7 @@ from tripot.core.player import Player
 from tripot.river_rats.legal import may_go_wild, may_remove, removable
 from tripot.river_rats.moves import PASS, PUSH, REMOVE, WILD, Move, move_of
 from tripot.river_rats.state import Rules, View
+from tripot.river_rats.threat import Threat, chance_against, possible_hidden, weigh_rat
 from tripot.river_rats.view import ability
 from tripot_evaluators.cards import HEARTS, JOKER
 from tripot_evaluators.jit import inlined
@@ -13,7 +14,6 @@ from tripot_evaluators.masks import of_suit, rest, top
 from tripot_evaluators.ranking import value_of
 from tripot_strategies.river_rats.heuristic.playing import best_card, collective_of, weights_of
 from tripot_strategies.river_rats.heuristic.prospects import Outlook, prospects
-from tripot_strategies.river_rats.threat import Threat, chance_against, possible_hidden, weigh_rat
 
 
 @inlined
@@ -47,7 +47,9 @@ def joker_turn(outlook: Outlook, view: View, rules: Rules, player: Player) -> Mo
     urgency = view.stake + _loss_is_final(view, rules)
     weights = weights_of(outlook)
     if removes:
-        return _best_removal(outlook, view, rules, player, chance + weights.removal_margin / urgency)
+        return _best_removal(
+            outlook, view, rules, player, chance + weights.removal_margin / urgency
+        )
     with_joker = prospects(outlook, collective_of(view) | JOKER, view.hand, view.market)
     return WILD if with_joker > chance + weights.wild_margin / urgency else PASS
 

@@ -13,25 +13,25 @@ SHARES = 64
 class Weights(NamedTuple):
     """Found by `scripts/tune`."""
 
-    looks_a_turn: float = 1.5  # new cards that the crew sees in a turn
-    looks_a_partner: float = 1.5  # and in each partner's hand
-    in_time: float = 0.85  # a card that turns up does so for the right player
-    open_card: float = 0.9  # a card in the Market, or known to be a partner's, gets played
-    stuck_card: float = 0.4  # so does one of mine, beyond my turns left
-    other_targets: float = 0.3  # what the targets besides the best are worth
-    face_down_flush: float = 0.5  # a partner's face-down card fits a flush
-    face_down_other: float = 0.3
-    spare_joker: float = 0.5  # a Joker not yet played will be
-    prediction: float = 0.15  # earning a Joker, against winning the round
-    heart_bonus: float = 0.15
-    spade_bonus: float = 0.05
-    take_margin: float = 0.03
-    wild_margin: float = 0.25
-    removal_margin: float = 0.15
-    push_margin: float = 0.1
-    bust_cost: float = 1.0
-    raise_above: float = 0.6
-    risky_raise_above: float = 0.8  # when the raise makes a lost round the last
+    looks_a_turn: float = 4.28  # tries that the crew gets at a wanted card, in each turn
+    looks_a_partner: float = 3.14  # and in each partner's hand
+    in_time: float = 0.581  # a card that turns up does so for the right player
+    open_card: float = 0.969  # a card in the Market, or known to be a partner's, gets played
+    stuck_card: float = 0.308  # so does one of mine, beyond my turns left
+    other_targets: float = 0.212  # what the targets besides the best are worth
+    face_down_flush: float = 0.649  # a partner's face-down card fits a flush
+    face_down_other: float = 0.419
+    spare_joker: float = 0.792  # a Joker not yet played will be
+    prediction: float = 0.156  # earning a Joker, against winning the round
+    heart_bonus: float = 0.192
+    spade_bonus: float = 0.0492
+    take_margin: float = 0.0406
+    wild_margin: float = 0.621
+    removal_margin: float = 0.112
+    push_margin: float = 0.141
+    bust_cost: float = 1.21
+    raise_above: float = 0.664
+    risky_raise_above: float = 0.652  # when the raise makes a lost round the last
 
 
 class Knowledge(Struct):

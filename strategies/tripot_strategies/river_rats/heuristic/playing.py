@@ -3,28 +3,34 @@
 from tripot.core.player import Player
 from tripot.river_rats.moves import DRAW, PLAY, TAKE, Move, move_of
 from tripot.river_rats.state import NONE, Rules, View
+from tripot.river_rats.threat import Threat, possible_hidden, weigh_rat
 from tripot.river_rats.view import can_deal
 from tripot_evaluators.cards import HEARTS, SPADES, Card, Cards
 from tripot_evaluators.jit import compiled, inlined
 from tripot_evaluators.jit.bits import count, first
 from tripot_evaluators.jit.structs import Struct, address_of, struct_at
-from tripot_evaluators.masks import only, rest, suit_of
+from tripot_evaluators.masks import holds, only, rest, suit_of
 from tripot_strategies.river_rats.heuristic.knowledge import Knowledge, Weights
 from tripot_strategies.river_rats.heuristic.prospects import Outlook, prospects, survey
-from tripot_strategies.river_rats.threat import Threat, possible_hidden, weigh_rat
 
 
 class Memory(Struct):
-    """The Rat is weighed again only when its cards change."""
-
     threat: Threat
-    rat_cards: Cards
+    rat_cards: Cards  # the Rat is weighed again only when these change
     hidden_count: int
+    weighed: Cards  # in this turn, with the best of them
+    card: Card
+    worth: float
 
 
 @inlined
 def weights_of(outlook: Outlook) -> Weights:
     return struct_at(outlook.knowledge, Knowledge).weights
+
+
+@inlined
+def memory_of(player: Player) -> Memory:
+    return struct_at(address_of(player.memory), Memory)
 
 
 @inlined
@@ -34,7 +40,7 @@ def collective_of(view: View) -> Cards:
 
 @compiled
 def look(outlook: Outlook, view: View, rules: Rules, player: Player, slots: int) -> None:
-    memory = struct_at(address_of(player.memory), Memory)
+    memory = memory_of(player)
     if memory.rat_cards != view.rat_cards or memory.hidden_count != view.hidden_count:
         memory.rat_cards, memory.hidden_count = view.rat_cards, view.hidden_count
         weigh_rat(memory.threat, view.rat_cards, view.hidden_count, possible_hidden(view), player)
@@ -67,17 +73,24 @@ def best_card(outlook: Outlook, view: View, rules: Rules, cards: Cards) -> tuple
 
 
 @inlined
-def fill(outlook: Outlook, view: View, rules: Rules) -> Move:
+def fill(outlook: Outlook, view: View, rules: Rules, memory: Memory) -> Move:
     """Draw, and as the last card take one from the Market if it is the one to play."""
     if view.market == 0 or (count(view.hand) + 1 < rules.hand_size and can_deal(view)):
         return DRAW
     card, offered = best_card(outlook, view, rules, view.market)
-    _, held = best_card(outlook, view, rules, view.hand)
-    if offered > held + weights_of(outlook).take_margin or not can_deal(view):
+    memory.card, memory.worth = best_card(outlook, view, rules, view.hand)
+    memory.weighed = view.hand
+    if offered > memory.worth + weights_of(outlook).take_margin or not can_deal(view):
+        memory.card, memory.worth, memory.weighed = card, offered, view.hand | only(card)
         return move_of(TAKE, card)
     return DRAW
 
 
 @inlined
-def play(outlook: Outlook, view: View, rules: Rules) -> Move:
-    return move_of(PLAY, best_card(outlook, view, rules, view.hand)[0])
+def play(outlook: Outlook, view: View, rules: Rules, memory: Memory) -> Move:
+    """Play the best card. Those weighed while filling the hand are not weighed again."""
+    weighed, memory.weighed = memory.weighed, 0
+    if not (weighed & view.hand and holds(view.hand, memory.card)):
+        return move_of(PLAY, best_card(outlook, view, rules, view.hand)[0])
+    card, worth = best_card(outlook, view, rules, view.hand & ~weighed)
+    return move_of(PLAY, card if worth > memory.worth else memory.card)

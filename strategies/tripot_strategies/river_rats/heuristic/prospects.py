@@ -5,10 +5,11 @@ it, times the chance that it then beats the Rat.
 """
 
 from tripot.river_rats.state import WILD_JOKER, Rules, View
+from tripot.river_rats.threat import Threat, chance_against
 from tripot.river_rats.view import likely_deck, partners_cards, unknown_face_down, unseen
-from tripot_evaluators.cards import JOKER, SUITS, Cards
+from tripot_evaluators.cards import ALL_RANKS, JOKER, SUITS, Cards
 from tripot_evaluators.jit import compiled, inlined
-from tripot_evaluators.jit.bits import count
+from tripot_evaluators.jit.bits import count, first
 from tripot_evaluators.jit.structs import Struct, struct_at
 from tripot_evaluators.masks import of_ranks, of_suit, ranks_in, rest, top
 from tripot_evaluators.ranking import (
@@ -24,14 +25,15 @@ from tripot_evaluators.ranking import (
 )
 from tripot_strategies.river_rats.heuristic.knowledge import SHARES, Knowledge
 from tripot_strategies.river_rats.targets import (
-    STRAIGHTS,
+    RUNS_WITHIN,
     TYPICAL_FLUSH,
     likeliest_ranks,
     run_from,
 )
-from tripot_strategies.river_rats.threat import Threat, chance_against
 
 _LOW_DECK = 4
+_LATE = 2  # turns left, from which the poorest hands are worth weighing
+_MOST_MISSING = 2  # a straight with more cards out of sight is not worth weighing
 
 
 class Outlook(Struct):
@@ -77,7 +79,7 @@ def _turn_up(outlook: Outlook, cards: Cards, number: int) -> float:
     return struct_at(outlook.knowledge, Knowledge).turn_up[outlook.slots, share, number]
 
 
-@compiled
+@inlined
 def _gather(outlook: Outlook, cards: Cards, lacking: int) -> tuple[float, float]:
     """The chance of getting `lacking` of these cards in, and of getting all but one."""
     open_cards = struct_at(outlook.knowledge, Knowledge).open_cards
@@ -90,7 +92,12 @@ def _gather(outlook: Outlook, cards: Cards, lacking: int) -> tuple[float, float]
 
 @compiled
 def _score(
-    outlook: Outlook, category: int, ranks: int, cards: Cards, lacking: int, odds: tuple[float, float]
+    outlook: Outlook,
+    category: int,
+    ranks: int,
+    cards: Cards,
+    lacking: int,
+    odds: tuple[float, float],
 ) -> None:
     """Count a target that is `lacking` some of these cards, and would be made of these ranks."""
     weights = struct_at(outlook.knowledge, Knowledge).weights
@@ -140,15 +147,19 @@ def _fill_run(outlook: Outlook, gaps: int) -> tuple[float, float]:
 @inlined
 def _straights(outlook: Outlook) -> None:
     held = ranks_in(outlook.collective)
-    for high in range(STRAIGHTS):
-        gaps = run_from(high) & ~held
-        if count(gaps) <= outlook.reach:
-            odds = _fill_run(outlook, gaps)
-            _score(outlook, STRAIGHT, 1 << high, of_ranks(gaps), count(gaps), odds)
+    at_hand = held | ranks_in(outlook.hand | outlook.open_cards)
+    near = RUNS_WITHIN[_MOST_MISSING + outlook.wild, at_hand]
+    runs = RUNS_WITHIN[min(HAND_CARDS, outlook.reach), held] & near & ALL_RANKS
+    while runs:
+        gaps = run_from(first(runs)) & ~held
+        _score(outlook, STRAIGHT, top(runs), of_ranks(gaps), count(gaps), _fill_run(outlook, gaps))
+        runs = rest(runs)
 
 
-@compiled
-def _sets_of(outlook: Outlook, category: int, major: int, minor: int, sizes: tuple[int, int]) -> None:
+@inlined
+def _sets_of(
+    outlook: Outlook, category: int, major: int, minor: int, sizes: tuple[int, int]
+) -> None:
     lacking_major = max(0, sizes[0] - count(outlook.collective & of_ranks(major)))
     lacking_minor = max(0, sizes[1] - count(outlook.collective & of_ranks(minor)))
     if lacking_major + lacking_minor <= outlook.reach:
@@ -167,8 +178,9 @@ def _sets(outlook: Outlook) -> None:
     _sets_of(outlook, FULL_HOUSE, major, minor, (3, 2))
     _sets_of(outlook, FULL_HOUSE, minor, major, (3, 2))
     _sets_of(outlook, TRIPS, major, 0, (3, 0))
-    _sets_of(outlook, TWO_PAIR, major, minor, (2, 2))
-    _sets_of(outlook, PAIR, major, 0, (2, 0))
+    if outlook.slots <= _LATE:
+        _sets_of(outlook, TWO_PAIR, major, minor, (2, 2))
+        _sets_of(outlook, PAIR, major, 0, (2, 0))
 
 
 @compiled

@@ -1,0 +1,210 @@
+"""Measures each of Tripot's speeds beside its baseline, in turns, and prints the ratios.
+
+P is the number of 7-card hands a second that phevaluator scores from a Python loop.
+"""
+
+import argparse
+import json
+import os
+import platform
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import numba
+import numpy as np
+from phevaluator import evaluate_cards
+
+import tripot
+from tripot_evaluators import cards, dice, poker
+
+HANDS = 100_000
+THROWS = 1_000_000
+TURNS = 5
+TRIPOT = [sys.executable, "-P", "-m", "tripot"]
+NAMES = [rank + suit for rank in "23456789TJQKA" for suit in "cdhs"]
+DEALS = np.random.default_rng(0).random((HANDS, 52)).argsort(axis=1)
+SEVENS = DEALS[:, :7].tolist()
+
+Work = Callable[[], float]
+"""Does something, and says how many units that was."""
+
+
+def rates(*works: Work, clock: Callable[[], float] = time.process_time) -> list[float]:
+    """The best rate of each. They take turns, so that a slow spell of the machine hits all."""
+    best = [0.0] * len(works)
+    for _ in range(TURNS + 1):
+        for place, work in enumerate(works):
+            started = clock()
+            units = work()
+            best[place] = max(best[place], units / (clock() - started))
+    return best
+
+
+def show(
+    what: str, figure: str, ratio: float, unit: str, least: float = 0, most: float = 0
+) -> None:
+    target = f"at least {least:g}" if least else f"at most {most:g}" if most else ""
+    verdict = "" if not target else "met" if least <= ratio <= (most or ratio) else "MISSED"
+    print(f"{what:<46}{figure:>14}{ratio:>10.4g} {unit:<8}{target:<16}{verdict}", flush=True)
+
+
+def looped(score: Callable[[Any], object], hands: list[Any]) -> Work:
+    def work() -> float:
+        for hand in hands:
+            score(hand)
+        return len(hands)
+
+    return work
+
+
+def unit() -> float:
+    for hand in SEVENS:
+        evaluate_cards(*hand)
+    return HANDS
+
+
+def in_p(what: str, work: Work, least: float = 0) -> float:
+    rate, p = rates(work, unit)
+    show(what, f"{rate:,.0f}/s", rate / p, "P", least)
+    return rate
+
+
+def evaluator(ompeval: str | None) -> None:
+    masks = np.array([cards.parse_cards(name) for name in NAMES], np.uint64)
+
+    def batch(size: int) -> Work:
+        hands = np.bitwise_or.reduce(masks[DEALS[:, :size]], axis=1)
+        return lambda: sum(len(poker.evaluate_many(hands)) for _ in range(500))
+
+    for size in (7, 8, 10):
+        in_p(f"evaluate_many, {size} cards", batch(size), 300)
+    if ompeval:
+        pairs = [(rates(batch(7))[0], float(subprocess.check_output([ompeval]))) for _ in range(3)]
+        ours, theirs = map(max, zip(*pairs, strict=True))
+        show("  7 cards, against OMPEval's", f"{theirs:,.0f}/s", ours / theirs, "times", 1.2)
+
+
+def peers() -> None:
+    named = [[NAMES[card] for card in hand] for hand in SEVENS[:20_000]]
+    with suppress(ImportError):
+        eval7 = import_module("eval7")
+        in_p("eval7", looped(eval7.evaluate, [list(map(eval7.Card, hand)) for hand in named]))
+    with suppress(ImportError):
+        treys = import_module("treys")
+        score, hands = treys.Evaluator().evaluate, [list(map(treys.Card.new, h)) for h in named]
+        in_p("treys", looped(lambda hand: score(hand[:2], hand[2:]), hands[:5000]))
+    with suppress(ImportError):
+        kit = import_module("pokerkit")
+        hands = [tuple(kit.Card.parse("".join(hand))) for hand in named[:300]]
+        in_p("pokerkit", looped(kit.StandardHighHand.from_game, hands))
+
+
+def dice_roller() -> None:
+    def with_numpy(bits: Any, kind: Any) -> Work:
+        generator = np.random.Generator(bits(0))
+        return lambda: generator.integers(1, 7, (THROWS, 3), kind).size
+
+    generators = (np.random.SFC64, np.random.PCG64, np.random.PCG64DXSM)
+    others = [
+        with_numpy(g, k) for g in generators for k in (np.uint8, np.uint16, np.uint32, np.int64)
+    ]
+    ours, *theirs = rates(lambda: sum(dice.roll(THROWS, seed).size for seed in range(50)), *others)
+    show("dice, against NumPy's fastest", f"{ours:,.0f}/s", ours / max(theirs), "times", 4)
+
+
+def engines() -> None:
+    def rounds(strategy: str, games: int) -> Work:
+        options = {"strategy": strategy, "games": games, "mode": "normal", "by": "mode"}
+        return lambda: tripot.simulate("river-rats", **options, seed=1, workers=1).rows[0]["rounds"]
+
+    def sessions() -> float:
+        return tripot.simulate("ruskof", games=1e6, seed=1, workers=1).rows[0]["games"]
+
+    in_p("River Rats rounds, naive", rounds("naive", 50_000), 2)
+    in_p("River Rats rounds, heuristic", rounds("heuristic", 1500), 0.1)
+    in_p("River Rats rounds, learned", rounds("learned", 150), 0.005)
+    in_p("Ruskof sessions, two greedy players", sessions, 0.7)
+
+
+def simulation(*options: str, **environment: str) -> "subprocess.Popen[bytes]":
+    command = [*TRIPOT, "simulate", "river-rats", "--seed=1", "--format=json", *options]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    return subprocess.Popen(command, env=os.environ | environment, **pipes)  # type: ignore[call-overload]
+
+
+def seconds_of(run: "subprocess.Popen[bytes]") -> float:
+    return json.loads(run.communicate()[0])["meta"]["seconds"]
+
+
+def peak_memory(games: int) -> int:
+    """Measured from a small process, since a child starts with its parent's peak."""
+    command = [*TRIPOT, "simulate", "river-rats", "--strategy=naive", f"--games={games}"]
+    code = (
+        "import resource, subprocess, sys; subprocess.run(sys.argv[1:], capture_output=True); "
+        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    return int(subprocess.check_output([sys.executable, "-c", code, *command]))
+
+
+def processes() -> None:
+    together = apart = 0.0
+    for _ in range(3):
+        together = max(together, 2 / seconds_of(simulation("--games=2000", "--workers=2")))
+        both = [simulation("--games=1000", "--workers=1") for _ in range(2)]
+        apart = max(apart, sum(1 / seconds_of(run) for run in both))
+    show("two workers, against two processes", "", together / apart, "times", 0.9)
+
+    tiny, bare = rates(
+        lambda: bool(seconds_of(simulation("--games=1"))),
+        lambda: subprocess.check_call([sys.executable, "-c", "import numba"]) + 1,
+        clock=time.perf_counter,
+    )
+    show(
+        "a tiny simulate, against importing numba",
+        f"{1 / tiny:.2f} s",
+        bare / tiny,
+        "times",
+        most=4,
+    )
+    with tempfile.TemporaryDirectory() as empty:
+        started = time.perf_counter()
+        seconds_of(simulation("--games=1", TRIPOT_CACHE=empty))
+        show("first run, compiling", "", time.perf_counter() - started, "s", most=60)
+    if os.name != "nt":
+        ratio = peak_memory(200_000) / peak_memory(20_000)
+        show("peak memory at ten times the games", "", ratio, "times", most=1.1)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--ompeval", help="a program that prints OMPEval's 7-card hands a second")
+    parser.add_argument("--simd-only", action="store_true", help="the evaluator and the dice")
+    asked = parser.parse_args()
+    processor = numba.config.CPU_NAME or import_module("llvmlite.binding").get_host_cpu_name()
+    print(
+        f"{platform.machine()} {processor}, numba {numba.__version__}, P = {rates(unit)[0]:,.0f}/s"
+    )
+    evaluator(asked.ompeval)
+    dice_roller()
+    if asked.simd_only:
+        return
+    peers()
+    engines()
+    processes()
+    if np._core._multiarray_umath.__cpu_features__.get("AVX2"):  # type: ignore[attr-defined]
+        print("\nWith AVX2 alone:", flush=True)
+        avx2 = os.environ | {"NUMBA_CPU_NAME": "x86-64-v3", "NUMBA_CPU_FEATURES": ""}
+        subprocess.check_call(
+            [sys.executable, Path(__file__), *sys.argv[1:], "--simd-only"], env=avx2
+        )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,154 @@
+"""The marks that every figure is made of. All are narrow enough to read on a phone."""
+
+import math
+import textwrap
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
+"""Okabe and Ito's colours, which colour-blind readers can tell apart. Markers differ too."""
+MARKERS = "osD^vPX*"
+STYLE: Any = {
+    "text.parse_math": False,
+    "font.size": 10,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "grid.color": "#e4e4e4",
+    "legend.frameon": False,
+    "legend.fontsize": 9,
+    "svg.hashsalt": "tripot",
+}
+_WIDTH = 4.8
+_LINE_LENGTH = 52
+
+Point = tuple[Any, float, float, float]
+"""A label, then a value with the two ends of its interval."""
+
+
+def canvas(title: str, height: float = 3.7) -> tuple[Figure, Axes]:
+    figure = Figure((_WIDTH, height), layout="constrained")
+    figure.suptitle(textwrap.fill(title, _LINE_LENGTH), fontsize=10.5, fontweight="bold")
+    return figure, figure.subplots()
+
+
+def _errors(points: Sequence[Point]) -> Any:
+    return np.maximum(0, [[p[1] - p[2] for p in points], [p[3] - p[1] for p in points]])
+
+
+def _look(number: int) -> dict[str, Any]:
+    return {"color": COLOURS[number % len(COLOURS)], "marker": MARKERS[number % len(MARKERS)]}
+
+
+def _legend(axes: Axes, handles: list[Any], names: list[str]) -> None:
+    if len(names) > 1:
+        columns = max(1, min(4, _LINE_LENGTH // (max(map(len, names)) + 6)))
+        figure: Any = axes.figure
+        names = [textwrap.shorten(name, 60, placeholder="…") or name[:60] for name in names]
+        figure.legend(handles, names, loc="outside lower center", ncols=columns)
+        figure.set_figheight(figure.get_figheight() + 0.2 * math.ceil(len(names) / columns))
+
+
+def curves(
+    title: str, lines: Mapping[str, Sequence[Point]], across: str, up: str, percent: bool
+) -> Figure:
+    figure, axes = canvas(title)
+    labels = list(dict.fromkeys(point[0] for points in lines.values() for point in points))
+    numeric = all(type(label) in (int, float) for label in labels)
+    handles = []
+    for number, points in enumerate(lines.values()):
+        points = sorted(points, key=lambda p: p[0] if numeric else labels.index(p[0]))
+        places = [point[0] if numeric else labels.index(point[0]) for point in points]
+        size = 5 if len(labels) < 25 else 2
+        values = [point[1] for point in points]
+        handles.append(
+            axes.errorbar(
+                places,
+                values,
+                _errors(points),
+                markersize=size,
+                capsize=size / 2,
+                linewidth=1.3,
+                **_look(number),
+            )
+        )
+    if not numeric:
+        names = [str(label)[:30] for label in labels]
+        slant: Any = {"rotation": 30, "ha": "right"} if sum(map(len, names)) > 40 else {}
+        axes.set_xticks(range(len(labels)), names, **slant)
+    elif all(type(label) is int for label in labels):
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    if percent:
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.set(xlabel=across, ylabel=up)
+    axes.grid(axis="y")
+    _legend(axes, handles, list(lines))
+    return figure
+
+
+def dots(
+    title: str,
+    sets: Mapping[str, Sequence[Point]],
+    across: str,
+    percent: bool,
+    band: tuple[float, float] | None = None,
+) -> Figure:
+    """A line of the figure for each label. `band` marks a target, or with no width a zero."""
+    labels = list(dict.fromkeys(point[0] for points in sets.values() for point in points))
+    names = [textwrap.fill(str(label)[:120], 26, break_on_hyphens=False) for label in labels]
+    pitch = 0.1 + 0.15 * max(name.count("\n") + 1 for name in names) + 0.04 * (len(sets) - 1)
+    figure, axes = canvas(title, 1.4 + pitch * len(labels))
+    handles = []
+    for number, points in enumerate(sets.values()):
+        shift = 0.6 * (number - (len(sets) - 1) / 2) / len(sets)
+        places = [labels.index(point[0]) + shift for point in points]
+        values = [point[1] for point in points]
+        handles.append(
+            axes.errorbar(
+                values,
+                places,
+                xerr=_errors(points),
+                linestyle="none",
+                markersize=4.5,
+                capsize=2,
+                **_look(number),
+            )
+        )
+    if band:
+        axes.axvspan(*band, color="#d8d8d8", zorder=0)
+        axes.axvline(sum(band) / 2, color="#555555", linewidth=0.8, zorder=1)
+    axes.set_yticks(range(len(labels)), names, fontsize=9)
+    axes.set(xlabel=textwrap.fill(across, 40), ylim=(len(labels) - 0.5, -0.5))
+    axes.xaxis.set_major_locator(MaxNLocator(5))
+    if percent:
+        axes.xaxis.set_major_formatter(PercentFormatter(1))
+    axes.grid()
+    _legend(axes, handles, list(sets))
+    return figure
+
+
+def heat_map(title: str, points: Sequence[Point], names: tuple[str, str], percent: bool) -> Figure:
+    """Each label is a pair. Colours are centred on the mean, and span far more than the noise."""
+    figure, axes = canvas(title, 4.1)
+    ticks = sorted({label for point in points for label in point[0]})
+    grid = np.full((len(ticks), len(ticks)), np.nan)
+    middle = float(np.mean([point[1] for point in points]))
+    reach = max(max(abs(p[1] - middle), 3 * (p[3] - p[2]), 1e-9) for p in points)
+    for (down, across), value, low, high in points:
+        row, column = ticks.index(down), ticks.index(across)
+        grid[row, column] = value
+        half = max(value - low, high - value)
+        text = f"{value:.1%}\n±{100 * half:.1f}" if percent else f"{value:.2f}\n±{half:.2f}"
+        ink = "white" if value < middle - 0.05 * reach else "black"
+        axes.text(column, row, text, ha="center", va="center", color=ink)
+    axes.imshow(grid, cmap="cividis", vmin=middle - reach, vmax=middle + reach, aspect="auto")
+    axes.set_xticks(range(len(ticks)), ticks)
+    axes.set_yticks(range(len(ticks)), ticks)
+    axes.set(ylabel=names[0], xlabel=names[1])
+    axes.spines[:].set_visible(False)
+    return figure

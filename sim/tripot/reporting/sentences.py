@@ -1,0 +1,193 @@
+"""What a result shows, in plain sentences. Nothing is claimed that its intervals do not support."""
+
+import itertools
+import math
+from collections.abc import Iterator, Sequence
+
+from tripot.core.findings import Findings
+from tripot.core.intervals import ALPHA, z_for
+from tripot.reporting.text import Row, describe, figure, split, varying
+
+MAX_SENTENCES = 5
+_NAMED = 3
+_HEADLINE_TALLIES = {
+    "mean_rounds": "a game lasts {} rounds",
+    "close_endings": "{} of endings are close",
+    "comebacks": "{} of games are comebacks",
+}
+
+
+def _above(high: Row, low: Row, value: str, comparisons: int) -> bool:
+    """Whether two intervals stay apart once they are widened for so many comparisons."""
+    widening = z_for(ALPHA / max(1, comparisons)) / z_for(ALPHA)
+    reach = (high[value] - high["ci_low"]) + (low["ci_high"] - low[value])
+    return bool(high[value] - low[value] > widening * reach)
+
+
+def _about(row: Row, names: Sequence[str], text: str) -> str:
+    subject = describe(row, names)
+    return f"With {subject}: {text}." if subject else f"{text[0].upper()}{text[1:]}."
+
+
+def _value(row: Row, meta: Row) -> str:
+    return figure(row, meta["value"], meta)
+
+
+def _range(rows: list[Row], meta: Row, labels: Sequence[str]) -> Iterator[str]:
+    value, names = meta["value"], varying(rows, labels)
+    fixed, what = [n for n in labels if n not in names], value.replace("_", " ")
+    low, high = min(rows, key=lambda row: row[value]), max(rows, key=lambda row: row[value])
+    ends = " to ".join(f"{_value(row, meta)} ({describe(row, names)})" for row in (low, high))
+    if len(rows) == 1:
+        yield _about(low, fixed, f"the {what} is {_value(low, meta)}, over {low['games']:,} games")
+    elif _above(high, low, value, len(rows)):
+        yield _about(low, fixed, f"the {what} runs from {ends}")
+    else:
+        yield _about(
+            low,
+            fixed,
+            f"no difference in {what} by {' or '.join(names)} is shown; it is measured from {ends}",
+        )
+
+
+def _ladders(rows: list[Row], meta: Row, labels: Sequence[str]) -> Iterator[str]:
+    others = [name for name in labels if name != "mode"]
+    for group in split(rows, others).values():
+        steps = ", ".join(f"{_value(row, meta)} in {row['mode']}" for row in group)
+        falls = all(_above(a, b, meta["value"], len(rows)) for a, b in itertools.pairwise(group))
+        verdict = "; it falls with each mode" if falls else ""
+        yield _about(group[0], others, f"the {meta['value'].replace('_', ' ')} is {steps}{verdict}")
+
+
+def _rates(rows: list[Row], meta: Row, labels: Sequence[str]) -> Iterator[str]:
+    rows = [row for row in rows if row["ci_low"] is not None]
+    names = varying(rows, labels)
+    if "mode" in names and len(split(rows, [n for n in names if n != "mode"])) < _NAMED:
+        yield from _ladders(rows, meta, labels)
+    elif "players" in names and meta["game"] == "ruskof" and len(names) > 1:
+        for group in split(rows, ["players"]).values():
+            yield from _range(group, meta, labels)
+    elif rows:
+        yield from _range(rows, meta, labels)
+
+
+def _orders(meta: Row) -> Iterator[str]:
+    judged = [row for row in meta["pooled"] if "spread" in row]
+    uneven = [row for row in judged if row["above"] or row["below"]]
+    if judged and not uneven:
+        yield "No Rat order is shown to differ from the rest."
+    if uneven:
+        worst = max(uneven, key=lambda row: row["spread"])
+        scale = meta | {"percent": ["spread"] if meta["value"] in meta["percent"] else []}
+        sides = [
+            f"{side} the rest are {', '.join(worst[side])}"
+            for side in ("above", "below")
+            if worst[side]
+        ]
+        where = ". Their"
+        if len(judged) > 1:
+            where = f" in {len(uneven)} of {len(judged)} tables. "
+            where += f"With {describe(worst, meta['labels'])}, their"
+        size = figure(worst, "spread", scale)
+        yield f"The Rat orders are uneven{where} standard deviation is {size}: {'; '.join(sides)}."
+
+
+def _tallies(rows: list[Row], meta: Row) -> Iterator[str]:
+    others = [name for name in meta["labels"] if name != "measure"]
+    for group in split(rows, others).values():
+        parts = [
+            _HEADLINE_TALLIES[name].format(
+                _value(row, meta | {"percent": ["value"] * (name != "mean_rounds")})
+            )
+            for row in group
+            if (name := row["measure"]) in _HEADLINE_TALLIES
+        ]
+        yield _about(group[0], others, ", ".join(parts))
+
+
+def _lengths(rows: list[Row], meta: Row) -> Iterator[str]:
+    others = [name for name in meta["labels"] if name != "rounds"]
+    for group in split(rows, others).values():
+        counts = itertools.accumulate(row["count"] for row in group)
+        games = group[0]["games"]
+        rounds = next(
+            row["rounds"]
+            for row, n in zip(group, counts, strict=True)
+            if n >= math.ceil(0.9 * games)
+        )
+        yield _about(
+            group[0],
+            others,
+            f"nine in ten of the {games:,} games played ended within {rounds} rounds",
+        )
+
+
+def _differences(rows: list[Row], meta: Row) -> Iterator[str]:
+    """Their intervals hold all at once already."""
+    others, what = meta["labels"][1:], meta["measure"].replace("_", " ")
+    unit = " points" if meta["percent"] else ""
+    off = "switching off " if meta["options"].get("ablate") else ""
+    for group in split(rows, others).values():
+        clear = [row for row in group if row["verdict"].startswith("B is")]
+        clear.sort(key=lambda row: -abs(row["difference"]))
+        parts = [
+            f"{off}{row['change']} moves the {what} by {_value(row, meta)}{unit}"
+            for row in clear[:_NAMED]
+        ]
+        if len(group) == 1 and not clear:
+            (row,) = group
+            parts = [f"{row['change']} shows no clear change in {what}: {_value(row, meta)}{unit}"]
+        elif len(group) > len(parts):
+            parts.append(f"{len(clear)} of the {len(group)} changes have a clear effect")
+        yield _about(group[0], others, "; ".join(parts))
+
+
+def _candidates(rows: list[Row], meta: Row) -> Iterator[str]:
+    for before in meta["before"]:
+        best = next(row for row in rows if row.get("mode", "") == before["mode"])
+        name = "spread" if "spread" in best else meta["value"]
+        what = (
+            f"standard deviation among the {meta['options']['even']}"
+            if name == "spread"
+            else name.replace("_", " ")
+        )
+        change = "changing nothing" if best["changes"] == "none" else best["changes"]
+        if not best["within_tolerance"]:
+            change = f"no candidate is within the tolerance; the nearest, {change},"
+        text = f"{change} gives a {what} of {figure(best, name, meta)}"
+        text += f", against {figure(before, name, meta)} now"
+        if name != "spread":
+            text += f" and a target of {figure(best, 'target', meta)}"
+        if way := {"yes": "same", "no": "other"}.get(best.get("confirmed", "")):
+            text += f"; {meta['options']['confirm']} moves the {way} way"
+        yield f"In {before['mode']}: {text}." if before["mode"] else f"Best found: {text}."
+
+
+def _all(rows: list[Row], meta: Row) -> Iterator[str]:
+    special = {
+        "compare": _differences,
+        "balance": _candidates,
+        "tallies": _tallies,
+        "lengths": _lengths,
+    }
+    if writer := special.get(meta["kind"]) or special.get(meta["table"]):
+        yield from writer(rows, meta)
+    elif "pooled" in meta:
+        yield from _rates(
+            meta["pooled"], meta, [n for n in meta["labels"] if n not in meta["down"]]
+        )
+        yield from _orders(meta)
+    else:
+        yield from _rates(rows, meta, meta["labels"])
+
+
+def sentences_of(findings: Findings) -> list[str]:
+    found = list(_all(*findings))
+    more = (
+        [f"The table has {len(found) - MAX_SENTENCES} more."] if len(found) > MAX_SENTENCES else []
+    )
+    return [
+        *found[:MAX_SENTENCES],
+        *more,
+        *(f"Caution: {text}." for text in findings.meta["warnings"]),
+    ]

@@ -1,0 +1,70 @@
+"""Between the engine's structs and the kit that users write strategies with."""
+
+from tripot.core.adapting import Kit, adapt_script
+from tripot.core.player import FAILED, Player, users_memory
+from tripot.core.settings import Attachment
+from tripot.core.strategy import Strategy
+from tripot.river_rats import kit
+from tripot.river_rats.kit import NO_CARD, _card_at, _listed
+from tripot.river_rats.legal import Moves, list_moves
+from tripot.river_rats.moves import CARDS_NAMED, Move, card_in, incoming, kind_of
+from tripot.river_rats.state import Rules, View
+from tripot.river_rats.threat import possible_hidden
+from tripot.river_rats.view import partners_cards, rat_limit, unknown_face_down, unseen
+from tripot_evaluators.jit import allocating, inlined
+from tripot_evaluators.jit.structs import scratch
+
+
+@inlined
+def _readable(move: Move) -> kit.Move:
+    named = CARDS_NAMED[kind_of(move)]
+    card = _card_at(card_in(move)) if named > 0 else NO_CARD
+    return kit.Move(kind_of(move), card, _card_at(incoming(move)) if named > 1 else NO_CARD)
+
+
+@allocating
+def _read(view: View, rules: Rules, player: Player) -> kit.View:
+    moves = scratch(Moves)
+    list_moves(view, rules, moves)
+    memory, luck = users_memory(player)
+    return kit.View(
+        [_readable(moves.items[place]) for place in range(moves.length)],
+        _listed(view.hand),
+        _listed(view.market),
+        _listed(view.collective | view.known_face_down),
+        unknown_face_down(view),
+        view.collective_size - view.collective_count,
+        view.rat,
+        view.beaten_rat,
+        _listed(view.rat_cards),
+        view.hidden_count,
+        view.prediction,
+        view.stake,
+        view.crew_debt,
+        rules.crew_debt_limit,
+        view.rat_debt,
+        rat_limit(view, rules),
+        view.jokers,
+        view.locked_jokers,
+        view.players,
+        view.seat,
+        list(view.aces[: view.players]),
+        _listed(partners_cards(view)),
+        view.deck_size,
+        memory,
+        (unseen(view), view.discards, possible_hidden(view), luck),
+    )
+
+
+@allocating
+def _encode(view: View, rules: Rules, move: kit.Move) -> Move:
+    moves = scratch(Moves)
+    list_moves(view, rules, moves)
+    for place in range(moves.length):
+        if _readable(moves.items[place]) == move:
+            return moves.items[place]
+    return FAILED
+
+
+def adapt(source: Attachment, package: str | None) -> Strategy:
+    return adapt_script(source, package, Kit(View, Rules, _read, _encode))

@@ -1,0 +1,11 @@
+"""`tripot train river-rats`: the work belongs to the strategy that learns."""
+
+from tripot.core.findings import Findings
+from tripot.core.registry import find_part
+from tripot.river_rats.questions import TrainOptions
+from tripot.river_rats.rules import NAME
+
+
+def train(options: TrainOptions) -> Findings:
+    findings: Findings = find_part(NAME, "trainer")(options)
+    return findings

@@ -1,0 +1,56 @@
+"""Plays the move whose resulting position a small network, trained by self-play, values most."""
+
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator
+
+from tripot.core.player import Player
+from tripot.core.settings import Attachment, setting
+from tripot.core.strategy import Strategy, StrategySettings
+from tripot.river_rats.legal import list_moves
+from tripot.river_rats.moves import Move
+from tripot.river_rats.state import Rules, View
+from tripot_evaluators.jit import kernel
+from tripot_evaluators.jit.structs import scratch
+from tripot_strategies.river_rats.learned.judging import Judge, rate_moves
+from tripot_strategies.river_rats.learned.network import Network
+from tripot_strategies.river_rats.learned.weights import is_trained_on, weights_in
+
+
+def _checked_file(path: Any) -> Attachment:
+    file = Attachment.read(path)
+    weights_in(file)
+    return file
+
+
+class LearnedSettings(StrategySettings):
+    weights: Annotated[Attachment | None, BeforeValidator(_checked_file)] = setting(
+        None, "A file from tripot train, in place of the weights that ship"
+    )
+
+
+@kernel
+def choose(view: View, rules: Rules, player: Player) -> Move:
+    judge = scratch(Judge)
+    list_moves(view, rules, judge.moves)
+    if judge.moves.length == 1:
+        return judge.moves.items[0]
+    return rate_moves(view, rules, player, judge)
+
+
+def prepare(rules: Any, players: int, settings: LearnedSettings) -> tuple[Network]:
+    return (weights_in(settings.weights).network,)
+
+
+def caution(rules: Any, players: int, settings: LearnedSettings) -> str | None:
+    if is_trained_on(settings.weights, rules, players):
+        return None
+    return (
+        "learned was not trained on these rules and may play them badly; "
+        "check with search, or fine-tune it with tripot train"
+    )
+
+
+STRATEGY = Strategy(
+    "A small network, trained by self-play", 1, choose, LearnedSettings, prepare, caution
+)

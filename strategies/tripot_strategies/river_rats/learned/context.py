@@ -1,0 +1,75 @@
+"""The inputs that all the moves of a choice share."""
+
+from tripot.river_rats.state import NONE, Rules, View
+from tripot.river_rats.threat import Threat, chance_against
+from tripot.river_rats.view import next_seat, rat_limit
+from tripot_evaluators.cards import SUITS
+from tripot_evaluators.jit import compiled, inlined
+from tripot_evaluators.jit.bits import count
+from tripot_evaluators.ranking import FLUSH, FULL_HOUSE, QUADS, STRAIGHT, TRIPS, TWO_PAIR, pack
+from tripot_strategies.river_rats.learned import inputs as block
+from tripot_strategies.river_rats.learned.inputs import Inputs, mark, scale
+
+_NO_SUIT = SUITS
+_ACE, _JACK, _EIGHT = 1, 1 << 3, 1 << 6
+_YARDSTICKS = (
+    *((TWO_PAIR, _EIGHT), (TRIPS, 0), (STRAIGHT, 0), (STRAIGHT, _JACK), (FLUSH, 0)),
+    *((FLUSH, _ACE), (FULL_HOUSE, 0), (FULL_HOUSE, _JACK), (QUADS, 0)),
+)
+_USUAL_FEWEST_CARDS = 5
+
+
+@inlined
+def _power_of(view: View, rules: Rules, seat: int) -> int:
+    return view.aces[seat] if rules.power[view.aces[seat]] else _NO_SUIT
+
+
+@inlined
+def _note_rules(inputs: Inputs, view: View, rules: Rules) -> None:
+    first_rat = view.beaten_rat == NONE
+    mark(inputs, block.CREW, view.players - 1, rules.joker_kind)
+    rat_cards = rules.face_up_cards + rules.hidden_cards + rules.extra_hidden_cards
+    abilities = (rules.ability[0] > 0) + (rules.ability[1] > 0)
+    mark(inputs, block.RAT_SIZE, rat_cards - _USUAL_FEWEST_CARDS, first_rat, abilities)
+    if first_rat:
+        mark(inputs, block.SECOND_LIMIT, rules.second_rat_debt_limit - 1)
+    for suit in range(SUITS):
+        if not rules.action[suit]:
+            mark(inputs, block.RULE_OFF, suit)
+    if first_rat and not rules.reward[view.rat]:
+        mark(inputs, block.RULE_OFF, SUITS + view.rat)
+    oddities = (rules.debt_is_cards, rules.flush_top_card_only, rules.open_hands)
+    for place, oddity in enumerate(oddities):
+        if oddity:
+            mark(inputs, block.RULE_OFF, 2 * SUITS + place)
+
+
+@inlined
+def _note_crew(inputs: Inputs, view: View, rules: Rules) -> None:
+    partner = next_seat(view, view.seat)
+    mark(inputs, block.ACES, _power_of(view, rules, view.seat), _power_of(view, rules, partner))
+    powers = 0
+    for seat in range(view.players):
+        powers |= 1 << _power_of(view, rules, seat)
+    mark(inputs, block.POWERS, powers % (1 << _NO_SUIT))
+    if view.players > 1:
+        mark(inputs, block.PARTNER, view.hand_sizes[partner], count(view.known[partner]))
+
+
+@compiled
+def note_context(inputs: Inputs, view: View, rules: Rules, threat: Threat) -> None:
+    inputs.length = 0
+    _note_rules(inputs, view, rules)
+    _note_crew(inputs, view, rules)
+    second_rat = view.beaten_rat != NONE
+    rewarded = view.beaten_rat if second_rat and rules.reward[view.beaten_rat] else _NO_SUIT
+    fought = view.rat if rules.ability[view.rat] else _NO_SUIT
+    mark(inputs, block.RATS, fought, rewarded + 1 if second_rat else 0)
+    crew_room = rules.crew_debt_limit - view.crew_debt
+    mark(inputs, block.ROOMS, crew_room - 1, rat_limit(view, rules) - view.rat_debt - 1, second_rat)
+    mark(inputs, block.DECK, min(view.deck_size, 4 + view.deck_size // 3), view.shuffled != 0)
+    mark(inputs, block.HIDDEN, view.hidden_count, view.hidden_before_shuffle)
+    mark(inputs, block.PREDICTION, view.prediction, view.locked_jokers)
+    for place, (category, ranks) in enumerate(_YARDSTICKS):
+        mark(inputs, block.THREAT, place)
+        scale(inputs, chance_against(threat, pack(category, ranks, 0)) - 0.5)

@@ -1,0 +1,108 @@
+"""The network's inputs. Few are active at once, so they are kept as a list.
+
+Inputs come in blocks. A block has one input for each combination of a few small numbers, and a
+number past its block's edge counts as the edge, so any rules can be read.
+"""
+
+import math
+from typing import Annotated
+
+import numpy as np
+
+from tripot.river_rats.moves import KINDS
+from tripot_evaluators.jit import inlined
+from tripot_evaluators.jit.structs import Array, Struct
+
+MAX_ACTIVE = 112
+
+Block = tuple[int, int, int, int, int, int]
+"""Where the block starts, and its five sizes."""
+
+_blocks: list[Block] = []
+
+
+def _size() -> int:
+    return sum(math.prod(block[1:]) for block in _blocks)
+
+
+def _block(a: int, b: int = 1, c: int = 1, d: int = 1, e: int = 1) -> Block:
+    _blocks.append((_size(), a, b, c, d, e))
+    return _blocks[-1]
+
+
+# The context of a choice.
+CREW = _block(4, 3)
+RATS = _block(5, 6)
+ROOMS = _block(8, 8, 2)
+RAT_SIZE = _block(8, 2, 3)
+SECOND_LIMIT = _block(8)
+RULE_OFF = _block(24)
+ACES = _block(5, 5)
+POWERS = _block(16)
+DECK = _block(14, 2)
+HIDDEN = _block(8, 3)
+PREDICTION = _block(9, 3)
+PARTNER = _block(4, 3)
+THREAT = _block(10)
+
+# The position that a move leads to.
+STAGE = _block(KINDS, 7, 2)
+ACTION = _block(4, 2, 2, 4)
+STAKES = _block(7, 7, 2)
+JOKERS = _block(3, 3, 3, 2)
+TURNS = _block(7, 4, 4)
+HOLDINGS = _block(5, 3, 7)
+REFILLS = _block(3, 3)
+SUIT = _block(4, 4, 5, 2)
+SUIT_SUPPLY = _block(7, 8)
+RANK_SUPPLY = _block(3, 3, 4, 2)
+SHAPE = _block(4, 3, 7)
+MADE = _block(9, 3)
+MADE_WINS = _block(17, 2)
+MADE_STAKES = _block(5, 5, 2)
+FACE_DOWN = _block(3, 4, 6, 3)
+PUSH = _block(4, 3)
+FLUSH_SUIT = _block(4, 6, 2)
+
+# Each hand that the crew may aim for.
+TARGETS = 7
+LACKING = _block(TARGETS, 3, 6, 6)
+SUPPLY = _block(TARGETS, 5, 3, 4, 2)
+OUTS = _block(TARGETS, 4, 9, 4)
+WINS = _block(TARGETS, 2, 4, 5)
+ACTIONS = _block(TARGETS, 2, 16)
+STUCK = _block(TARGETS, 3, 4, 2)
+PREDICTED = _block(TARGETS, 4)
+SWAPS = _block(TARGETS, 2, 3, 3)
+LATER_OUTS = _block(TARGETS, 3)
+
+INPUTS = _size()
+
+
+class Inputs(Struct):
+    length: int
+    rows: Annotated[Array, np.uint16, MAX_ACTIVE]
+    levels: Annotated[Array, np.float32, MAX_ACTIVE]
+
+
+@inlined
+def _clip(number: int, size: int) -> int:
+    return max(0, min(number, size - 1))
+
+
+@inlined
+def mark(
+    inputs: Inputs, block: Block, a: int, b: int = 0, c: int = 0, d: int = 0, e: int = 0
+) -> None:
+    """Switch one input of a block on."""
+    row = _clip(a, block[1]) * block[2] + _clip(b, block[2])
+    row = (row * block[3] + _clip(c, block[3])) * block[4] + _clip(d, block[4])
+    inputs.rows[inputs.length] = block[0] + row * block[5] + _clip(e, block[5])
+    inputs.levels[inputs.length] = 1
+    inputs.length += 1
+
+
+@inlined
+def scale(inputs: Inputs, level: float) -> None:
+    """Give the input just marked another level than 1."""
+    inputs.levels[inputs.length - 1] = level

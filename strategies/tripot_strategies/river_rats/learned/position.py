@@ -1,0 +1,93 @@
+"""The inputs about the position that a move leads to."""
+
+from tripot.river_rats.moves import PUSH, Move, kind_of
+from tripot.river_rats.state import NONE, PUSHING, Rules, View
+from tripot.river_rats.threat import Threat, chance_against
+from tripot.river_rats.view import ability, owns_power, rat_limit
+from tripot_evaluators.cards import HEARTS, JOKER, SUITS
+from tripot_evaluators.jit import compiled, inlined
+from tripot_evaluators.jit.bits import count
+from tripot_evaluators.masks import of_suit, rest, top
+from tripot_evaluators.ranking import category_of, repeats, suits_of, value_of
+from tripot_strategies.river_rats.learned import inputs as block
+from tripot_strategies.river_rats.learned.after import After
+from tripot_strategies.river_rats.learned.aims import note_aims
+from tripot_strategies.river_rats.learned.inputs import Inputs, mark, scale
+
+_WIN_STEPS = 16
+
+
+@inlined
+def _note_turn(inputs: Inputs, after: After, view: View, rules: Rules, move: Move) -> None:
+    mark(inputs, block.STAGE, kind_of(move), after.slots, view.phase == PUSHING)
+    mark(inputs, block.TURNS, after.slots, after.my_slots, view.players - 1)
+    if after.action != NONE:
+        power = owns_power(view, rules, after.action)
+        mark(inputs, block.ACTION, after.action, power, view.players == 1, after.slots)
+    wild = count(after.collective & JOKER)
+    mark(inputs, block.JOKERS, after.jokers, view.locked_jokers, rules.joker_kind, wild)
+
+
+@inlined
+def _note_supplies(inputs: Inputs, after: After, view: View, rules: Rules) -> None:
+    """The cards at hand, which also serve the next round."""
+    stage = 2 if after.filling else after.slots > 0
+    mark(inputs, block.HOLDINGS, rules.hand_size - count(after.hand), stage, count(after.market))
+    mark(inputs, block.REFILLS, view.market_size - count(after.market), stage)
+    open_cards = after.market | after.partners
+    for suit in range(SUITS):
+        mine, others = count(after.hand & of_suit(suit)), count(open_cards & of_suit(suit))
+        mark(inputs, block.SUIT, suit, mine, others, after.slots <= 1)
+        if mine + others > 1:
+            mark(inputs, block.SUIT_SUPPLY, mine + others, count(after.deck & of_suit(suit)))
+    _, twice, thrice, _ = repeats(suits_of(after.hand | open_cards))
+    pairs = count(repeats(suits_of(after.hand))[1])
+    mark(inputs, block.RANK_SUPPLY, pairs, count(thrice), count(twice), after.slots <= 1)
+
+
+@inlined
+def _note_stakes(inputs: Inputs, after: After, view: View, rules: Rules, threat: Threat) -> None:
+    """Where each result of the round would leave the game, and how the hand stands now."""
+    loss = after.stake + ability(view, rules, HEARTS)
+    crew_room = rules.crew_debt_limit - view.crew_debt - loss
+    rat_room = rat_limit(view, rules) - view.rat_debt - after.stake
+    second_rat = view.beaten_rat != NONE
+    mark(inputs, block.STAKES, crew_room, rat_room, second_rat)
+    if after.slots <= 2:
+        value = value_of(after.collective & ~JOKER)
+        wins = chance_against(threat, value)
+        mark(inputs, block.MADE, category_of(value), after.slots)
+        mark(inputs, block.MADE_WINS, int(wins * _WIN_STEPS), after.slots > 0)
+        if after.slots == 0:
+            mark(inputs, block.MADE_STAKES, crew_room, rat_room, second_rat)
+            scale(inputs, wins)
+
+
+@compiled
+def _note_push(inputs: Inputs, after: After, view: View, rules: Rules, threat: Threat) -> None:
+    """The chance of a bust, and what one more card would gain or a bust lose."""
+    now = chance_against(threat, value_of(after.collective))
+    safe, size = after.deck & ~of_suit(view.rat), max(1, count(after.deck))
+    busts, gain = 1 - count(safe) / size, 0.0
+    while safe:
+        gain += chance_against(threat, value_of(after.collective | top(safe))) - now
+        safe = rest(safe)
+    lost = now - chance_against(threat, value_of(after.collective & ~view.pushed))
+    room = rules.crew_debt_limit - view.crew_debt - rules.bust_debt
+    for place, level in enumerate(
+        (4 * busts, 4 * gain / size, 4 * busts * lost, 1.0 * (view.pushed != 0))
+    ):
+        mark(inputs, block.PUSH, place, room)
+        scale(inputs, level)
+
+
+@compiled
+def note_position(
+    inputs: Inputs, after: After, view: View, rules: Rules, threat: Threat, move: Move
+) -> None:
+    _note_turn(inputs, after, view, rules, move)
+    _note_supplies(inputs, after, view, rules)
+    _note_stakes(inputs, after, view, rules, threat)
+    note_aims(inputs, after, threat)
+    if kind_of(move) == PUSH:
+        _note_push(inputs, after, view, rules, threat)

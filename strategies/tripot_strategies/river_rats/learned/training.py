@@ -1,0 +1,127 @@
+"""`tripot train river-rats`: a run that shows its progress and carries on after a stop."""
+
+import math
+import shlex
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from tripot.core.errors import InputError, log
+from tripot.core.files import check_writable, write_file
+from tripot.core.findings import Findings
+from tripot.core.game import Case
+from tripot.core.intervals import estimate
+from tripot.core.measures import Moments
+from tripot.core.options import TableOptions
+from tripot.core.progress import Progress
+from tripot.core.selection import Selection
+from tripot.core.settings import Attachment
+from tripot.river_rats.questions import TrainOptions
+from tripot.river_rats.rules import NAME
+from tripot.running.pools import every_core
+from tripot_strategies.river_rats.learned.trainer import GAMES_A_STEP, Method, Trainer, new_network
+from tripot_strategies.river_rats.learned.weights import SHIPPED, Weights, read_weights, rules_mark
+
+_FINE_TUNING = Method(rate=2e-4)
+_SAVE_SECONDS = 10
+_STAGES = 10
+
+
+def _cases(options: TrainOptions) -> list[Case]:
+    shared = options.model_dump(include={"edition", "rules", "set", "mode", "players"})
+    return Selection.of(NAME, TableOptions.of(shared | {"strategy": "naive"})).cases()
+
+
+def _command(options: TrainOptions) -> str:
+    words = ["tripot", "train", NAME, "--out", Path(options.out).name]
+    given = options.model_dump(exclude_defaults=True, exclude={"out", "workers", "set"})
+    for name, value in given.items():
+        words += [f"--{name}", ",".join(map(str, value)) if isinstance(value, list) else str(value)]
+    for name, value in options.set.items():
+        words += ["--set", f"{name}={value}"]
+    return shlex.join(words)
+
+
+class _Run:
+    def __init__(self, options: TrainOptions) -> None:
+        self.out = Path(options.out).expanduser()
+        self.checkpoint = self.out.with_name(f"{self.out.name}.unfinished")
+        self.steps = math.ceil(options.games / GAMES_A_STEP)
+        check_writable(self.out)
+        cases = _cases(options)
+        start = None
+        if options.start:
+            start = Attachment.read(
+                SHIPPED if options.start.lower() == "shipped" else options.start
+            )
+        self.weights = read_weights(start) if start else Weights(new_network(options.seed), {})
+        marks = sorted({rules_mark(case.rules, len(case.bots)) for case in cases})
+        self.plan = [marks, start and start.digest(), self.steps, options.seed, options.variety]
+        commands = [*self.weights.about.get("commands", ()), _command(options)]
+        self.weights.about = {"trained_on": marks, "commands": commands, "plan": self.plan}
+        self.weights.about |= {"step": 0, "stages": [[0, 0] for _ in range(_STAGES)]}
+        self._resume()
+        method = _FINE_TUNING if start else Method()
+        self.trainer = Trainer(self.weights.network, cases, options.seed, options.variety, method)
+        self.trainer.mean[:] = self.weights.extra.get("mean", 0)
+        self.trainer.square[:] = self.weights.extra.get("square", 0)
+
+    def _resume(self) -> None:
+        if earlier := next((path for path in (self.out, self.checkpoint) if path.exists()), None):
+            weights = read_weights(Attachment.read(earlier))
+            if weights.about.get("plan") != self.plan:
+                raise InputError(
+                    f"{earlier} is of another training; delete it, or use another --out"
+                )
+            self.weights = weights
+            log.info(f"Carrying on from step {weights.about['step']:,} of {self.steps:,}.")
+
+    def _save_checkpoint(self) -> None:
+        self.weights.extra = {"mean": self.trainer.mean, "square": self.trainer.square}
+        write_file(self.checkpoint, self.weights.to_bytes(exact=True))
+
+    def finish(self, workers: int) -> None:
+        about, saved = self.weights.about, time.monotonic()
+        progress = Progress("To shorten it, ask for fewer --games. A stopped run carries on.")
+        first, started = about["step"], 0.0
+        with ThreadPoolExecutor(workers) as pool, closing(progress):
+            for step in range(first, self.steps):
+                wins, games = self.trainer.step(step, self.steps, pool)
+                stage = about["stages"][step * _STAGES // self.steps]
+                stage[:] = stage[0] + wins, stage[1] + games
+                about["step"], now = step + 1, time.monotonic()
+                if step == first or now - saved > _SAVE_SECONDS:
+                    self._save_checkpoint()
+                    saved = now
+                started = started or now  # The first step may have compiled.
+                left = (now - started) / max(1, step - first) * (self.steps - step)
+                progress.show(f"winning {stage[0] / max(1, stage[1]):.1%}", step / self.steps, left)
+        self.weights.extra = {}
+        write_file(self.out, self.weights.to_bytes())
+        self.checkpoint.unlink(missing_ok=True)
+
+
+def _stage_row(number: int, wins: int, games: int) -> dict[str, Any]:
+    rate = estimate(Moments.of_rate(wins, games))
+    return {
+        "stage": number,
+        "games": games,
+        **dict(zip(("win_rate", "ci_low", "ci_high"), rate, strict=True)),
+    }
+
+
+def train(options: TrainOptions) -> Findings:
+    run = _Run(options)
+    run.finish(options.workers or every_core())
+    stages = [stage for stage in run.weights.about["stages"] if stage[1]]
+    return Findings.of(
+        "train",
+        [_stage_row(number, *stage) for number, stage in enumerate(stages, 1)],
+        game=NAME,
+        title="Games won while learning, over all the rules trained on and with moves on trial",
+        value="win_rate",
+        percent=["win_rate", "ci_low", "ci_high"],
+        notes=[f"Wrote {options.out}. Play it with --strategy learned@weights={options.out}"],
+    )

@@ -1,0 +1,39 @@
+"""Draws worlds that agree with its view, plays each candidate move on, and drops bad ones early."""
+
+from typing import Annotated, Any
+
+from tripot.core.player import Player
+from tripot.core.settings import Whole, named, setting
+from tripot.core.strategy import Strategy
+from tripot.river_rats.moves import Move
+from tripot.river_rats.state import Rules, View
+from tripot_evaluators.jit import kernel
+from tripot_evaluators.jit.structs import scratch, struct_at
+from tripot_strategies.river_rats.learned import LearnedSettings
+from tripot_strategies.river_rats.search.contest import Contest, hold_contest
+from tripot_strategies.river_rats.search.guide import GUIDES, Guide, build_guide
+from tripot_strategies.river_rats.search.rollouts import Workshop
+
+
+class SearchSettings(LearnedSettings):
+    worlds: Whole = setting(128, "The budget: the most worlds drawn for one choice", 1, 1_000_000)
+    guide: Annotated[str, named("guide", GUIDES)] = setting(
+        "learned", "The strategy that plays each move on", *GUIDES
+    )
+
+
+@kernel
+def choose(view: View, rules: Rules, player: Player) -> Move:
+    guide = struct_at(player.knowledge, Guide)
+    return hold_contest(scratch(Contest), scratch(Workshop), view, rules, player, guide)
+
+
+def prepare(rules: Any, players: int, settings: SearchSettings) -> tuple[Guide, Any]:
+    guide, knowledge = build_guide(settings.guide, rules, players, settings.weights)
+    guide.worlds = settings.worlds
+    return guide, knowledge
+
+
+STRATEGY = Strategy(
+    "Plays each move on in many possible worlds", 1, choose, SearchSettings, prepare
+)

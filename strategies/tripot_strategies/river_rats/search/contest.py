@@ -1,0 +1,140 @@
+"""Candidate moves in a contest: the guide's opinion is a prior, and rollouts are the evidence.
+
+Every candidate is measured against the guide's favourite in the same worlds.
+"""
+
+import math
+from typing import Annotated
+
+from tripot.core.player import Player
+from tripot.river_rats.legal import list_moves
+from tripot.river_rats.moves import MAX_MOVES, Move
+from tripot.river_rats.state import Rules, View
+from tripot.river_rats.worlds import imagine
+from tripot_evaluators.jit import compiled, inlined
+from tripot_evaluators.jit.calls import call, is_raised
+from tripot_evaluators.jit.structs import Array, Struct
+from tripot_evaluators.luck import below, split
+from tripot_strategies.river_rats.learned.network import chance_of
+from tripot_strategies.river_rats.search.guide import Guide
+from tripot_strategies.river_rats.search.rollouts import (
+    Workshop,
+    chance_by_debts,
+    play_on,
+    seat_guides,
+)
+
+_WORLDS_A_HEAT = 16
+_DROP_AT = 1.5  # standard deviations behind the leader
+_TOO_CLOSE_TO_MATTER = 0.1  # of the prior's doubt
+_FAVOURITE_LEAD = 0.1  # of the same, where the guide only names a move
+_IMAGINED_NOISE = (
+    400.0  # prior variances, added to the squares lest a few like results look certain
+)
+
+
+class Candidate(Struct):
+    move: Move
+    prior: float  # like all that follows, as a gain on the favourite
+    gains: float
+    squares: float
+    belief: float
+    uncertainty: float  # the belief's variance
+
+
+class Contest(Struct):
+    candidates: Annotated[Array, Candidate, MAX_MOVES]
+    length: int
+    favourite: Move
+    doubt: float  # the variance of each prior
+    worlds: int
+
+
+@inlined
+def _enter(contest: Contest, move: Move, prior: float) -> None:
+    candidate = contest.candidates[contest.length]
+    candidate.move, candidate.prior, candidate.belief = move, prior, prior
+    candidate.gains = candidate.squares = 0.0
+    candidate.uncertainty = 0.0 if move == contest.favourite else contest.doubt
+    contest.length += 1
+
+
+@inlined
+def _open(contest: Contest, shop: Workshop, view: View, rules: Rules, guide: Guide) -> None:
+    judge, player = shop.judge, shop.seats[view.seat]
+    if guide.rate:
+        contest.favourite = call(guide.rate, view, rules, player, judge)
+        chance = chance_of(judge.ratings[judge.best])
+    else:
+        contest.favourite = call(guide.decide, view, rules, player)
+        chance = min(0.95, chance_by_debts(view, rules, guide))
+    doubt = guide.doubt * chance * (1 - chance)
+    contest.length, contest.worlds, contest.doubt = 0, 0, doubt * doubt
+    for place in range(judge.moves.length):
+        move = judge.moves.items[place]
+        if guide.rate:
+            _enter(contest, move, chance_of(judge.ratings[place]) - chance)
+        else:
+            _enter(contest, move, -_FAVOURITE_LEAD * doubt * (move != contest.favourite))
+
+
+@inlined
+def _play_world(contest: Contest, shop: Workshop, rules: Rules, guide: Guide) -> None:
+    usual = play_on(shop, rules, guide, contest.favourite)
+    contest.worlds += 1
+    for candidate in contest.candidates[: contest.length]:
+        if candidate.move != contest.favourite:
+            gain = play_on(shop, rules, guide, candidate.move) - usual
+            candidate.gains += gain
+            candidate.squares += gain * gain
+
+
+@inlined
+def _update_beliefs(contest: Contest) -> None:
+    for candidate in contest.candidates[: contest.length]:
+        if candidate.uncertainty:
+            mean = candidate.gains / contest.worlds
+            squares = candidate.squares - mean * candidate.gains + _IMAGINED_NOISE * contest.doubt
+            trust = contest.doubt / (contest.doubt + squares / contest.worlds**2)
+            candidate.belief = candidate.prior + trust * (mean - candidate.prior)
+            candidate.uncertainty = contest.doubt * (1 - trust)
+
+
+@inlined
+def _drop_laggards(contest: Contest) -> None:
+    """Put the leader first, and keep those who could still prove better by enough to matter."""
+    candidates = contest.candidates
+    leader = 0
+    for place in range(contest.length):
+        if candidates[place].belief > candidates[leader].belief:
+            leader = place
+    candidates[MAX_MOVES - 1] = candidates[leader]
+    candidates[leader] = candidates[0]
+    candidates[0] = candidates[MAX_MOVES - 1]
+    bar, kept = candidates[0].belief + _TOO_CLOSE_TO_MATTER * math.sqrt(contest.doubt), 1
+    for place in range(1, contest.length):
+        reach = _DROP_AT * math.sqrt(candidates[place].uncertainty + candidates[0].uncertainty)
+        if candidates[place].belief + reach > bar:
+            candidates[kept] = candidates[place]
+            kept += 1
+    contest.length = kept
+
+
+@compiled
+def hold_contest(
+    contest: Contest, shop: Workshop, view: View, rules: Rules, player: Player, guide: Guide
+) -> Move:
+    list_moves(view, rules, shop.judge.moves)
+    if shop.judge.moves.length == 1:
+        return shop.judge.moves.items[0]
+    stream = split(player.luck, below(player, 1))
+    seat_guides(shop, guide, view.players, stream)
+    _open(contest, shop, view, rules, guide)
+    _drop_laggards(contest)
+    while contest.length > 1 and contest.worlds < guide.worlds and not is_raised(player.stop):
+        for _ in range(min(_WORLDS_A_HEAT, guide.worlds - contest.worlds)):
+            imagine(view, split(~stream, contest.worlds), shop.world)
+            _play_world(contest, shop, rules, guide)
+        _update_beliefs(contest)
+        _drop_laggards(contest)
+    return contest.candidates[0].move

@@ -1,0 +1,78 @@
+"""What a search leans on: a strategy to play on with, and a value for where it stops."""
+
+from typing import Annotated, Any
+
+import numpy as np
+
+from tripot.core.player import Player
+from tripot.core.settings import Attachment
+from tripot.river_rats import engine
+from tripot.river_rats.rules import RiverRatsSettings
+from tripot.river_rats.state import Rules, State, View
+from tripot_evaluators.jit.calls import entry_address
+from tripot_evaluators.jit.structs import Array, Struct, address_of, new
+from tripot_strategies.river_rats import heuristic, learned
+from tripot_strategies.river_rats.learned.judging import Judge, rate_moves
+from tripot_strategies.river_rats.learned.weights import is_trained_on, weights_in
+
+GUIDES = ("learned", "heuristic")
+WHOLE_GAME = 1 << 20
+_ROOMS = 31
+
+# How far a guide's own opinion of a move is taken to be off, in log-odds.
+_DOUBT_IF_TRAINED, _DOUBT_IF_UNTRAINED, _DOUBT_OF_HEURISTIC = 0.05, 0.1, 0.3
+_TYPICAL_ROUND = ((1, 0.34), (2, 0.19), (3, 0.09), (-1, 0.3), (-2, 0.08))
+"""Debt given to the Rat (or taken), with its chance. Only the order of its values matters much."""
+
+
+class Guide(Struct):
+    step: int  # the addresses of kernels
+    decide: int
+    rate: int  # 0 without a network
+    knowledge: int
+    worlds: int
+    doubt: float
+    showdowns: int  # how many are played out before a position is valued
+    chances: Annotated[Array, float, 2, _ROOMS, _ROOMS]
+    """Without a network: by Rats beaten, and the Debt that the crew and the Rat can still take."""
+
+
+def _race(rules: RiverRatsSettings) -> Array:
+    """The chance of winning the game if every round were typical."""
+    chances = np.zeros((2, _ROOMS, _ROOMS))
+    chances[1, 1:, 0] = 1
+    for beaten in (1, 0):
+        for crew in range(1, _ROOMS):
+            if not beaten:
+                chances[0, crew, 0] = chances[
+                    1, crew, rules.second_rat_debt_limit or rules.rat_debt_limit
+                ]
+            for rat in range(1, _ROOMS):
+                chances[beaten, crew, rat] = sum(
+                    chance
+                    * chances[beaten, max(0, crew + min(0, debt)), max(0, rat - max(0, debt))]
+                    for debt, chance in _TYPICAL_ROUND
+                )
+    return chances
+
+
+def build_guide(
+    name: str, rules: RiverRatsSettings, players: int, weights: Attachment | None
+) -> tuple[Guide, Any]:
+    """The guide, and the knowledge that it points at."""
+    guide = new(Guide)
+    guide.step = entry_address(engine.step, State, Rules, int)
+    knowledge: Any
+    if name == "heuristic":
+        (knowledge,), choose = heuristic.prepare(rules, players, None), heuristic.choose
+        guide.doubt, guide.showdowns = _DOUBT_OF_HEURISTIC, 1
+        guide.chances[:] = _race(rules)
+    else:
+        knowledge, choose = weights_in(weights).network, learned.choose
+        trained = is_trained_on(weights, rules, players)
+        guide.doubt = _DOUBT_IF_TRAINED if trained else _DOUBT_IF_UNTRAINED
+        guide.showdowns = 0 if trained else 1
+        guide.rate = entry_address(rate_moves, View, Rules, Player, Judge)
+    guide.decide = entry_address(choose, View, Rules, Player)
+    guide.knowledge = address_of(knowledge)
+    return guide, knowledge

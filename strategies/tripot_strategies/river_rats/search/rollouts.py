@@ -1,0 +1,96 @@
+"""Playing a move on in an imagined world. Each player there still sees only their own view."""
+
+from typing import Annotated
+
+from tripot.core.player import Player, take_seat
+from tripot.river_rats.engine import view_of
+from tripot.river_rats.legal import list_moves
+from tripot.river_rats.moves import PASS, Move
+from tripot.river_rats.rules import MAX_PLAYERS
+from tripot.river_rats.state import ACTING, NONE, OVER, PLAYING, PUSHING, Rules, State, View
+from tripot.river_rats.turns import begin_turn
+from tripot.river_rats.view import rat_limit
+from tripot_evaluators.jit import compiled, inlined
+from tripot_evaluators.jit.calls import call
+from tripot_evaluators.jit.structs import Array, Struct, copy_into
+from tripot_strategies.river_rats.learned.judging import Judge
+from tripot_strategies.river_rats.learned.network import chance_of
+from tripot_strategies.river_rats.search.guide import Guide
+
+_JOKER_IN_LOG_ODDS = 0.3
+
+
+class Workshop(Struct):
+    judge: Judge
+    seats: Annotated[Array, Player, MAX_PLAYERS]
+    world: State
+    trial: State
+
+
+@inlined
+def seat_guides(shop: Workshop, guide: Guide, players: int, luck: int) -> None:
+    for seat in range(players):
+        take_seat(shop.seats[seat], luck, seat)
+        shop.seats[seat].knowledge = guide.knowledge
+
+
+@inlined
+def chance_by_debts(view: View, rules: Rules, guide: Guide) -> float:
+    crew_room, rat_room = (
+        rules.crew_debt_limit - view.crew_debt,
+        rat_limit(view, rules) - view.rat_debt,
+    )
+    chance = guide.chances[int(view.beaten_rat != NONE), crew_room, rat_room]
+    return chance + _JOKER_IN_LOG_ODDS * view.jokers * chance * (1 - chance)
+
+
+@inlined
+def _best_rating(shop: Workshop, rules: Rules, guide: Guide) -> float:
+    call(guide.rate, view_of(shop.trial), rules, shop.seats[shop.trial.seat], shop.judge)
+    return chance_of(shop.judge.ratings[shop.judge.best])
+
+
+@inlined
+def _guided_move(shop: Workshop, rules: Rules, guide: Guide) -> Move:
+    return call(guide.decide, view_of(shop.trial), rules, shop.seats[shop.trial.seat])
+
+
+@inlined
+def _up_to_showdown(shop: Workshop, rules: Rules, guide: Guide, move: Move) -> float:
+    """Value the complete hand unplayed, which spares the luck of the hidden cards and next deal.
+
+    While the collective hand seems to need one more card, the engine holds no showdown.
+    """
+    game = shop.trial
+    seat, phase = game.seat, PUSHING if game.phase == PUSHING else ACTING
+    while True:
+        game.collective_size += 1
+        call(guide.step, game, rules, move)
+        game.collective_size -= 1
+        if game.phase == OVER:
+            return 0.0
+        if game.phase <= PLAYING and game.collective_count == game.collective_size:
+            break
+        move = _guided_move(shop, rules, guide)
+    begin_turn(game, rules, seat)
+    game.phase = phase
+    shop.judge.moves.length, shop.judge.moves.items[0] = 1, PASS
+    return _best_rating(shop, rules, guide)
+
+
+@compiled
+def play_on(shop: Workshop, rules: Rules, guide: Guide, move: Move) -> float:
+    """The chance of winning after this move in the workshop's world."""
+    game, seat = shop.trial, shop.world.seat
+    copy_into(shop.world, game)
+    seat_guides(shop, guide, game.players, game.luck)
+    if guide.showdowns == 0:
+        return _up_to_showdown(shop, rules, guide, move)
+    while call(guide.step, game, rules, move) != OVER:
+        if game.showdowns >= guide.showdowns and not guide.rate:
+            return chance_by_debts(view_of(game), rules, guide)
+        if game.showdowns >= guide.showdowns and game.seat == seat:
+            list_moves(view_of(game), rules, shop.judge.moves)
+            return _best_rating(shop, rules, guide)
+        move = _guided_move(shop, rules, guide)
+    return float(game.counts.wins)

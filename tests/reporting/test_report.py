@@ -1,0 +1,132 @@
+import html
+import json
+import os
+import re
+import shutil
+import subprocess
+
+import pytest
+
+import tripot
+from tripot.core.findings import Findings
+from tripot.reporting.sentences import sentences_of
+
+HOSTILE = "<img src=x onerror=alert(1)> $\\frac$ &"
+PROBE = """
+<iframe src="report.html" style="width: WIDTHpx; border: 0" onload="
+  const page = this.contentDocument;
+  page.querySelectorAll('details').forEach(each => each.open = true);
+  document.body.textContent = JSON.stringify({
+    overflow: page.documentElement.scrollWidth > this.contentWindow.innerWidth,
+    images: [...page.images].map(each => each.naturalWidth > 0 && each.src.startsWith('data:')),
+    title: page.querySelector('h1').textContent,
+    outside: page.querySelectorAll('script, link, [href^=http]').length,
+    sections: [...page.querySelectorAll('h2')].map(each => each.id),
+  })"></iframe>
+"""
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    """One study of each shape."""
+    out = tmp_path_factory.mktemp("study")
+    shared = {"out": out, "seed": 1, "games": 40}
+    (odd := out / "a$^^$&'b.py").write_text("def choose(view):\n    return view.moves[0]")
+    tripot.simulate("river-rats", name="orders", mode="normal,expert", **shared)
+    tripot.simulate("river-rats", name="ladder", by="mode,players", players="1,2", **shared)
+    for table in ("rounds", "tallies", "lengths"):
+        tripot.simulate("river-rats", name=table, table=table, mode="normal", **shared)
+    tripot.compare("river-rats", ablate=True, **shared)
+    tripot.sweep("river-rats", vary=["hidden_cards=1..3", "open_hands=no,yes"], **shared)
+    tripot.balance("river-rats", target=0.4, vary="hidden_cards=1..4", confirm="naive", **shared)
+    tripot.simulate("ruskof", name="tokens", by="tokens", **shared)
+    tripot.simulate("ruskof", name="seats", seats=[f"{odd}@compiled=no", "greedy"], **shared)
+    tripot.report(out, title=HOSTILE)
+    return out
+
+
+def test_every_study_has_findings_and_figures_that_are_saved_too(folder):
+    page = (folder / "report.html").read_text("utf-8")
+    findings = page[page.index('id="findings"') : page.index('<h2 id="study-1"')]
+    for name, part in zip(tripot.load(folder), findings.split("<h3>")[1:], strict=True):
+        assert "<li>" in part
+        assert list((folder / "report-figures").glob(f"{name}-*.png"))
+        assert list((folder / "report-figures").glob(f"{name}-*.svg"))
+
+
+@pytest.mark.parametrize("width", [360, 1280])
+def test_the_page_in_a_browser(folder, tmp_path, width):
+    browser = shutil.which("chromium") or pytest.skip("chromium is not on the PATH")
+    shutil.copy(folder / "report.html", tmp_path)
+    (tmp_path / "probe.html").write_text(PROBE.replace("WIDTH", str(width)))
+    flags = (
+        "headless disable-gpu disable-quic no-first-run disable-background-networking disable-sync"
+    )
+    flags += " disable-component-update allow-file-access-from-files dump-dom"
+    flags += " no-sandbox" if hasattr(os, "geteuid") and os.geteuid() == 0 else ""
+    command = [
+        browser,
+        *(f"--{flag}" for flag in flags.split()),
+        f"--user-data-dir={tmp_path / 'profile'}",
+    ]
+    dom = subprocess.run(
+        [*command, (tmp_path / "probe.html").as_uri()],
+        capture_output=True,
+        text=True,
+        check=True,
+        timeout=120,
+    )
+    seen = json.loads(html.unescape(re.search(r"<body>(.*)</body>", dom.stdout, re.DOTALL)[1]))
+    assert (seen["overflow"], seen["title"], seen["outside"]) == (False, HOSTILE, 0)
+    assert seen["images"] == [True] * len(list((folder / "report-figures").glob("*.png")))
+    assert (seen["sections"][0], seen["sections"][-1]) == ("findings", "again")
+
+
+def test_the_pages_commands_make_the_same_numbers_again(folder, cli, tmp_path):
+    commands = re.findall(r"<pre>tripot (.*)</pre>", (folder / "report.html").read_text("utf-8"))
+    for command in commands[:-1]:
+        assert cli(html.unescape(command)).status in (0, 1)
+    for table in folder.glob("*.csv"):
+        assert (tmp_path / folder.name / table.name).read_bytes() == table.read_bytes()
+
+
+def test_folders_stand_side_by_side(tmp_path):
+    for name, pot in (("small", 5), ("large", 30)):
+        tripot.simulate(
+            "ruskof",
+            measure="mean_rounds",
+            set={"pot": pot},
+            games=100,
+            seed=1,
+            out=tmp_path / name,
+        )
+    page = tripot.report(
+        tmp_path / "small", tmp_path / "large", out=tmp_path / "both.html"
+    ).read_text("utf-8")
+    assert (page.count('<h2 id="study-'), page.count("<section>"), page.count("<img")) == (1, 2, 2)
+
+
+def sentences(result):
+    return " ".join(sentences_of(Findings(result.rows, result.meta)))
+
+
+def test_a_difference_is_claimed_only_where_the_intervals_support_it():
+    fair = [
+        sentences(tripot.simulate("ruskof", players=6, games=300, seed=seed)) for seed in range(40)
+    ]
+    assert sum("no difference in loss rate" in text for text in fair) >= 38
+    assert "runs from" in sentences(
+        tripot.simulate("ruskof", seats="random,greedy", games=300, seed=1)
+    )
+    assert "No Rat order is shown" in sentences(
+        tripot.simulate("river-rats", mode="intro", games=200, seed=1)
+    )
+    assert "are uneven" in sentences(
+        tripot.simulate("river-rats", mode="normal", games=200, seed=1)
+    )
+
+
+def test_a_result_has_its_figures_and_shows_in_jupyter():
+    result = tripot.simulate("river-rats", games=10, seed=1)
+    assert len(result.figures()) == 5
+    assert result._repr_html_().count("<tr>") == 1 + 12 + 3

@@ -1,0 +1,152 @@
+import os
+import random
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from scenes import places, run_on_tape, seated, tables
+from support import ROOT
+from tripot.core.game import Case
+from tripot.core.registry import installed
+from tripot.core.strategy import Bot
+from tripot.river_rats import engine
+from tripot.river_rats.moves import CARDS_NAMED, card_in, incoming, kind_of, move_of
+from tripot.river_rats.sitting import RiverRatsSitting
+from tripot.river_rats.state import OVER, TAPE, State, View, compile_rules
+from tripot.river_rats.worlds import imagine
+from tripot_evaluators.cards import DECK, KINGS, SUIT_BITS, cards_in
+from tripot_evaluators.jit import kernel
+from tripot_evaluators.jit.structs import clone, copy_into, new
+
+SEEDS = st.integers(0, 2**32)
+CHECKING_BOUNDS = bool(os.environ.get("NUMBA_BOUNDSCHECK"))
+
+
+def random_game(table, seed):
+    """Each position of a game of random moves, with the moves and the cards dealt so far."""
+    rules, chooser = compile_rules(table[0]), random.Random(seed)
+    game, moves, dealt = seated(*table[1:], luck=seed), [], []
+    engine.deal_game(game, rules)
+    while game.phase != OVER:
+        dealt += [int(game.tape[place % TAPE]) for place in range(len(dealt), game.dealt)]
+        yield game, moves, dealt
+        moves.append(chooser.choice(engine.legal_moves(game, rules)))
+        engine.step(game, rules, moves[-1])
+
+
+def view_in(game):
+    view = new(View)
+    copy_into(game, view)
+    return view
+
+
+def check_cards(game):
+    masks = places(game)
+    assert (sum(masks), sum(mask.bit_count() for mask in masks)) == (DECK, 52)
+
+
+@kernel
+def redeal(view, luck, world):
+    imagine(view, luck, world)
+
+
+@settings(max_examples=150)
+@given(tables(), SEEDS)
+def test_every_card_is_in_exactly_one_place_and_games_end(table, seed):
+    for game, moves, _ in random_game(table, seed):
+        check_cards(game)
+        assert game.market.bit_count() <= table[0].market_cap
+        assert len(moves) < 20_000
+
+
+@settings(max_examples=60)
+@given(tables(), SEEDS)
+def test_an_imagined_world_is_a_whole_game_with_the_same_view(table, seed):
+    world = new(State)
+    for game, moves, _ in random_game(table, seed):
+        redeal(view_in(game), len(moves), world)
+        check_cards(world)
+        assert view_in(world).tobytes() == view_in(game).tobytes()
+        held = [
+            [int(g.hands[s]).bit_count() for s in range(4) if s != g.seat] for g in (game, world)
+        ]
+        assert held[0] == held[1]
+
+
+def twin_of(table, seed, length):
+    """A position, and the same game played again with all that its player never saw swapped."""
+    rules, seen = compile_rules(table[0]), [0] * 4
+    for game, moves, dealt in random_game(table, seed):
+        public = game.market | game.collective | game.rat_cards | game.discards | game.set_aside
+        public |= game.showdown.crew_cards | game.showdown.rat_cards | game.ever_shuffled
+        for seat in range(game.players):
+            seen[seat] |= public | 1 << game.prediction_card | game.hands[seat]
+        seen[game.seat] |= game.hand
+        position = clone(game), list(moves), list(dealt)
+        if len(moves) == length:
+            break
+    game, moves, dealt = position
+    never = DECK & ~int(
+        seen[game.seat] if not table[0].open_hands else seen[0] | seen[1] | seen[2] | seen[3]
+    )
+    swap = {}
+    for cards in (cards_in(never & KINGS), cards_in(never & ~KINGS)):
+        swap |= zip(cards, cards[1:] + cards[:1], strict=True)
+    king = table[2][1] * SUIT_BITS + 1
+    twin = seated(table[1], [table[2][0], swap.get(king, king) // SUIT_BITS])
+    dealt = [swap.get(card, card) for card in dealt]
+    run_on_tape(engine.deal_game, twin, rules, dealt)
+    for move in moves:
+        cards = [card_in(move), incoming(move)][: CARDS_NAMED[kind_of(move)]]
+        move = move_of(kind_of(move), *(swap.get(card, card) for card in cards))
+        run_on_tape(engine.step, twin, rules, dealt[twin.dealt :], move)
+    return game, twin
+
+
+@settings(max_examples=200)
+@given(tables(), SEEDS, st.integers(0, 40))
+def test_a_view_tells_nothing_of_cards_that_its_player_never_saw(table, seed, length):
+    game, twin = twin_of(table, seed, length)
+    assert view_in(twin).tobytes() == view_in(game).tobytes()
+
+
+@pytest.mark.parametrize("name", [*installed("strategies", "river-rats"), "search@guide=heuristic"])
+@settings(max_examples=40)
+@given(tables(), SEEDS, st.integers(0, 40))
+def test_dealing_unseen_cards_again_changes_no_move(name, table, seed, length):
+    bots = (Bot.parse("river-rats", name),) * len(table[1])
+    case = Case(
+        "river-rats", "retail", table[0], bots, {}, {"order": "clubs-hearts", "crew": ""}, ""
+    )
+    game, twin = twin_of(table, seed, length)
+    world, moves = new(State), set()
+    redeal(view_in(game), seed, world)
+    for state in (game, twin, world):
+        sitting = RiverRatsSitting(case, 0)
+        engine.prepare(sitting.table, seed)
+        sitting.table.game = state
+        moves.add(sitting.choice())
+    assert len(moves) == 1
+    assert moves <= set(engine.legal_moves(game, compile_rules(table[0])))
+
+
+@pytest.mark.skipif(CHECKING_BOUNDS, reason="this is that run")
+@pytest.mark.parametrize(
+    "chosen",
+    ["one_place or imagined or conserved", pytest.param("no_move", marks=pytest.mark.slow)],
+)
+def test_no_index_is_out_of_bounds(chosen):
+    """The cache keeps code that checks bounds apart from code that does not."""
+    files = [__file__, ROOT / "tests" / "ruskof" / "test_engine.py"]
+    command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", *files, "-k", chosen]
+    done = subprocess.run(
+        command,
+        env=os.environ | {"NUMBA_BOUNDSCHECK": "1"},
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    assert done.returncode == 0, done.stdout

@@ -1,0 +1,80 @@
+"""What every installed strategy of every game must do."""
+
+import numpy as np
+import pytest
+
+import tripot
+from support import cases, counts_of, write_records
+from tripot.core.registry import GAMES, find_game, installed
+from tripot.core.strategy import Bot
+from tripot_evaluators.jit.structs import address_of
+
+VARIANTS = {
+    "river-rats": [
+        {"players": 1, "mode": "advanced", "set": {"starting_jokers": 2}},
+        {"players": 2, "mode": "normal", "edition": "plain-deck"},
+        {"players": 4, "mode": "expert", "set": {"starting_jokers": 2, "hand_size": 2}},
+    ],
+    "ruskof": [
+        {"players": 2},
+        {"players": 3, "set": {"follower_stop": "exact", "max_throws": 5}},
+        {"players": 12, "edition": "classic", "set": {"follower_stop": "free"}},
+    ],
+}
+
+
+@pytest.fixture(
+    params=[
+        (game, name + suffix, number)
+        for game in GAMES
+        for name in installed("strategies", game)
+        for suffix in ("", "@mistakes=0.2")
+        for number in range(3)
+    ],
+    ids=str,
+)
+def case(request):
+    game, strategy, number = request.param
+    strategy += "@worlds=4" if Bot.parse(game, strategy).has("worlds") else ""
+    return cases(game, strategy=strategy, **VARIANTS[game][number])[-1]
+
+
+def test_its_moves_are_legal_and_its_records_replay(case, tmp_path):
+    records = [find_game(case.game).tell(case, 1, number)[1] for number in range(4)]
+    assert tripot.replay(write_records(tmp_path / "r.jsonl", *records)).meta["passed"]
+
+
+def test_a_game_played_alone_is_the_game_of_its_row(case):
+    game, together = find_game(case.game), counts_of(case, 6)
+    alone = np.zeros_like(together[:1])
+    for number in (5, 2):
+        game.player(case, 0, 0)(number, alone)
+        assert np.array_equal(alone[0], together[number])
+    told = len(game.tell(case, 0, 5)[1]["rounds"])
+    assert together[5, game.counts.index("rounds")] - told in (
+        0,
+        case.labels.get("mode") == "expert",
+    )
+
+
+def test_it_changes_neither_the_game_nor_the_rules(case, monkeypatch):
+    sitting = find_game(case.game).player(case, 0, 0)
+    choice, checked = type(sitting).choice, []
+
+    def watched(self):
+        before = self.table.game.tobytes(), self.table.rules.tobytes()
+        move = choice(self)
+        checked.append(before == (self.table.game.tobytes(), self.table.rules.tobytes()))
+        return move
+
+    monkeypatch.setattr(type(sitting), "choice", watched)
+    for number in range(3):
+        find_game(case.game).tell(case, 0, number)
+    assert set(checked) == {True}
+
+
+def test_it_stops_when_told(case):
+    game, stop = find_game(case.game), np.ones(1, np.int64)
+    assert (
+        game.player(case, 0, address_of(stop))(0, np.zeros((50, len(game.counts)), np.int64)) < 50
+    )

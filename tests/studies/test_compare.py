@@ -1,0 +1,69 @@
+import pytest
+
+import tripot
+
+
+@pytest.mark.parametrize(
+    ("game", "same"), [("river-rats", "market_size=3"), ("ruskof", "strategy=greedy")]
+)
+@pytest.mark.parametrize("measure", [None, "mean_rounds"])
+def test_a_compared_with_itself_differs_by_exactly_nothing(game, same, measure):
+    (row,) = tripot.compare(game, vs=same, measure=measure, stop_early=True, seed=1).rows
+    assert (row["difference"], row["a"]) == (0, row["b"])
+    assert row["verdict"].startswith("no difference bigger than")
+    assert row["games"] < 5000
+
+
+def test_both_sides_are_what_simulate_finds():
+    options = {"games": 100, "seed": 1}
+    (row,) = tripot.compare(
+        "river-rats", vs=["mode=expert", "jokers=0", "strategy=naive"], **options
+    ).rows
+    (a,) = tripot.simulate("river-rats", mode="normal", by="mode", **options).rows
+    assert (row["a"], row["b"], row["verdict"]) == (a["win_rate"], 0, "B is lower")
+    assert row["ci_low"] < row["difference"] == -row["a"] < row["ci_high"]
+
+
+def test_several_rules_files_meet_one_baseline(cli, tmp_path):
+    (tmp_path / "easy.toml").write_text("hidden_cards = 0")
+    (tmp_path / "hard.toml").write_text("hidden_cards = 4")
+    out = cli(
+        "compare river-rats --vs rules=easy.toml --vs rules=hard.toml --games 50 --seed 1"
+    ).out
+    assert [line.split("  ")[-1].strip() for line in out.splitlines() if "rules=" in line] == [
+        "B is higher",
+        "B is lower",
+    ]
+
+
+def test_in_ruskof_another_strategy_takes_the_chosen_seat_alone():
+    (row,) = tripot.compare(
+        "ruskof", vs="strategy=random", players=3, seat=2, games=2000, seed=1
+    ).rows
+    alone = tripot.simulate("ruskof", seats="greedy,random,greedy", games=2000, seed=1).rows[1]
+    assert row["b"] == alone["loss_rate"] > row["a"]
+
+
+def test_ablating_jokers_for_naive_changes_nothing_and_the_rest_is_ranked():
+    options = {"strategy": "naive", "measure": "mean_rounds", "games": 500, "seed": 1}
+    rows = tripot.compare("river-rats", ablate=True, **options).rows
+    effects = {row["change"]: row["difference"] for row in rows}
+    assert (len(effects), effects["jokers"], rows[0]["change"]) == (17, 0, "heart_ability")
+    assert list(map(abs, effects.values())) == sorted(map(abs, effects.values()), reverse=True)
+
+
+def test_ablation_leaves_out_what_is_off_already():
+    rows = tripot.compare("ruskof", ablate=True, set="fair_play=no", games=100, seed=1).rows
+    assert {row["change"] for row in rows} == {
+        "follower_stop",
+        "next_leader",
+        "max_throws",
+        "values",
+    }
+
+
+def test_an_effect_that_stopped_its_run_is_measured_again():
+    (row,) = tripot.compare("river-rats", vs="hidden_cards=3", stop_early=True, seed=1).rows
+    assert row["games"] < 1000
+    assert row["fresh_low"] < row["fresh_difference"] < 0
+    assert row["fresh_difference"] != row["difference"]

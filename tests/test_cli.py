@@ -1,0 +1,89 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+import tripot
+from tripot.cli.commands import app
+
+
+def test_help_imports_neither_numba_nor_pandas():
+    command = [sys.executable, "-X", "importtime", "-m", "tripot", "--help"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
+    assert "typer" in imported
+    assert not {"numba", "pandas"} & imported
+
+
+def test_every_command_is_a_public_function():
+    commands = {
+        each.name or each.callback.__name__
+        for each in [*app.registered_commands, *app.registered_groups]
+    }
+    assert commands == {name for name in tripot.__all__ if name.islower() and name[0] != "_"} - {
+        "load"
+    }
+
+
+def test_a_hand_against_another(cli):
+    rows = json.loads(cli("hand A♥️ 10h jh,qh joker 2c --vs 2c2d2h3s3d --format json").out)["rows"]
+    assert [(row["category"], row["best"]) for row in rows] == [
+        ("straight-flush", "Ah Kh Qh Jh Th"),
+        ("full-house", "2h 2d 2c 3s 3d"),
+    ]
+    assert rows[0]["value"] > rows[1]["value"]
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("hand Ah Kh Qh Jh Ah", '"Ah" is there twice'),
+        ("hand Ah Kh", "at least five"),
+        ("simulate poker", 'unknown game "poker"'),
+        ("simulate river-rats --mode exprt", 'did you mean "expert"'),
+        ("simulate river-rats --set exprt.jokers=3", 'did you mean "expert"'),
+        ("simulate river-rats --set jokers", "NAME=VALUE"),
+        ("simulate river-rats --order hearts-hearts", "two different suits"),
+        ("simulate river-rats --crew hearts,hearts", "a different Ace"),
+        ("simulate river-rats --players 5", "1 to 4 players"),
+        ("simulate river-rats --games 0", "games must be from 1"),
+        ("simulate river-rats --games 1e30", "games must be from 1"),
+        ("simulate river-rats --seed -1", "seed must be from 0"),
+        ("simulate river-rats --by colour", 'unknown column "colour"'),
+        ("simulate river-rats --format xml", 'unknown format "xml"'),
+        ("simulate river-rats --strategy heuristic@mistake=0.1", 'did you mean "mistakes"'),
+        ("simulate river-rats --strategy absent.py", "cannot read absent.py"),
+        ("simulate river-rats --rules .", "cannot read ."),
+        ("simulate ruskof --mode expert", 'no option "mode"'),
+        ("simulate ruskof --seats once,once --players 3", "takes the place of"),
+        ("simulate ruskof --precision 5", "ambiguous"),
+        ("compare ruskof", "--vs NAME=VALUE or --ablate"),
+        ("compare ruskof --vs pot=9 --seat 3", "no seat 3"),
+        (
+            "sweep river-rats --vary jokers=0..8 --vary hand_size=1..8 --vary face_up_cards=1..99",
+            "the limit is 50,000",
+        ),
+        ("sweep ruskof --vary pot=1..999999999999", "at most 100,000"),
+        ("sweep river-rats --vary market_size=5..7", "market_size=7: market_size (7) is above"),
+        ("balance river-rats --target 35", "write 35% or 0.35"),
+        ("balance river-rats --target 0.3 --trials 1e6", "trials must be from 1 to 10,000"),
+        ("balance river-rats --target 0.3 --save no/where.toml", "its folder is missing"),
+        ("replay absent.jsonl", "cannot read"),
+        ("report .", "not a result folder"),
+        ("run absent.toml --out x", "cannot read"),
+        ("odds river-rats", '"rat" is missing'),
+        ("advise ruskof --tokens 10,11 --dice 427", "not three dice"),
+        ("simulate ruskof --gmes 3", "No such option"),
+    ],
+)
+def test_bad_input_gets_its_cause_and_exit_2(cli, line, cause):
+    status, out, err = cli(line)
+    assert (status, out) == (2, "")
+    assert cause in err
+
+
+def test_a_users_text_stays_text_in_a_spreadsheet(cli, tmp_path):
+    (tmp_path / "=1+1.py").write_text("def choose(view):\n    return view.moves[0]")
+    out = cli("simulate ruskof --strategy =1+1.py@compiled=no --games 1 --format csv").out
+    assert out.splitlines()[1].startswith("2,1,'=1+1.py")

@@ -17,7 +17,7 @@ from tripot_evaluators.jit.structs import new
 
 
 class Bar:
-    """A session with scripted dice. Given tokens, it is in the décharge, and the first seat leads."""
+    """A session with scripted dice. Given tokens, it is in the décharge and seat 0 leads."""
 
     def __init__(self, players=2, tokens=(), edition=None, **settings):
         self.rules = compile_rules(RULEBOOK.open(edition).changed(settings).rules())

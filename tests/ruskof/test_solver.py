@@ -58,7 +58,8 @@ def test_the_odds_are_the_reference():
     found = [row[f"within_{n}"] for row in result.rows for n in (1, 2, 3)] + result.meta[
         "expected_tokens"
     ]
-    exact = "1/36 299/2592 42571/186624 1/216 1331/46656 753571/10077696 119/72 6839/2592 1014013/279936"
+    exact = "1/36 299/2592 42571/186624 1/216 1331/46656 753571/10077696"
+    exact += " 119/72 6839/2592 1014013/279936"
     assert found == pytest.approx([float(Fraction(text)) for text in exact.split()], abs=1e-12)
 
 

@@ -90,7 +90,8 @@ def test_a_fault_stops_the_run_with_the_command_that_plays_it_again(
     cli, tmp_path, game, line, setting, cause
 ):
     rare = "view.random() < 0.002"
-    code = f"from tripot.{game.replace('-', '_')}.kit import *\ndef choose(view):\n    if {rare}:\n        {line}\n    return view.moves[0]"
+    code = f"from tripot.{game.replace('-', '_')}.kit import *\n"
+    code += f"def choose(view):\n    if {rare}:\n        {line}\n    return view.moves[0]"
     (tmp_path / "my bot.py").write_text(code)
     changed = "pot=30" if game == "ruskof" else "market_size=4"
     status, _, err = cli(

@@ -4,6 +4,7 @@ from typing import Any
 
 from llvmlite import ir
 from numba.core import types
+from numba.core.types.misc import unliteral
 
 from tripot_evaluators.jit import Emitter, primitive
 from tripot_evaluators.jit.structs import numba_type
@@ -20,7 +21,7 @@ def entry_address(dispatcher: Any, *arguments: Any) -> int:
 
 
 def _emit_call(_: Any, *kinds: Any) -> tuple[Any, Emitter]:
-    kinds = tuple(map(types.unliteral, kinds))
+    kinds = tuple(map(unliteral, kinds))
 
     def emit(context: Any, builder: Any, address: Any, *values: Any) -> Any:
         convention = context.call_conv

@@ -11,6 +11,7 @@ import numba
 import numpy as np
 from llvmlite import binding, ir
 from numba.core import cgutils, types
+from numba.core.types.misc import unliteral
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin, models, register_model
 
@@ -88,7 +89,7 @@ def _define(function: Any, instruction: str, float_instruction: str = "") -> Non
             if vector is None:
                 return None
             result = LanesType(types.boolean, vector.width) if compares else vector
-            return result(*map(types.unliteral, arguments))
+            return result(*map(unliteral, arguments))
 
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         vector = first_vector(*signature.args)

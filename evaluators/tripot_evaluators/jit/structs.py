@@ -115,7 +115,7 @@ def _emit_at(_: Any, kind: Any) -> tuple[Any, Emitter]:
 
 @primitive(_emit_at)
 def struct_at(address: int, kind: type[S]) -> S:
-    memory = (ctypes.c_char * dtype_of(kind).itemsize).from_address(int(address))
+    memory: Any = (ctypes.c_char * dtype_of(kind).itemsize).from_address(int(address))
     return cast(S, np.frombuffer(memory, dtype_of(kind))[0])
 
 

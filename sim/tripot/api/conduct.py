@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from tripot.core.errors import InputError, RunError, log
 from tripot.core.findings import Findings
+from tripot.core.game import Row
 from tripot.core.progress import duration
 from tripot.core.selection import pick_seed
 from tripot.reporting.folder import Folder
@@ -81,7 +82,8 @@ def rehearse(studies: Mapping[str, Study], options: RunOptions) -> Findings:
     folder = Folder(options.out) if options.out else None
     seeds = _seeds(studies, folder, options.overwrite)
     stored = folder if folder and folder.store_path.exists() else None
-    workers, rows = options.workers or every_core(), []
+    workers = options.workers or every_core()
+    rows: list[Row] = []
     with _runner(Threads(1), stored) as reader, _runner(Threads(1), None) as trial:
         for name, study in studies.items():
             jobs, seconds, to_play = study.jobs(seeds[name]), 0.0, 0

@@ -27,12 +27,13 @@ def _say_compiling() -> None:
 
 
 def _leave(status: int, message: str = "") -> NoReturn:
-    """Exit at once: a thread may still be compiling, and nothing is left to save."""
     for stream, text in ((sys.stdout, ""), (sys.stderr, message and f"{message}\n")):
         with suppress(OSError):
             stream.write(text)
             stream.flush()
-    os._exit(status) if status == INTERRUPTED else sys.exit(status)
+    if status == INTERRUPTED:
+        os._exit(status)  # A thread may still be compiling, and nothing is left to save.
+    sys.exit(status)
 
 
 def main() -> None:

@@ -95,7 +95,7 @@ class Selection:
         own = {fold(name): value for name, value in changes.items()}
         settings = {k: v for k, v in changes.items() if not self.is_condition(k)}
         variant, lineups, picks = self.variant, self.lineups, dict(self.picks)
-        if files := {name: str(own[name]) for name in ("edition", "rules") if name in own}:
+        if files := {name: str(own[name]) for name in own if name in ("edition", "rules")}:
             variant = self.options.model_copy(update=files).variant(self.game.name)
         if "mode" in own:
             picks["mode"] = [str(own["mode"])]

@@ -2,8 +2,7 @@
 
 import ctypes
 from abc import ABC, abstractmethod
-from types import ModuleType
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 
@@ -29,7 +28,7 @@ def count_names(counts: type) -> tuple[str, ...]:
 class Sitting(ABC):
     """`engine` has the structs Table, View, Rules and Counts, and kernels to play with them."""
 
-    engine: ClassVar[ModuleType]
+    engine: Any
 
     def __init__(self, case: Case, seed: int, stop: int = 0) -> None:
         self.case, self.seed = case, seed

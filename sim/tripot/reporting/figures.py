@@ -141,7 +141,7 @@ def _differences(rows: list[Row], meta: Row) -> Drawn:
         if any(sets.values()):
             title = _titled(subject, group[0], apart)
             across = f"change in {_words(meta['measure'])}" + (", in points" if percent else "")
-            yield title, drawing.dots(title, sets, across, False, (0, 0))  # type: ignore[arg-type]
+            yield title, drawing.dots(title, sets, across, False, (0, 0))
 
 
 def _candidates(rows: list[Row], meta: Row) -> Drawn:

@@ -79,7 +79,7 @@ def tell(case: Case, seed: int, number: int) -> tuple[list[str], Row]:
     table = recorder.sitting.table
     recorder.play()
     mode, changes = case.departures()
-    record = {
+    record: Row = {
         "version": RECORD_VERSION,
         "game": NAME,
         "edition": case.edition,

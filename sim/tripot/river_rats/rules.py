@@ -5,7 +5,7 @@ from typing import Annotated, Self
 from pydantic import model_validator
 
 from tripot.core.errors import InputError
-from tripot.core.rulebook import Rulebook
+from tripot.core.rulebook import Changes, Rulebook
 from tripot.core.settings import Settings, Switch, Whole, named, setting
 from tripot_evaluators.cards import HAND_NAMES
 
@@ -175,7 +175,7 @@ RULEBOOK = Rulebook(
     },
 )
 
-ABLATIONS = {
+ABLATIONS: dict[str, Changes] = {
     **{name: {name: False} for name in _each_suit("action", "power", "ability", "reward")},
     "jokers": {"jokers": 0, "starting_jokers": 0},
 }

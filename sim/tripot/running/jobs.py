@@ -4,6 +4,7 @@ import hashlib
 import time
 from dataclasses import dataclass
 from functools import cache, cached_property
+from typing import Any
 
 import numpy as np
 
@@ -110,11 +111,12 @@ def play(job: Job, games: range, stop: int = 0) -> tuple[Array, float]:
     game = find_game(job.case.game)
     players = [game.player(case, job.seed, stop) for case in (job.case, job.against) if case]
     buffers = np.empty((len(players), min(len(games), _BATCH), len(game.counts)), np.int64)
-    started, tally = time.perf_counter(), 0
+    started = time.perf_counter()
+    tally: Any = 0
     for first in games[::_BATCH] or [games.start]:
         sides = list(buffers[:, : games.stop - first])
         for player, counts in zip(players, sides, strict=True):
             if player(first, counts) < len(counts):
                 raise Stopped
         tally = tally + _batch_tally(job, sides)
-    return np.asarray(tally), time.perf_counter() - started
+    return tally, time.perf_counter() - started

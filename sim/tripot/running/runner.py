@@ -44,7 +44,8 @@ class Runner:
 
     def missing(self, job: Job) -> tuple[Any, list[range]]:
         """The tally of a job's stored games, and the ranges still to play."""
-        tally, gaps, reached = 0, [], job.games.start
+        tally: Any = 0
+        gaps, reached = [], job.games.start
         for games, part in self.store.find(job.key, job.games) if self.store else ():
             gaps.append(range(reached, games.start))
             tally, reached = tally + part, games.stop

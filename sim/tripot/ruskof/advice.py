@@ -107,7 +107,7 @@ def advise(options: AdviseOptions) -> Findings:
             "tap": move >= TAP,
             "loss_chance": float(choices.costs[move]),
         }
-        for move in sorted(legal, key=lambda move: round(choices.costs[move], 12))
+        for move in sorted(legal, key=lambda move: round(float(choices.costs[move]), 12))
     ]
     exact = len(options.tokens) == 2
     basis = "exact, if both play best" if exact else "an estimate, since more than two are left"

@@ -209,7 +209,9 @@ class Balance(Study):
             row["confirmed"] = _agreement(row[watched] - summary[watched], row, summary, seen)
 
     def play(self, runner: Runner, seed: int) -> tuple[list[Row], dict[str, Any]]:
-        rows, summaries, best = [], [], {}
+        rows: list[Row] = []
+        summaries: list[Row] = []
+        best: dict[str, Any] = {}
         for mode in self.targets:
             listed, summary, winner = self._balance(runner, mode, seed)
             rows, summaries = rows + listed, [*summaries, summary]

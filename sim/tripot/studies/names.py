@@ -16,6 +16,6 @@ def study_name(name: Any) -> str:
     if not _NAME.fullmatch(name) or _WINDOWS_DEVICE.fullmatch(name):
         raise InputError(
             f'"{name[:70]}" cannot name a study: start with a letter or a digit, go on with '
-            "at most 59 of those, spaces, dots, dashes or underscores, and avoid devices such as con"
+            "at most 59 of those, spaces, dots, dashes or underscores, and avoid names like con"
         )
     return name

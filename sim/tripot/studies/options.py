@@ -82,7 +82,7 @@ class BatchOptions(RunOptions):
     dry_run: Switch = setting(False, "List the work and estimate its time, but keep nothing")
 
 
-KINDS = {
+KINDS: dict[str, type[StudyOptions]] = {
     "simulate": SimulateOptions,
     "compare": CompareOptions,
     "sweep": SweepOptions,

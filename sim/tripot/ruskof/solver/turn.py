@@ -45,7 +45,7 @@ def best_endings(costs: Sequence[Array], stopping: int) -> Array:
     """
     tables = len(costs[0])
     endings = np.zeros((len(costs), tables, COMBINATIONS))
-    holding = np.zeros((tables, COMBINATIONS))
+    holding: Array = np.zeros((tables, COMBINATIONS))
     holding[:, 0] = 1
     for used, choices in enumerate(_plan(costs, stopping)):
         places = choices + np.arange(tables)[:, None] * (_STOPS + 1)

@@ -90,7 +90,7 @@ class Trainer:
         practice.noise, practice.decay = noise, self.method.decay
         lessons = self.lessons[stint * _LESSONS_A_STINT :][:_LESSONS_A_STINT]
         for _ in range(_CASES_A_STINT):
-            case = self.cases[random.integers(len(self.cases))]
+            case = self.cases[int(random.integers(len(self.cases)))]
             case = _nudged(case, random) if random.random() < self.variety else case
             # Training has streams of its own, which no seed of a study reaches.
             table = RiverRatsSitting(replace(case, deals="training"), self.seed).table

@@ -45,7 +45,7 @@ class Weights:
         about = json.dumps({"version": WEIGHTS_VERSION, "game": NAME, **self.about})
         arrays: dict[str, Any] = {n: getattr(self.network, n).astype(precision) for n in _LAYERS}
         file = io.BytesIO()
-        save(file, about=np.frombuffer(about.encode(), np.uint8), **arrays, **self.extra)
+        save(file, about=np.frombuffer(about.encode(), np.uint8), **arrays | self.extra)
         return file.getvalue()
 
 

@@ -9,7 +9,8 @@ from typing import Any
 from tripot_evaluators.cards import CLUBS, DECK, DIAMONDS, HEARTS, JOKER, RANKS, SPADES, Cards
 from tripot_evaluators.jit import compiled, inlined
 from tripot_evaluators.jit.bits import count, first, last, mirror
-from tripot_evaluators.jit.lanes import REGISTER_BYTES, how_many, join, quarter, where
+from tripot_evaluators.jit.halves import join, quarter
+from tripot_evaluators.jit.lanes import REGISTER_BYTES, how_many, where
 from tripot_evaluators.masks import only, rest, top
 
 HIGH_CARD, PAIR, TWO_PAIR, TRIPS, STRAIGHT, FLUSH, FULL_HOUSE, QUADS, STRAIGHT_FLUSH = range(9)
@@ -97,6 +98,11 @@ def _rate(held: tuple[Any, Any, Any, Any], flush: Any) -> Any:
 
 
 @inlined
+def _larger(left: Any, right: Any) -> Any:
+    return where(left > right, left, right)
+
+
+@inlined
 def _flush_in(suit: Any) -> Any:
     return where(count(suit) >= HAND_CARDS, suit, 0)
 
@@ -108,8 +114,7 @@ def _rate_many_flushes(cards: Any) -> Any:
     held = repeats(suits)
     best = _rate(held, _flush_in(suits[0]))
     for suit in suits[1:]:
-        value = _rate(held, _flush_in(suit))
-        best = where(value > best, value, best)
+        best = _larger(best, _rate(held, _flush_in(suit)))
     return best
 
 
@@ -117,18 +122,13 @@ def _rate_many_flushes(cards: Any) -> Any:
 def evaluate(cards: Any) -> Any:
     """The value of a mask with no Joker, or of each mask in a vector."""
     suits = suits_of(cards)
-    clubs, diamonds = _flush_in(suits[0]), _flush_in(suits[1])
-    hearts, spades = _flush_in(suits[2]), _flush_in(suits[3])
-    flush = clubs | diamonds | hearts | spades
-    if how_many(_two_flushes(clubs, diamonds, hearts, spades)):
+    held = repeats(suits)
+    flushes = _flush_in(suits[0]), _flush_in(suits[1]), _flush_in(suits[2]), _flush_in(suits[3])
+    # With one flush at most, the sum of the flushes is the largest of them.
+    larger = _larger(_larger(flushes[0], flushes[1]), _larger(flushes[2], flushes[3]))
+    if how_many(flushes[0] + flushes[1] + flushes[2] + flushes[3] != larger):
         return _rate_many_flushes(cards)
-    return _rate(repeats(suits), flush)
-
-
-@inlined
-def _two_flushes(clubs: Any, diamonds: Any, hearts: Any, spades: Any) -> Any:
-    low, high = (clubs != 0) & (diamonds != 0), (hearts != 0) & (spades != 0)
-    return low | high | (clubs | diamonds != 0) & (hearts | spades != 0)
+    return _rate(held, larger)
 
 
 @compiled

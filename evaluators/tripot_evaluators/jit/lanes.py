@@ -65,7 +65,7 @@ def call_llvm(builder: Any, name: str, result: Any, *values: Any) -> Any:
     return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), values)
 
 
-def _shuffle(builder: Any, first: Any, second: Any, order: Any) -> Any:
+def shuffle(builder: Any, first: Any, second: Any, order: Any) -> Any:
     order = list(order)
     return builder.shuffle_vector(first, second, ir.VectorType(_INDEX, len(order))(order))
 
@@ -75,7 +75,7 @@ def _spread(context: Any, builder: Any, value: Any, kind: Any, vector: LanesType
         return value
     item = context.cast(builder, value, kind, vector.item)
     single = builder.insert_element(vector.llvm(None), item, _INDEX(0))
-    return _shuffle(builder, single, single, [0] * vector.width)
+    return shuffle(builder, single, single, [0] * vector.width)
 
 
 def _define(function: Any, instruction: str, float_instruction: str = "") -> None:
@@ -205,62 +205,6 @@ def view_as(lanes: Lanes, item: Any) -> Lanes:
     return lanes.view(item)
 
 
-def _emit_quarter(word: Any, index: Any) -> tuple[Any, Emitter] | None:
-    if not isinstance(word, LanesType):
-        return types.int64, lambda _, builder, value, place: builder.and_(
-            builder.lshr(value, builder.mul(place, place.type(16))), value.type(0xFFFF)
-        )
-    if not isinstance(index, types.IntegerLiteral):
-        return None
-
-    def emit(_: Any, builder: Any, value: Any, __: Any) -> Any:
-        parts = builder.bitcast(value, LanesType(types.uint16, 4 * word.width).llvm)
-        return _shuffle(builder, parts, parts, range(index.literal_value, 4 * word.width, 4))
-
-    return LanesType(types.uint16, word.width), emit
-
-
-@primitive(_emit_quarter)
-def quarter(word: Any, index: int) -> Any:
-    """Bits 16 * index and the next 15 of a 64-bit word, or of each lane."""
-    return word >> 16 * index & 0xFFFF
-
-
-def _emit_join(high: Any, _: Any) -> tuple[Any, Emitter]:
-    if not isinstance(high, LanesType):
-        return types.int64, lambda _, builder, top, bottom: builder.or_(
-            builder.shl(top, top.type(16)), builder.and_(bottom, bottom.type(0xFFFF))
-        )
-    vector = LanesType(types.uint32, high.width)
-    order = [lane + half for lane in range(high.width) for half in (0, high.width)]
-    return vector, lambda _, builder, top, bottom: builder.bitcast(
-        _shuffle(builder, bottom, top, order), vector.llvm
-    )
-
-
-@primitive(_emit_join)
-def join(high: Any, low: Any) -> Any:
-    """Two 16-bit halves as one 32-bit number."""
-    return high << 16 | low & 0xFFFF
-
-
-def _emit_upper_half(word: Any) -> tuple[Any, Emitter]:
-    if not isinstance(word, LanesType):
-        return types.int64, lambda _, builder, value: builder.lshr(value, value.type(16))
-
-    def emit(_: Any, builder: Any, value: Any) -> Any:
-        halves = builder.bitcast(value, LanesType(types.uint16, 2 * word.width).llvm)
-        return _shuffle(builder, halves, halves, range(1, 2 * word.width, 2))
-
-    return LanesType(types.uint16, word.width), emit
-
-
-@primitive(_emit_upper_half)
-def upper_half(word: Any) -> Any:
-    """The upper 16 bits of a 32-bit number, or of each lane."""
-    return word >> 16
-
-
 def _emit_how_many(flags: Any) -> tuple[Any, Emitter]:
     def emit(context: Any, builder: Any, value: Any) -> Any:
         if not isinstance(flags, LanesType):
@@ -298,8 +242,8 @@ def _emit_total(vector: Any) -> tuple[Any, Emitter]:
     def emit(_: Any, builder: Any, value: Any) -> Any:
         add = builder.fadd if isinstance(vector.item, types.Float) else builder.add
         while (half := value.type.count // 2) >= 1:
-            low = _shuffle(builder, value, value, range(half))
-            value = add(low, _shuffle(builder, value, value, range(half, 2 * half)))
+            low = shuffle(builder, value, value, range(half))
+            value = add(low, shuffle(builder, value, value, range(half, 2 * half)))
         return builder.extract_element(value, _INDEX(0))
 
     return vector.item, emit

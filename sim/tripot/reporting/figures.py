@@ -125,14 +125,15 @@ def _tallies(rows: list[Row], meta: Row) -> Drawn:
 
 def _differences(rows: list[Row], meta: Row) -> Drawn:
     others, percent = meta["labels"][1:], bool(meta["percent"])
+    factor = 100 if percent else 1
     subject = "What switching each rule off does" if meta["options"].get("ablate") else "B minus A"
     lines = varying(rows, others) if len(split(rows, others)) <= 4 else []
     apart = [name for name in others if name not in lines]
     for group in split(rows, apart).values():
         sets = {
             describe(line[0], lines): [
-                (label, *(number * (100 if percent else 1) for number in numbers))
-                for label, *numbers in _points(
+                (label, value * factor, low * factor, high * factor)
+                for label, value, low, high in _points(
                     line[:_MAX_DOTS], lambda row: row["change"], "difference"
                 )
             ]
@@ -175,7 +176,7 @@ def _drawn(rows: list[Row], meta: Row) -> Drawn:
     elif kind == "solve":
         points = [(row["tokens"], *[row["leader_loses"]] * 3) for row in rows]
         title = "The leader's exact chance of paying"
-        yield title, drawing.curves(title, {"": points}, "tokens held", "chance", True)  # type: ignore[dict-item]
+        yield title, drawing.curves(title, {"": points}, "tokens held", "chance", True)
     elif table == "tallies":
         yield from _tallies(rows, meta)
     elif table == "lengths":

@@ -9,7 +9,8 @@ from tripot.river_rats.view import likely_deck, possible_second_rats, unseen
 from tripot_evaluators.cards import Cards
 from tripot_evaluators.jit import compiled, inlined
 from tripot_evaluators.jit.bits import count
-from tripot_evaluators.jit.lanes import how_many, load, spread, store, upper_half
+from tripot_evaluators.jit.halves import upper_half
+from tripot_evaluators.jit.lanes import how_many, load, spread, store
 from tripot_evaluators.jit.structs import Array, Struct, scratch
 from tripot_evaluators.luck import Lucky, below
 from tripot_evaluators.masks import rest, top

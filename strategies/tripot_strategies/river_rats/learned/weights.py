@@ -44,8 +44,9 @@ class Weights:
         precision, save = (np.float32, np.savez) if exact else (np.float16, np.savez_compressed)
         about = json.dumps({"version": WEIGHTS_VERSION, "game": NAME, **self.about})
         arrays: dict[str, Any] = {n: getattr(self.network, n).astype(precision) for n in _LAYERS}
+        arrays |= self.extra
         file = io.BytesIO()
-        save(file, about=np.frombuffer(about.encode(), np.uint8), **arrays | self.extra)
+        save(file, about=np.frombuffer(about.encode(), np.uint8), **arrays)
         return file.getvalue()
 
 

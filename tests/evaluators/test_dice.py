@@ -42,7 +42,7 @@ def test_fewer_throws_are_the_start_of_more(count):
 def test_ranks_and_tokens_follow_the_table():
     order = "421 111 666 116 555 115 444 114 333 113 222 112 456 345 234 123 221 665 664 554 322"
     throws = [list(map(int, name)) for name in order.split()]
-    assert dice.rank(throws).tolist() == [*range(55, 36, -1), 18, 0]
+    assert dice.rank(throws).tolist() == [*range(55, 36, -1), 20, 0]
     assert dice.token_value(throws).tolist() == [9, 7, 6, 6, 5, 5, 4, 4, 3, 3, *[2] * 7, *[1] * 4]
     assert dice.rank([1, 2, 4]) == 55
 

@@ -19,7 +19,7 @@ from tripot.river_rats.state import OVER, TAPE, State, View, compile_rules
 from tripot.river_rats.worlds import imagine
 from tripot_evaluators.cards import DECK, KINGS, SUIT_BITS, cards_in
 from tripot_evaluators.jit import kernel
-from tripot_evaluators.jit.structs import clone, copy_into, new
+from tripot_evaluators.jit.structs import copy_into, new
 
 SEEDS = st.integers(0, 2**32)
 CHECKING_BOUNDS = bool(os.environ.get("NUMBA_BOUNDSCHECK"))
@@ -37,10 +37,14 @@ def random_game(table, seed):
         engine.step(game, rules, moves[-1])
 
 
+def copied(game, kind):
+    copy = new(kind)
+    copy_into(game, copy)
+    return copy
+
+
 def view_in(game):
-    view = new(View)
-    copy_into(game, view)
-    return view
+    return copied(game, View)
 
 
 def check_cards(game):
@@ -85,7 +89,7 @@ def twin_of(table, seed, length):
         for seat in range(game.players):
             seen[seat] |= public | 1 << game.prediction_card | game.hands[seat]
         seen[game.seat] |= game.hand
-        position = clone(game), list(moves), list(dealt)
+        position = copied(game, State), list(moves), list(dealt)
         if len(moves) == length:
             break
     game, moves, dealt = position

@@ -86,7 +86,7 @@ def test_a_prediction_asks_for_exactly_its_pattern(prediction, collective, met):
     assert (game.jokers, game.locked_jokers) == (met, 2 - met)
 
 
-@pytest.mark.parametrize("prediction", ["2d", "6d", "Ad"])
+@pytest.mark.parametrize("prediction", ["2d", "6c", "Ad"])
 def test_a_straight_flush_is_also_a_straight_and_a_flush(prediction):
     scene = Scene(collective="6d 7d 8d 9d", hands="5c 5d, 7c 7s", prediction=prediction)
     assert scene.do("draw, play 5d, pass").game.jokers == 1

@@ -22,7 +22,8 @@ def test_every_setting_changes_play(name):
         "rat_debt_limit": 1,
         "second_rat_debt_limit": 4,
     }
-    base = {key: value for key, value in base.items() if key != name}
+    base.pop(name, None)
+    base |= {"rat_debt_limit": 2} if name == "second_rat_debt_limit" else {}
     strategy = "heuristic" if name == "open_hands" else "random"
     options = {"players": "1,3", "mode": "normal,advanced,expert", "strategy": strategy}
     before = cases("river-rats", **options, set=base)

@@ -72,10 +72,6 @@ def new(kind: type[S]) -> S:
     return cast(S, new_array(kind, 1)[0])
 
 
-def clone(record: S) -> S:
-    return cast(S, np.array([record], cast(Any, record).dtype)[0])
-
-
 def _emit_scratch(kind: Any) -> tuple[Any, Emitter]:
     def emit(context: Any, builder: Any, *_: Any) -> Any:
         memory = cgutils.alloca_once(builder, ir.IntType(8), size=kind.dtype.size, zfill=False)

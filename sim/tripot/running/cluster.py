@@ -1,11 +1,12 @@
 """Playing chunks on a Dask cluster."""
 
+import asyncio
 import logging
 import pickle
 import time
 from collections.abc import Callable
-from concurrent.futures import CancelledError
-from contextlib import ExitStack
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from typing import Any
 
@@ -16,7 +17,7 @@ from tripot.version import __version__
 from tripot_evaluators.jit.structs import Array
 
 _CONNECT_SECONDS = 10
-_RECOUNT_SECONDS = 1
+_RECOUNT_SECONDS = _CLOSE_SECONDS = 1
 _MAX_LOST_CHUNKS = 20
 _LOOPBACK = "127.0.0.1"
 
@@ -52,6 +53,23 @@ def _bare(job: Job) -> Job:
     return replace(job, case=strip(job.case), against=strip(job.against))
 
 
+def _knock(distributed: Any, address: str) -> None:
+    """A Client would wait for ever at a port that is open but silent."""
+
+    async def greet() -> None:
+        security = distributed.Security().get_connection_args("client")
+        greeting = distributed.comm.connect(address, _CONNECT_SECONDS, **security)
+        await (await asyncio.wait_for(greeting, _CONNECT_SECONDS)).close()
+
+    try:
+        with ThreadPoolExecutor(1) as thread:  # Jupyter's own thread has an event loop already.
+            thread.submit(asyncio.run, greet()).result()
+    except (ValueError, LookupError) as error:
+        raise InputError(f'"{address}" is no address such as tcp://host:8786: {error}') from None
+    except Exception:
+        raise RunError(f"no Dask scheduler answers at {address}") from None
+
+
 class Cluster:
     chunk_seconds = 1.0
 
@@ -69,12 +87,11 @@ class Cluster:
             target: Any = address
             if address.lower() == "local":
                 target = stack.enter_context(self._local(distributed, workers, dashboard))
-            try:
-                client = distributed.Client(target, timeout=_CONNECT_SECONDS, set_as_default=False)
-            except (OSError, ValueError, TimeoutError) as error:
-                kind = InputError if isinstance(error, ValueError) else RunError
-                raise kind(f"no Dask scheduler answers at {address}: {error}") from None
-            self._client = stack.enter_context(client)
+            else:
+                _knock(distributed, address)
+            client = distributed.Client(target, timeout=_CONNECT_SECONDS, set_as_default=False)
+            stack.callback(self._disconnect)
+            self._client = client
             self._executor = client.get_executor(pure=False)
             self._stack = stack.pop_all()
 
@@ -94,12 +111,18 @@ class Cluster:
             log.warning(f"Dashboard (it needs the package bokeh): {cluster.dashboard_link}")
         return cluster
 
+    def _disconnect(self) -> None:
+        with suppress(Exception):
+            self._client.close(timeout=_CLOSE_SECONDS)
+
     def _gone(self) -> RunError:
         return RunError(f"the Dask scheduler at {self._address} no longer answers")
 
     def workers(self) -> int:
         if time.monotonic() - self._counted > _RECOUNT_SECONDS:
             client = self._client
+            if client.status != "running":
+                raise self._gone()
             try:
                 cores = client.sync(client.scheduler.ncores, callback_timeout=_CONNECT_SECONDS)
             except Exception:

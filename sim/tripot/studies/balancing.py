@@ -8,29 +8,17 @@ from typing import Any
 
 from tripot.core.errors import InputError
 from tripot.core.files import check_writable, located, write_file
-from tripot.core.game import Case, Row
-from tripot.core.intervals import ALPHA, Estimate
+from tripot.core.game import Row
 from tripot.core.rulebook import EVERY_MODE
 from tripot.core.selection import Selection, cautions
-from tripot.core.values import assignments, fraction, number, one_of, several
+from tripot.core.values import assignments, flatten, fraction, number, one_of, several
 from tripot.running.jobs import Job
 from tripot.running.runner import Runner
 from tripot.studies.axes import axes_of
-from tripot.studies.candidates import Candidate, Goal, Search
-from tripot.studies.options import DEFAULT_CAP, BalanceOptions
-from tripot.studies.pooling import or_none
-from tripot.studies.study import Series, Study, changes_text, extend, fresh_seed, play_until
-
-_DRIFT = 0.05
-"""With no target, evening out may move the overall rate by this much."""
-_SPARE_FINALISTS = 2
-_TYPICAL_DOUBT = 0.1
-"""For a dry run: the share of candidates that are played to the cap."""
-
-
-def _named(prefix: str, found: Estimate, value: str = "") -> Row:
-    names = (value or prefix, f"{prefix}_low", f"{prefix}_high")
-    return dict(zip(names, map(or_none, found), strict=True))
+from tripot.studies.goals import Goal
+from tripot.studies.mending import Mending
+from tripot.studies.options import BalanceOptions
+from tripot.studies.study import Study, fresh_seed
 
 
 class Balance(Study):
@@ -57,12 +45,9 @@ class Balance(Study):
             self.targets = self._targets()
         self.selection = replace(self.selection, picks={**self.selection.picks, **self._modes()})
         self.check_seat(self.selection.cases())
-        self.axes = {mode: self._axes(mode) for mode in self.targets}
+        self.mendings = [self._mending(*aimed) for aimed in self.targets.items()]
         if self.even and len({tuple(c.labels[n] for n in self.even) for c in self.cases()}) < 2:
             raise InputError(f"evening out the {self.aim} needs at least two of them")
-        self.second = options.confirm and self.selection.changed(
-            {"strategy": options.confirm}, self.seat
-        )
         self.save = options.save and Path(options.save).expanduser().absolute()
         if self.save:
             check_writable(self.save)
@@ -105,153 +90,62 @@ class Balance(Study):
                 axes[name] = list(dict.fromkeys([variant.rules(mode).flat()[name], *values]))
         return axes
 
-    def _cases(self, selection: Selection, mode: str, changes: Mapping[str, Any]) -> list[Case]:
-        return selection.changed({**changes, **({"mode": mode} if mode else {})}).cases()
-
-    def _series(
-        self, selection: Selection, mode: str, changes: Mapping[str, Any], seed: int
-    ) -> Series:
-        return Series([Job(case, seed, range(0)) for case in self._cases(selection, mode, changes)])
+    def _mending(self, mode: str, target: float | None) -> Mending:
+        options = self.options
+        alone = self.selection.changed({"mode": mode} if mode else {})
+        second = (
+            alone.changed({"strategy": options.confirm}, self.seat) if options.confirm else None
+        )
+        target = math.nan if target is None else target
+        goal = Goal(self.measure, target, options.tolerance, self.even, options.spread)
+        return Mending(alone, options, mode, self.measure_name, goal, self._axes(mode), second)
 
     def jobs(self, seed: int) -> list[Job]:
-        jobs = []
-        for mode, axes in self.axes.items():
-            series = self._series(self.selection, mode, {}, seed)
-            tried = min(self.options.trials, math.prod(map(len, axes.values())))
-            cap = self.options.games or 4 / self.options.tolerance**2 / len(series.jobs)
-            games = tried * (series.first_look + _TYPICAL_DOUBT * cap) + self.options.top * cap
-            jobs += [replace(job, games=range(int(games))) for job in series.jobs]
-        return jobs
+        return [job for mending in self.mendings for job in mending.jobs(seed)]
 
     def marks(self) -> list[str]:
-        return [*super().marks(), repr((self.measure_name, self.targets, self.aim, self.axes))]
+        axes = [mending.axes for mending in self.mendings]
+        return [*super().marks(), repr((self.measure_name, self.targets, self.aim, axes))]
 
-    def _survey(self, runner: Runner, mode: str, seed: int) -> tuple[Goal, Series]:
-        """Measure the present rules to half the tolerance. No candidate gets more games."""
-        options, target = self.options, self.targets[mode]
-        goal = Goal(self.measure, target or 0, options.tolerance, self.even, options.spread)
-        present = self._series(self.selection, mode, {}, seed)
-        fine = min(options.tolerance, options.spread / 2 if self.even else math.inf) / 2
-        if options.games or self.measure.kind == "rate":
-            extend(runner, {present: options.games or math.ceil(1 / fine**2 / len(present.jobs))})
-        else:
-            play_until(
-                runner,
-                [present],
-                DEFAULT_CAP,
-                lambda s: s.games_for(goal.level(s, ALPHA).half_width, fine),
-            )
-        if target is None:
-            level = goal.level(present, ALPHA).value
-            drift = _DRIFT * (level if self.measure.kind == "mean" else 1)
-            goal = replace(goal, target=level, tolerance=max(options.tolerance, drift))
-        return goal, present
-
-    def _balance(self, runner: Runner, mode: str, seed: int) -> tuple[list[Row], Row, Candidate]:
-        options, fresh = self.options, fresh_seed(seed)
-        goal, present = self._survey(runner, mode, fresh)
-        start = self.selection.variant.rules(mode).flat()
-        search = Search(
-            runner, seed, goal, start, self.axes[mode],
-            lambda changes: self._cases(self.selection, mode, changes), present.games, options.top,
-        )  # fmt: skip
-        leaders = search.run(options.trials)[: options.top + _SPARE_FINALISTS]
-        finalists = [replace(leader, series=leader.series.reseeded(fresh)) for leader in leaders]
-        extend(runner, {finalist.series: present.games for finalist in finalists})
-        for finalist in finalists:
-            finalist.miss = goal.miss(finalist.series)
-        listed = sorted(finalists, key=lambda finalist: finalist.rank)[: options.top]
-        rows = [self._row(mode, goal, *ranked) for ranked in enumerate(listed, 1)]
-        summary = self._measured(goal, present) | {"tolerance": goal.tolerance}
-        summary |= {"mode": mode, "space": search.size, "tried": len(search.tried)}
-        if self.second:
-            games = options.confirm_games or present.games
-            self._confirm(runner, self.second, mode, goal, fresh, games, listed, rows, summary)
-        return rows, summary, listed[0]
-
-    def _measured(self, goal: Goal, series: Series) -> Row:
-        return {
-            "games": series.games * len(series.jobs),
-            **_named("ci", goal.level(series, ALPHA), self.measure_name),
-            **(_named("spread", goal.unevenness(series, ALPHA)) if self.even else {}),
-            "target": goal.target,
+    def _scoped(self, best: Mapping[str, Mapping[str, Any]]) -> dict[str, Any]:
+        """Each change under its mode's name. A mode that is based on a changed one is kept."""
+        variant, names = self.selection.variant, [n for changes in best.values() for n in changes]
+        kept = {m: {n: variant.rules(m).flat()[n] for n in names} for m in variant.added_modes}
+        return flatten(kept) | {
+            f"{mode}.{name}" if mode else name: value
+            for mode, changes in best.items()
+            for name, value in changes.items()
         }
-
-    def _row(self, mode: str, goal: Goal, rank: int, candidate: Candidate) -> Row:
-        rules = candidate.series.jobs[0].case.rules.flat()
-        varied = dict.fromkeys(name for axes in self.axes.values() for name in axes)
-        return {
-            **({"mode": mode} if mode else {}),
-            "rank": rank,
-            "changes": changes_text(candidate.changes) or "none",
-            **self._measured(goal, candidate.series),
-            "within_tolerance": candidate.within,
-            **{name: rules[name] for name in varied},
-        }
-
-    def _confirm(
-        self, runner: Runner, second: Selection, mode: str, goal: Goal, seed: int, games: int,
-        listed: list[Candidate], rows: list[Row], summary: Row,
-    ) -> None:  # fmt: skip
-        """Measure the present rules and the listed ones with the second strategy."""
-        all_series = [
-            self._series(second, mode, c, seed) for c in ({}, *(c.changes for c in listed))
-        ]
-        extend(runner, dict.fromkeys(all_series, games))
-        for row, series in zip([summary, *rows], all_series, strict=True):
-            row["confirm_games"] = games * len(series.jobs)
-            row |= _named("confirm", goal.level(series, ALPHA))
-            row |= _named("confirm_spread", goal.unevenness(series, ALPHA)) if self.even else {}
-        watched, seen = (
-            ("spread", "confirm_spread") if self.even else (self.measure_name, "confirm")
-        )
-        for row in rows:
-            row["confirmed"] = _agreement(row[watched] - summary[watched], row, summary, seen)
 
     def play(self, runner: Runner, seed: int) -> tuple[list[Row], dict[str, Any]]:
-        rows: list[Row] = []
-        summaries: list[Row] = []
-        best: dict[str, Any] = {}
-        for mode in self.targets:
-            listed, summary, winner = self._balance(runner, mode, seed)
-            rows, summaries = rows + listed, [*summaries, summary]
-            best |= {f"{mode}.{k}" if mode else k: v for k, v in winner.changes.items()}
-            if not winner.within:
-                where = f" for {mode}" if mode else ""
-                self.notes.append(
-                    f"No candidate{where} is within the tolerance; these are the nearest."
-                )
-        reached = not self.notes
-        self.notes += [
-            f"Warning: {text}." for text in cautions(self.selection.changed(best).cases())
-        ]
-        rules_file = self.selection.variant.changed(best).to_toml(complete=False)
-        if self.save and reached:
-            write_file(self.save, rules_file)
+        varied = list(dict.fromkeys(name for mending in self.mendings for name in mending.axes))
+        rows, before, best = [], [], {}
+        for mending in self.mendings:
+            present, found, listed = mending.run(runner, seed)
+            for row, candidate in zip(found, listed, strict=True):
+                rules = candidate.series.jobs[0].case.rules.flat()
+                rows.append(row | {name: rules[name] for name in varied})
+            before.append(present)
+            best[mending.mode] = listed[0].changes
+            if not listed[0].within:
+                where = f" for {mending.mode}" if mending.mode else ""
+                self.notes.append(f"No candidate{where} is within the tolerance; see the nearest.")
+        reached, changed = not self.notes, self.selection.changed(self._scoped(best))
+        self.notes += [f"Warning: {text}." for text in cautions(changed.cases())]
+        rules_file = changed.variant.to_toml(complete=False)
         if self.save:
-            self.notes.append(
-                f"{'Saved' if reached else 'Nothing is saved'} as {self.options.save}."
-            )
+            if reached:
+                write_file(self.save, rules_file)
+            self.notes.append(f"{'Saved' if reached else 'Not saved'} as {self.options.save}.")
         numbers = [name for name, value in rows[0].items() if isinstance(value, float)]
         return rows, {
             "labels": [*self._modes(), "rank", "changes"],
             "value": self.measure_name,
             "percent": [] if self.measure.kind == "mean" else numbers,
-            "varied": list(dict.fromkeys(name for axes in self.axes.values() for name in axes)),
+            "varied": varied,
             "passed": reached,
             "spread": self.options.spread,
-            "before": summaries,
+            "before": before,
             "fresh_seed": fresh_seed(seed),
             "rules_file": rules_file,
         }
-
-
-def _agreement(shift: float, after: Row, before: Row, name: str) -> str:
-    """Whether the second strategy's figure moves the same way as the first's."""
-    if after["changes"] == "none":
-        return "unchanged"
-    if None in (after[f"{name}_low"], before[f"{name}_low"]):
-        return "unclear"
-    gap = after[name] - before[name]
-    noise = math.hypot(*((row[f"{name}_high"] - row[f"{name}_low"]) / 2 for row in (after, before)))
-    return "unclear" if abs(gap) <= noise else "yes" if gap * shift > 0 else "no"

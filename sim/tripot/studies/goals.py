@@ -1,0 +1,74 @@
+"""What `balance` aims for, and how a candidate stands to it."""
+
+import math
+from dataclasses import dataclass
+from functools import reduce
+from operator import add
+from typing import Any
+
+from tripot.core.intervals import Estimate, estimate
+from tripot.core.measures import Measure, Moments
+from tripot.running.jobs import CaseTally
+from tripot.studies.evenness import spread
+from tripot.studies.study import Series, copies, grouped
+
+_DOUBT = 0.02
+"""A candidate is dropped or accepted once an interval with this chance of error says so."""
+_UNKNOWN = Estimate(math.inf, 0, math.inf)
+
+
+@dataclass(frozen=True)
+class Goal:
+    measure: Measure
+    target: float
+    tolerance: float
+    even: tuple[str, ...]
+    """The labels whose rows should be alike."""
+    spread: float
+
+    def _parts(self, series: Series) -> list[Moments]:
+        pairs = zip(series.jobs, series.tallies, strict=True)
+        groups = grouped(pairs, lambda pair: tuple(pair[0].case.labels[n] for n in self.even))
+        return [
+            reduce(add, (CaseTally(job.case.game, t).moments(self.measure) for job, t in group))
+            for group in groups.values()
+        ]
+
+    def level(self, series: Series, alpha: float) -> Estimate:
+        return estimate(
+            reduce(add, self._parts(series)), alpha, copies([j.case for j in series.jobs])
+        )
+
+    def unevenness(self, series: Series, alpha: float) -> Estimate:
+        return spread(self._parts(series), alpha)
+
+    def miss(self, series: Series) -> Estimate:
+        """How far off the rules are, in tolerances: 1 or less is near enough."""
+        value, low, high = (x - self.target for x in self.level(series, _DOUBT))
+        if math.isnan(value + low):
+            return Estimate(math.inf, math.inf, math.inf)
+        off = [x / self.tolerance for x in (abs(value), max(0, low, -high), max(-low, high))]
+        uneven = [x / self.spread for x in self.unevenness(series, _DOUBT)]
+        return Estimate(*map(max, off, uneven))
+
+
+@dataclass
+class Candidate:
+    changes: dict[str, Any]
+    steps: float
+    """The size of the changes: the sum of how far each number moves, and 1 for any other."""
+    series: Series
+    miss: Estimate = _UNKNOWN
+
+    @property
+    def size(self) -> tuple[int, float]:
+        return len(self.changes), self.steps
+
+    @property
+    def within(self) -> bool:
+        return self.miss.value <= 1
+
+    @property
+    def rank(self) -> tuple[float, ...]:
+        """Those near enough by fewest and smallest changes, then the others by nearness."""
+        return (0, *self.size, self.miss.value) if self.within else (1, self.miss.value, *self.size)

@@ -1,0 +1,138 @@
+"""Searching for rules that meet a goal, with games spent only where the answer is in doubt."""
+
+import itertools
+import math
+import time
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from tripot.core.errors import InputError
+from tripot.running.runner import Runner
+from tripot.studies.goals import Candidate, Goal
+from tripot.studies.spaces import Point, Space, is_number
+from tripot.studies.study import Series, extend
+
+_BATCH = 16
+_POLISH_SHARE = 0.25
+_COST_OF_A_CHANGE, _COST_OF_A_STEP = 1.0, 0.25
+
+
+class Search:
+    """`series` sets up the games of some changes, and `cap` is the most that any of them gets."""
+
+    def __init__(
+        self,
+        runner: Runner,
+        goal: Goal,
+        space: Space,
+        series: Callable[[Mapping[str, Any]], Series],
+        cap: int,
+    ) -> None:
+        self.runner, self.goal, self.space, self.series, self.cap = runner, goal, space, series, cap
+        self.tried: dict[Point, Candidate | None] = {}
+        self.top = self.budget = 1
+        self._started = time.monotonic()
+
+    def _candidate(self, point: Point) -> Candidate | None:
+        """None if the rules are refused."""
+        changes = self.space.changes(point)
+        try:
+            return Candidate(changes, self.space.distance(point)[1], self.series(changes))
+        except InputError:
+            return None
+
+    def ranked(self) -> list[Candidate]:
+        return sorted(filter(None, self.tried.values()), key=lambda candidate: candidate.rank)
+
+    def _double(self, candidates: list[Candidate]) -> None:
+        games = {c.series: 2 * c.series.games or c.series.first_look for c in candidates}
+        extend(self.runner, {series: min(n, self.cap) for series, n in games.items()})
+        for candidate in candidates:
+            candidate.miss = self.goal.miss(candidate.series)
+
+    def _settled(self, candidate: Candidate) -> bool:
+        return (
+            candidate.series.games >= self.cap or not candidate.miss.low <= 1 < candidate.miss.high
+        )
+
+    def _try(self, points: Iterable[Point]) -> None:
+        """Give each a first look. Then double the games of those in doubt that could be listed."""
+        new = [point for point in dict.fromkeys(points) if point not in self.tried]
+        for start in range(0, len(new), _BATCH):
+            self._report()
+            fits = [c.size for c in self.ranked() if c.within and self._settled(c)]
+            bar = fits[self.top - 1] if len(fits) >= self.top else (math.inf, 0)
+            batch = {point: self._candidate(point) for point in new[start : start + _BATCH]}
+            self.tried |= batch
+            racing = list(filter(None, batch.values()))
+            while racing:
+                self._double(racing)
+                racing = [c for c in racing if c.size < bar and not self._settled(c)]
+
+    def _report(self) -> None:
+        share = min(1, len(self.tried) / self.budget)
+        left = (time.monotonic() - self._started) * (1 - share) / max(share, 1 / self.budget)
+        self.runner.stage = (f"{len(self.tried)} of {self.budget} candidates", share, left)
+
+    def _loss(self, candidate: Candidate | None) -> float:
+        if candidate is None:
+            return math.inf
+        cost = _COST_OF_A_CHANGE * len(candidate.changes) + _COST_OF_A_STEP * candidate.steps
+        return 3 * math.log(max(1, candidate.miss.value)) + cost
+
+    def _explore(self, trials: int, seed: int) -> None:
+        """Optuna's TPE sampler, told of all tried so far. Batches keep it reproducible."""
+        import optuna
+
+        optuna.logging.set_verbosity(optuna.logging.ERROR)
+        sampler = optuna.samplers.TPESampler(seed=seed % 2**32, constant_liar=True)
+        study = optuna.create_study(sampler=sampler)
+        ranges: dict[str, Any] = {
+            name: optuna.distributions.IntDistribution(0, len(values) - 1)
+            if is_number(values[0])
+            else optuna.distributions.CategoricalDistribution(range(len(values)))
+            for name, values in self.space.axes.items()
+        }
+        for point, candidate in self.tried.items():
+            places = {
+                n: v.index(x) for (n, v), x in zip(self.space.axes.items(), point, strict=True)
+            }
+            loss = self._loss(candidate)
+            study.add_trial(optuna.create_trial(params=places, distributions=ranges, value=loss))
+        for done in range(len(self.tried), trials, _BATCH):
+            asked = [study.ask(ranges) for _ in range(min(_BATCH, trials - done))]
+            points = [
+                tuple(v[trial.params[n]] for n, v in self.space.axes.items()) for trial in asked
+            ]
+            self._try(points)
+            for trial, point in zip(asked, points, strict=True):
+                study.tell(trial, self._loss(self.tried[point]))
+
+    def _polish(self) -> None:
+        """Spend what is left on neighbours of the best, and on undoing each of their changes."""
+        while room := self.budget - len(self.tried):
+            best = sorted(self.tried, key=lambda point: self._loss(self.tried[point]))
+            near = (
+                p for point in best for p in self.space.neighbours(point) if p not in self.tried
+            )
+            batch = list(itertools.islice(near, min(room, _BATCH)))
+            if not batch:
+                return
+            self._try(batch)
+
+    def run(self, trials: int, top: int, seed: int) -> list[Candidate]:
+        self.top, self.budget = top, min(trials, self.space.size)
+        if self.space.size <= trials:
+            self._try(self.space.points())
+        else:
+            self._try(self.space.single_changes()[: max(1, trials // 2)])
+            self._explore(int(trials * (1 - _POLISH_SHARE)), seed)
+            self._polish()
+        # The leaders may owe their place to a lucky first look.
+        while hasty := [c for c in self.ranked()[: self.top] if self._is_hasty(c)]:
+            self._double(hasty)
+        self.runner.stage = None
+        return self.ranked()
+
+    def _is_hasty(self, candidate: Candidate) -> bool:
+        return not self._settled(candidate) or candidate.series.games < self.cap // 8

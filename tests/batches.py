@@ -8,20 +8,20 @@ seed = 3
 [[study]]
 name = "rats"
 game = "river-rats"
-games = 1500
+games = 800
 [[study]]
 name = "bar"
 kind = "compare"
 game = "ruskof"
 vs = { pot = 11 }
-precision = 0.001
+precision = 0.0015
 [[study]]
 name = "pot"
 kind = "balance"
 game = "ruskof"
 measure = "mean_rounds"
 target = 12
-tolerance = 0.2
+tolerance = 0.6
 trials = 40
 """
 

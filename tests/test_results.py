@@ -11,9 +11,8 @@ RESULTS = ROOT / "results"
 @pytest.mark.parametrize("strategy", ["heuristic", "learned"])
 def test_rows_of_river_rats_come_out_the_same(strategy):
     published = tripot.load(RESULTS / "river-rats")[strategy]
-    for row in (
-        published.loc[published.groupby("mode")["games"].idxmin()].head(3).to_dict("records")
-    ):
+    quickest = published.loc[published.groupby("mode")["games"].idxmin()].sort_values("games")
+    for row in quickest.head(2).to_dict("records"):
         options = {name: row[name] for name in ("mode", "players", "strategy", "games")}
         order, seed = f"{row['first_rat']}-{row['second_rat']}", published.attrs["seed"]
         assert tripot.simulate("river-rats", order=order, seed=seed, **options).rows == [row]

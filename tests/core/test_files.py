@@ -81,6 +81,13 @@ def test_the_samples_of_format_1_mean_what_they_say():
     )
 
 
+def test_records_that_another_program_rewrote_still_replay(tmp_path):
+    lines = (SAMPLES / "records.jsonl").read_text().splitlines()
+    records = [json.loads(line, parse_int=float) for line in lines]
+    (tmp_path / "r.json").write_text(json.dumps(records, indent=2))
+    assert [row["agrees"] for row in tripot.replay(tmp_path / "r.json").rows] == [True] * 3
+
+
 def test_the_sample_records_are_the_games_that_their_seeds_still_give():
     """If this fails, play has changed: raise the version of the engine or of the strategy."""
     stored = [json.loads(line) for line in (SAMPLES / "records.jsonl").read_text().splitlines()]
@@ -111,6 +118,7 @@ def test_printed_rules_read_back_as_the_same_rules(cli, tmp_path, game, sample):
     [
         (b"hiden_cards = 3", 'r.toml: unknown setting "hiden_cards"; did you mean "hidden_cards"'),
         (b"jokers = 1\nJOKERS = 2", "given twice"),
+        (b" \n", "is empty"),
         (b"jokers = true", "not a number"),
         (b'game = "ruskof"', 'unknown game "ruskof"'),
         (b'[modes."=1+1"]', "needs a name"),

@@ -18,20 +18,20 @@ POSIX = pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals and limi
 
 
 def test_a_run_killed_at_random_moments_ends_with_the_same_files(unbroken, tmp_path):
-    command, chooser, kills = (
-        [*TRIPOT, "run", unbroken / "study.toml", "--out", tmp_path],
-        random.Random(1),
-        0,
-    )
-    while True:
-        with subprocess.Popen([*command, "--workers=1"], stdout=subprocess.DEVNULL) as run:
-            try:
-                assert run.wait(chooser.uniform(0.3, 3 + kills / 2)) == 0
-                break
-            except subprocess.TimeoutExpired:
-                run.kill()
-                kills += 1
-    assert kills >= 2
+    command = [*TRIPOT, "run", unbroken / "study.toml", "--out", tmp_path, "--workers=1"]
+    chooser, unfinished = random.Random(1), 0
+    for after_a_save in (False, False, True, False, True, True):
+        saved = saved_games(tmp_path)
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL) as run:
+            if after_a_save:
+                wait_for(
+                    lambda run=run, saved=saved: saved_games(tmp_path) > saved or run.poll() == 0
+                )
+            time.sleep(chooser.uniform(0, 0.2 if after_a_save else 1.5))
+            run.kill()
+        unfinished += saved_games(tmp_path) > 0 and len(tables(tmp_path)) < 3
+    assert unfinished
+    tripot.run(unbroken / "study.toml", out=tmp_path)
     assert tables(tmp_path) == tables(unbroken)
 
 
@@ -147,7 +147,7 @@ def test_a_dry_run_lists_the_work_that_is_left_and_keeps_nothing(unbroken, tmp_p
         0
     ]
     done = tripot.run(unbroken / "study.toml", out=unbroken, dry_run=True)["dry-run"].rows[0]
-    assert (fresh["to_play"], done["to_play"], done["games"]) == (72_000, 0, 72_000)
+    assert (fresh["to_play"], done["to_play"], done["games"]) == (38_400, 0, 38_400)
     assert not (tmp_path / "out").exists()
 
 

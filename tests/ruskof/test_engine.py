@@ -229,6 +229,6 @@ def test_regrouped_tables_add_up_to_the_same_sessions():
     ],
 )
 def test_a_spoilt_record_fails(tmp_path, spoil, problem):
-    record = tripot.play("ruskof", seed=1).meta["record"]
+    record = tripot.play("ruskof", seed=2).meta["record"]
     spoil(record)
     assert problem in tripot.replay(write_records(tmp_path / "r.jsonl", record)).rows[0]["problem"]

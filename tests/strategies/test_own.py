@@ -1,5 +1,6 @@
 """Strategies that users write."""
 
+import importlib
 import re
 
 import pytest
@@ -39,6 +40,7 @@ def test_a_starter_file_plays_the_same_games_compiled_and_as_plain_python(cli, c
 
 
 def test_memory_and_randomness_work_alike_both_ways(tmp_path, caplog):
+    importlib.import_module("tripot.ruskof.kit")  # It has a method `random` too.
     (file := tmp_path / "all.py").write_text(EVERYTHING)
     assert played("river-rats", str(file), games=5) == played(
         "river-rats", f"{file}@compiled=no", games=5

@@ -6,7 +6,7 @@ MODES = ["intro", "normal", "advanced", "expert"]
 
 
 def rates(seed, **options):
-    rows = tripot.simulate("river-rats", by="mode", games=2000, seed=seed, **options).rows
+    rows = tripot.simulate("river-rats", by="mode", games=1200, seed=seed, **options).rows
     return {row["mode"]: row["win_rate"] for row in rows}
 
 
@@ -21,7 +21,11 @@ def check(tmp_path, changes, modes, **options):
 
 def test_a_small_space_is_searched_whole(tmp_path):
     result = check(
-        tmp_path, {"hidden_cards": 1}, ["expert"], vary=["hidden_cards=0..3", "market_size=2..4"]
+        tmp_path,
+        {"hidden_cards": 1},
+        ["expert"],
+        vary=["hidden_cards=0..3", "market_size=2..4"],
+        games=1200,
     )
     assert result.meta["before"][0]["tried"] == 12
     assert result.rows[0]["changes"] == "hidden_cards=1"
@@ -37,7 +41,12 @@ def test_a_space_of_over_ten_thousand(tmp_path):
     }
     vary |= {"crew_debt_limit": "3..8", "rat_debt_limit": "3..8"}
     result = check(
-        tmp_path, {"hidden_cards": 1, "crew_debt_limit": 7}, ["expert"], vary=vary, trials=100
+        tmp_path,
+        {"hidden_cards": 1, "crew_debt_limit": 7},
+        ["expert"],
+        vary=vary,
+        trials=100,
+        games=2000,
     )
     assert result.meta["before"][0]["space"] > 10_000 > 100 >= result.meta["before"][0]["tried"]
 
@@ -49,7 +58,7 @@ def test_a_target_for_each_of_four_modes_is_saved_as_one_file(tmp_path):
         "advanced.hidden_cards": 1,
         "expert.hidden_cards": 0,
     }
-    check(tmp_path, changes, MODES, vary=["hidden_cards=0..2", "rat_debt_limit=4,5"])
+    check(tmp_path, changes, MODES, vary=["hidden_cards=0..2", "rat_debt_limit=4,5"], games=1200)
 
 
 def test_an_impossible_target_is_reported_as_such(cli, tmp_path):

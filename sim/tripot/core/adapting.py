@@ -35,10 +35,14 @@ class Kit(NamedTuple):
     """`(view, rules, move)` to the move's code, or FAILED if it is not legal."""
 
 
-def _finder(kind: Any, method: Any) -> Any:
+_methods: dict[str, dict[type, Any]] = {}
+"""By name and class. numba takes one entry a name, so methods that share one share a signature."""
+
+
+def _finder(method: Any) -> Any:
     @wraps(method)
     def find(view: Any, *_: Any) -> Any:
-        return method if view.instance_class is kind else None
+        return _methods[method.__name__].get(view.instance_class)
 
     return find
 
@@ -47,7 +51,9 @@ def compile_methods(kind: Any) -> None:
     """Let compiled code call the public methods of a NamedTuple."""
     for name, method in vars(kind).items():
         if isinstance(method, FunctionType) and not name.startswith("_"):
-            overload_method(types.BaseNamedTuple, name)(_finder(kind, method))
+            if name not in _methods:
+                overload_method(types.BaseNamedTuple, name)(_finder(method))
+            _methods.setdefault(name, {})[kind] = method
 
 
 class _Line(Struct):

@@ -77,6 +77,8 @@ def check_nesting(text: str) -> None:
 
 def read_toml(path: str | Path) -> dict[str, Any]:
     text = read_text(path)
+    if not text.strip():
+        raise InputError(f"{path} is empty")
     with located(path):
         check_nesting(text)
         try:

@@ -20,7 +20,7 @@ def _object(pairs: list[tuple[str, object]]) -> Row:
 
 
 def read_records(path: str | Path) -> Iterator[tuple[int, Row]]:
-    """Each record with its line. One that an editor has spread over several lines is read too."""
+    """Each record with its line. Those spread over lines, or put in a list, are read too."""
     text = read_text(path, MAX_RECORD_BYTES)
     if not text.strip():
         raise InputError(f"{path} holds no record")
@@ -39,9 +39,10 @@ def read_records(path: str | Path) -> Iterator[tuple[int, Row]]:
                 record, place = decoder.raw_decode(text, place)
             except ValueError as error:
                 raise InputError(f"not valid JSON: {getattr(error, 'msg', error)}") from None
-            if not isinstance(record, dict):
+            records = record if isinstance(record, list) else [record]
+            if not (records and all(isinstance(each, dict) for each in records)):
                 raise InputError("a record is a JSON object, one a line")
-        yield line, record
+        yield from ((line, each) for each in records)
 
 
 def game_of(record: Row) -> str:
@@ -60,6 +61,7 @@ def check_outcome(recorded: Sequence[Row], index: int, played: Row) -> str | Non
         return f"round {index + 1} is missing from the record"
     claimed = {fold(key): value for key, value in recorded[index].items()}
     for key, value in played.items():
-        if fold(claim := claimed.pop(fold(key), "missing")) != fold(value):
+        claim = claimed.pop(fold(key), "missing")
+        if claim != value and fold(claim) != fold(value):
             return f"round {index + 1} ends with {key} {value}, but the record has {claim}"
     return f'round {index + 1} has an unknown key "{next(iter(claimed))}"' if claimed else None

@@ -18,6 +18,8 @@ def _cell(value: Any, decimal_comma: bool) -> Any:
     """A quote in front keeps a spreadsheet from running text as a formula."""
     if isinstance(value, str) and value.lstrip(" ").startswith(_FORMULA_STARTS):
         return f"'{value}"
+    if isinstance(value, list):
+        return ",".join(value)
     if isinstance(value, bool):
         return str(value).lower()
     return repr(value).replace(".", ",") if decimal_comma and isinstance(value, float) else value

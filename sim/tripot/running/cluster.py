@@ -80,7 +80,8 @@ class Cluster:
             raise InputError(
                 'a scheduler needs the extra "cluster": pip install ".[cluster]"'
             ) from None
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)
+        for name in ("distributed", "distributed.client"):
+            logging.getLogger(name).setLevel(logging.CRITICAL)
         self._address, self._lost = address, 0
         self._threads, self._counted = -1, 0.0
         with ExitStack() as stack:

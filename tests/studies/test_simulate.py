@@ -96,6 +96,13 @@ def test_precision_is_reached_in_each_row_and_not_far_overshot():
     )
 
 
+def test_the_pooled_line_weighs_orders_equally_when_precision_gives_them_unequal_games():
+    result = tripot.simulate("river-rats", mode="expert", precision=0.015, seed=1)
+    frame, (pooled,) = result.to_frame(), result.meta["pooled"]
+    assert frame["games"].max() > 2 * frame["games"].min()
+    assert pooled["win_rate"] == pytest.approx(frame["win_rate"].mean())
+
+
 def test_a_sweeps_row_equals_the_same_simulate():
     options = {"games": 40, "seed": 1}
     rows = tripot.sweep("river-rats", vary=["hidden_cards=1..4", "market_size=3,4"], **options).rows

@@ -8,9 +8,10 @@ import tripot
 from tripot.api.games import PlayOptions, questions
 from tripot.api.reference import ListingOptions
 from tripot.cli.binding import FORMATS, Format, Game, show, with_flags
-from tripot.core.errors import log
+from tripot.core.findings import Findings
 from tripot.core.registry import GAMES
 from tripot.core.values import fold, one_of
+from tripot.reporting.result import Result
 from tripot.studies.options import KINDS, BatchOptions, SingleRunOptions
 
 _PLAIN: dict[str, Any] = {
@@ -52,18 +53,25 @@ for _kind in KINDS:
     _add_study(_kind)
 
 
+def _overview(results: dict[str, Result]) -> Result:
+    rows = [
+        {"name": name, "kind": result.meta["kind"], "rows": len(result.rows)}
+        | {"games_played_now": result.meta["played"]}
+        for name, result in results.items()
+    ]
+    notes = [f"{name}: {note}" for name, result in results.items() for note in result.meta["notes"]]
+    passed = all(result.meta.get("passed", True) for result in results.values())
+    return Result(Findings.of("run", rows, notes=notes, passed=passed))
+
+
 @app.command(help=_summary("run"))
 @with_flags(BatchOptions)
 def run(file: str, style: Format = "table", **options: Any) -> None:
-    if options.get("dry_run"):
-        return show(lambda: tripot.run(file, **options)["dry-run"], style)
-    results = tripot.run(file, **options)
-    for name, result in results.items():
-        print(f"{name}: {len(result.rows):,} rows, {result.meta['played']:,} games played now")
-        for note in result.meta["notes"]:
-            log.info(f"{name}: {note}")
-    if any(result.meta.get("passed") is False for result in results.values()):
-        raise typer.Exit(1)
+    def find() -> Result:
+        results = tripot.run(file, **options)
+        return results["dry-run"] if options.get("dry_run") else _overview(results)
+
+    show(find, style)
 
 
 @app.command(help="Write result folders as one HTML page.")

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
+from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
@@ -24,6 +25,8 @@ STYLE: Any = {
     "legend.fontsize": 9,
     "svg.hashsalt": "tripot",
 }
+_ORANGE_TO_PURPLE = colormaps["PuOr"].with_extremes(bad="#d0d0d0")
+_PALENESS = 1.8  # so that black figures can be read on every cell
 _WIDTH = 4.8
 _LINE_LENGTH = 52
 
@@ -144,9 +147,11 @@ def heat_map(title: str, points: Sequence[Point], names: tuple[str, str], percen
         grid[row, column] = value
         half = max(value - low, high - value)
         text = f"{value:.1%}\n±{100 * half:.1f}" if percent else f"{value:.2f}\n±{half:.2f}"
-        ink = "white" if value < middle - 0.05 * reach else "black"
-        axes.text(column, row, text, ha="center", va="center", color=ink)
-    axes.imshow(grid, cmap="cividis", vmin=middle - reach, vmax=middle + reach, aspect="auto")
+        axes.text(column, row, text, ha="center", va="center")
+    reach *= _PALENESS
+    axes.imshow(
+        grid, cmap=_ORANGE_TO_PURPLE, vmin=middle - reach, vmax=middle + reach, aspect="auto"
+    )
     axes.set_xticks(range(len(ticks)), ticks)
     axes.set_yticks(range(len(ticks)), ticks)
     axes.set(ylabel=names[0], xlabel=names[1])

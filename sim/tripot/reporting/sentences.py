@@ -25,8 +25,10 @@ def _above(high: Row, low: Row, value: str, comparisons: int) -> bool:
 
 
 def _about(row: Row, names: Sequence[str], text: str) -> str:
-    subject = describe(row, names)
-    return f"With {subject}: {text}." if subject else f"{text[0].upper()}{text[1:]}."
+    crew = describe(row, [name for name in names if name != "mode"])
+    parts = [f"in {row['mode']}" if "mode" in names else "", crew and f"with {crew}"]
+    sentence = ": ".join(filter(None, [", ".join(filter(None, parts)), text]))
+    return f"{sentence[0].upper()}{sentence[1:]}."
 
 
 def _value(row: Row, meta: Row) -> str:
@@ -87,7 +89,7 @@ def _orders(meta: Row) -> Iterator[str]:
         where = ". Their"
         if len(judged) > 1:
             where = f" in {len(uneven)} of {len(judged)} tables. "
-            where += f"With {describe(worst, meta['labels'])}, their"
+            where += f"At worst ({describe(worst, meta['labels'])}) their"
         size = figure(worst, "spread", scale)
         yield f"The Rat orders are uneven{where} standard deviation is {size}: {'; '.join(sides)}."
 

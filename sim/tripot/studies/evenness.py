@@ -4,10 +4,21 @@ import math
 from collections.abc import Sequence
 from functools import reduce
 from operator import add
-from statistics import fmean
+from statistics import fmean, harmonic_mean
+from typing import Any
 
 from tripot.core.intervals import Estimate, estimate, value_of, variance, z_for
 from tripot.core.measures import Moments
+
+
+def evenly(parts: Sequence[Moments]) -> Moments:
+    """Pool rows with equal weight, as if each had the harmonic mean of their games."""
+    if len({part.games for part in parts}) == 1:
+        return reduce(add, parts)
+    games = harmonic_mean(part.games for part in parts)
+    names = ("games", "x", "y", "xx", "yy", "xy")
+    sums: Any = (games * sum(getattr(p, name) / p.games for p in parts) for name in names)
+    return Moments(parts[0].kind, *sums)
 
 
 def spread(parts: Sequence[Moments], alpha: float) -> Estimate:
@@ -38,7 +49,7 @@ def out_of_line(parts: Sequence[Moments], alpha: float) -> list[int]:
     verdicts = []
     for place, part in enumerate(parts):
         own = estimate(part, alpha / len(parts))
-        rest = estimate(reduce(add, [*parts[:place], *parts[place + 1 :]]), alpha / len(parts))
+        rest = estimate(evenly([*parts[:place], *parts[place + 1 :]]), alpha / len(parts))
         gap = own.value - rest.value
         above = gap > math.hypot(own.value - own.low, rest.high - rest.value)
         below = -gap > math.hypot(own.high - own.value, rest.value - rest.low)

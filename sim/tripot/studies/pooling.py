@@ -8,6 +8,7 @@ from operator import add
 from tripot.core.game import Case, Cell, Column, Layout, Row, Tally
 from tripot.core.intervals import estimate, value_of
 from tripot.core.measures import Measure, Moments
+from tripot.studies.evenness import evenly
 from tripot.studies.study import copies, grouped
 
 
@@ -30,21 +31,29 @@ def or_none(number: float) -> float | None:
     return None if math.isnan(number) else number
 
 
-def _entry(column: Column, sums: Moments, shared: int) -> float | None:
+def _entry(column: Column, sums: Moments, weighted: Moments, shared: int) -> float | None:
     if column.part in ("low", "high"):
-        return or_none(getattr(estimate(sums, copies=shared), column.part))
+        return or_none(getattr(estimate(weighted, copies=shared), column.part))
     counts = {"games": sums.games, "numerator": sums.x, "denominator": sums.y}
-    return counts[column.part] if column.part in counts else or_none(value_of(sums))
+    return counts[column.part] if column.part in counts else or_none(value_of(weighted))
 
 
-def pool(layout: Layout, cells: Sequence[tuple[Case, Cell]], by: Sequence[str]) -> list[Row]:
-    """A row for each combination of the labels in `by` that occurs."""
+def pool(
+    layout: Layout, cells: Sequence[tuple[Case, Cell]], by: Sequence[str], *, equally: bool = False
+) -> list[Row]:
+    """A row for each combination of the labels in `by` that occurs.
+
+    With `equally`, cells weigh the same in each estimate, however many games they have.
+    """
     rows = []
-    for key, parts in grouped(cells, lambda part: tuple(part[1].labels[n] for n in by)).items():
-        names = parts[0][1].moments
-        sums = {name: reduce(add, (cell.moments[name] for _, cell in parts)) for name in names}
-        shared = copies(list({id(case): case for case, _ in parts}.values()))
-        entries = {c.name: _entry(c, sums[c.measure], shared) for c in layout.columns}
+    for key, group in grouped(cells, lambda part: tuple(part[1].labels[n] for n in by)).items():
+        parts = {name: [cell.moments[name] for _, cell in group] for name in group[0][1].moments}
+        sums = {name: reduce(add, each) for name, each in parts.items()}
+        weighted = {name: evenly(each) for name, each in parts.items()} if equally else sums
+        shared = copies(list({id(case): case for case, _ in group}.values()))
+        entries = {
+            c.name: _entry(c, sums[c.measure], weighted[c.measure], shared) for c in layout.columns
+        }
         rows.append(dict(zip(by, key, strict=True)) | entries)
     return rows
 

@@ -14,7 +14,8 @@ from tripot.studies.study import Series, extend
 
 _BATCH = 16
 _POLISH_SHARE = 0.25
-_COST_OF_A_CHANGE, _COST_OF_A_STEP = 1.0, 0.25
+_COST_OF_A_CHANGE, _COST_OF_A_STEP, _COST_OF_MISSING = 1.0, 0.25, 12.0
+"""What steers the search. Coming a tenth nearer to the goal is worth one more change."""
 
 
 class Search:
@@ -78,7 +79,7 @@ class Search:
         if candidate is None:
             return math.inf
         cost = _COST_OF_A_CHANGE * len(candidate.changes) + _COST_OF_A_STEP * candidate.steps
-        return 3 * math.log(max(1, candidate.miss.value)) + cost
+        return _COST_OF_MISSING * math.log(max(1, candidate.miss.value)) + cost
 
     def _explore(self, trials: int, seed: int) -> None:
         """Optuna's TPE sampler, told of all tried so far. Batches keep it reproducible."""

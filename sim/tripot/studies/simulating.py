@@ -112,7 +112,7 @@ class Simulation(Study):
         """The rows pooled over the orders, and whether the orders are even."""
         down = self.layout.down
         by = [name for name in self.by if name not in down]
-        rows = pool(self.layout, cells, by)
+        rows = pool(self.layout, cells, by, equally=True)
         groups = grouped((cell for _, cell in cells), lambda c: tuple(c.labels[n] for n in by))
         for row, group in zip(rows, groups.values(), strict=True):
             names = ["-".join(cell.labels[name] for name in down) for cell in group]

@@ -16,7 +16,7 @@ from tripot_strategies.river_rats.search.rollouts import Workshop
 
 
 class SearchSettings(LearnedSettings):
-    worlds: Whole = setting(128, "The budget: the most worlds drawn for one choice", 1, 1_000_000)
+    worlds: Whole = setting(64, "The budget: the most worlds drawn for one choice", 1, 1_000_000)
     guide: Annotated[str, named("guide", GUIDES)] = setting(
         "learned", "The strategy that plays each move on", *GUIDES
     )

@@ -155,7 +155,7 @@ def peak_memory(games: int) -> int:
 
 def processes() -> None:
     together = apart = 0.0
-    for _ in range(3):
+    for _ in range(TURNS):
         together = max(together, 2 / seconds_of(simulation("--games=2000", "--workers=2")))
         both = [simulation("--games=1000", "--workers=1") for _ in range(2)]
         apart = max(apart, sum(1 / seconds_of(run) for run in both))

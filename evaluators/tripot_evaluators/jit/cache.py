@@ -19,6 +19,7 @@ from typing import Any
 import numba
 import numpy as np
 from numba.core import caching
+from numba.core.runtime import rtsys
 from platformdirs import user_cache_path
 
 from tripot_evaluators.notices import on_compile
@@ -109,7 +110,9 @@ class _Cache(caching.FunctionCache):
         found = None
         if _root():
             with suppress(Exception):
-                found = super().load_overload(signature, context)
+                # numba's own method first imports all that compiling needs: half a second.
+                rtsys.initialize(context)
+                found = self._load_overload(signature, context)
                 os.utime(self.cache_path)
         if found is None:
             for listener in list(on_compile):

@@ -29,21 +29,36 @@ def _longest_suit(cards: Cards) -> Cards:
 
 
 @inlined
-def _clubs(outlook: Outlook, view: View, rules: Rules, wanted: Cards) -> Move:
+def _chance(outlook: Outlook, view: View) -> float:
+    return prospects(outlook, collective_of(view), view.hand, view.market)
+
+
+@inlined
+def _wanted(outlook: Outlook, view: View) -> Cards:
+    """The cards of the best target, or once the hand is complete, of a flush in the next round."""
+    if outlook.slots == 0:
+        return _longest_suit(view.hand | view.market)
+    _chance(outlook, view)
+    return outlook.wanted
+
+
+@inlined
+def _clubs(outlook: Outlook, view: View, rules: Rules) -> Move:
     """Pass on a wanted card that I have no turn left for, or else make room for a new one."""
     if not market_has_room(view, rules):
         return PASS
     if stocks(view, rules):
         return STOCK
+    wanted = _wanted(outlook, view)
     spare = count(view.hand & wanted) > outlook.my_turns
     cards = view.hand & (wanted if spare else ~wanted)
     return move_of(OFFER, lowest(cards)) if cards else PASS
 
 
 @inlined
-def _diamonds(outlook: Outlook, view: View, rules: Rules, chance: float) -> Move:
-    best = PASS
-    outs = swappable_out(view, rules)
+def _diamonds(outlook: Outlook, view: View, rules: Rules) -> Move:
+    best, outs = PASS, swappable_out(view, rules)
+    chance = _chance(outlook, view) if outs else 0.0
     while outs:
         ins = swappable_in(view, rules)
         while ins:
@@ -59,7 +74,7 @@ def _diamonds(outlook: Outlook, view: View, rules: Rules, chance: float) -> Move
 
 
 @inlined
-def _hearts(outlook: Outlook, view: View, rules: Rules, chance: float) -> Move:
+def _hearts(outlook: Outlook, view: View, rules: Rules) -> Move:
     """Raise when ahead, or when a lost round is the last one anyway."""
     if may_peek(view, rules):
         return PEEK
@@ -68,7 +83,7 @@ def _hearts(outlook: Outlook, view: View, rules: Rules, chance: float) -> Move:
     room = rules.crew_debt_limit - view.crew_debt - view.stake - ability(view, rules, HEARTS)
     weights = weights_of(outlook)
     needed = weights.raise_above if room > rules.raise_size else weights.risky_raise_above
-    return RAISE if room <= 0 or chance > needed else PASS
+    return RAISE if room <= 0 or _chance(outlook, view) > needed else PASS
 
 
 @inlined
@@ -84,13 +99,11 @@ def _spades(view: View, wanted: Cards) -> Move:
 def act(outlook: Outlook, view: View, rules: Rules) -> Move:
     if not may_act(view, rules):
         return PASS
-    chance = prospects(outlook, collective_of(view), view.hand, view.market)
-    wanted = outlook.wanted if outlook.slots else _longest_suit(view.hand | view.market)
     suit = suit_of(view.played)
     if suit == CLUBS:
-        return _clubs(outlook, view, rules, wanted)
+        return _clubs(outlook, view, rules)
     if suit == DIAMONDS:
-        return _diamonds(outlook, view, rules, chance)
+        return _diamonds(outlook, view, rules)
     if suit == HEARTS:
-        return _hearts(outlook, view, rules, chance)
-    return _spades(view, wanted)
+        return _hearts(outlook, view, rules)
+    return _spades(view, _wanted(outlook, view))

@@ -38,20 +38,27 @@ def _best_removal(outlook: Outlook, view: View, rules: Rules, player: Player, ba
 
 
 @inlined
+def _wild_is_best(outlook: Outlook, view: View, rules: Rules, margin: float) -> bool:
+    with_joker = prospects(outlook, collective_of(view) | JOKER, view.hand, view.market)
+    cards, chance = view.hand | view.market, 0.0
+    while cards and with_joker > chance + margin:
+        _, chance = best_card(outlook, view, rules, top(cards))
+        cards = rest(cards)
+    return with_joker > chance + margin
+
+
+@inlined
 def joker_turn(outlook: Outlook, view: View, rules: Rules, player: Player) -> Move:
     """A Joker, if it improves the prospects by enough for what is at stake. Otherwise PASS."""
-    wild, removes = may_go_wild(view, rules), may_remove(view, rules) and outlook.slots == 1
-    if not (wild or removes):
-        return PASS
-    _, chance = best_card(outlook, view, rules, view.hand | view.market)
-    urgency = view.stake + _loss_is_final(view, rules)
-    weights = weights_of(outlook)
-    if removes:
+    weights, urgency = weights_of(outlook), view.stake + _loss_is_final(view, rules)
+    if may_go_wild(view, rules):
+        return WILD if _wild_is_best(outlook, view, rules, weights.wild_margin / urgency) else PASS
+    if may_remove(view, rules) and outlook.slots == 1:
+        _, chance = best_card(outlook, view, rules, view.hand | view.market)
         return _best_removal(
             outlook, view, rules, player, chance + weights.removal_margin / urgency
         )
-    with_joker = prospects(outlook, collective_of(view) | JOKER, view.hand, view.market)
-    return WILD if with_joker > chance + weights.wild_margin / urgency else PASS
+    return PASS
 
 
 @inlined

@@ -90,7 +90,7 @@ def _gather(outlook: Outlook, cards: Cards, lacking: int) -> tuple[float, float]
     return chance, _turn_up(outlook, cards, max(0, missing - 1)) * open_cards[in_view]
 
 
-@compiled
+@inlined
 def _score(
     outlook: Outlook,
     category: int,
@@ -112,6 +112,8 @@ def _score(
     if outlook.face_down:
         fits = weights.face_down_flush if category == FLUSH else weights.face_down_other
         chance += fits * (eased - chance)
+    if outlook.slots == 0 and chance * (1 + weights.prediction) <= outlook.best:
+        return
     wins = chance_against(struct_at(outlook.threat, Threat), pack(category, ranks, 0))
     score = chance * (wins + weights.prediction * (category == outlook.prediction))
     outlook.others += min(score, outlook.best)
@@ -164,7 +166,9 @@ def _sets_of(
     lacking_minor = max(0, sizes[1] - count(outlook.collective & of_ranks(minor)))
     if lacking_major + lacking_minor <= outlook.reach:
         first, first_eased = _gather(outlook, of_ranks(major), lacking_major)
-        second, second_eased = _gather(outlook, of_ranks(minor), lacking_minor)
+        second = second_eased = 1.0
+        if lacking_minor:
+            second, second_eased = _gather(outlook, of_ranks(minor), lacking_minor)
         odds = first * second, max(first_eased * second, first * second_eased)
         ranks = major | minor if category == TWO_PAIR else major
         cards = of_ranks(major | minor)

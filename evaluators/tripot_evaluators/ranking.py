@@ -10,15 +10,15 @@ from tripot_evaluators.cards import CLUBS, DECK, DIAMONDS, HEARTS, JOKER, RANKS,
 from tripot_evaluators.jit import compiled, inlined
 from tripot_evaluators.jit.bits import count, first, last, mirror
 from tripot_evaluators.jit.halves import join, quarter
-from tripot_evaluators.jit.lanes import REGISTER_BYTES, how_many, where
+from tripot_evaluators.jit.lanes import how_many, where
 from tripot_evaluators.masks import only, rest, top
 
 HIGH_CARD, PAIR, TWO_PAIR, TRIPS, STRAIGHT, FLUSH, FULL_HOUSE, QUADS, STRAIGHT_FLUSH = range(9)
 CATEGORIES = 9
 CATEGORY_SHIFT = 28
 HAND_CARDS = 5
-WIDTH = REGISTER_BYTES // 2
-"""Hands in a vector."""
+WIDTH = 32
+"""Hands in a vector. Where that takes several registers, their work overlaps."""
 
 Value = int
 

@@ -7,9 +7,8 @@ number beside a vector stands for that number in every lane. Integer lanes are u
 import operator
 from typing import Any
 
-import numba
 import numpy as np
-from llvmlite import binding, ir
+from llvmlite import ir
 from numba.core import cgutils, types
 from numba.core.types.misc import unliteral
 from numba.core.typing.templates import AbstractTemplate, infer_global
@@ -21,16 +20,6 @@ Lanes = Any
 """A vector in compiled code; Python never holds one."""
 
 _INDEX = ir.IntType(32)
-
-
-def _register_bytes() -> int:
-    features = numba.config.CPU_FEATURES
-    if features is None:
-        features = binding.get_host_cpu_features().flatten()
-    return 64 if "+avx512bw" in features else 32
-
-
-REGISTER_BYTES = _register_bytes()
 
 
 class LanesType(types.Type):

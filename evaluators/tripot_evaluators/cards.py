@@ -22,6 +22,7 @@ RANK_LETTERS = "AKQJT98765432"
 RANKS = 13
 ACE, KING = 0, 1
 
+HAND_CARDS = 5
 HAND_NAMES = (
     "high-card",
     "pair",

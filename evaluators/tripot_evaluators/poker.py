@@ -5,13 +5,12 @@ from typing import Annotated, Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from tripot_evaluators.cards import DECK, JOKER, SUIT_BITS, Card, Cards, cards_in
+from tripot_evaluators.cards import DECK, HAND_CARDS, JOKER, SUIT_BITS, Card, Cards, cards_in
 from tripot_evaluators.jit import kernel
 from tripot_evaluators.jit.lanes import how_many, load, store
 from tripot_evaluators.jit.structs import Array, Struct, clear, scratch
 from tripot_evaluators.ranking import (
     CATEGORY_SHIFT,
-    HAND_CARDS,
     STRAIGHT,
     STRAIGHT_FLUSH,
     WIDTH,

@@ -6,7 +6,17 @@ the ranks that make the category and the kickers, so that values compare as hand
 
 from typing import Any
 
-from tripot_evaluators.cards import CLUBS, DECK, DIAMONDS, HEARTS, JOKER, RANKS, SPADES, Cards
+from tripot_evaluators.cards import (
+    CLUBS,
+    DECK,
+    DIAMONDS,
+    HAND_CARDS,
+    HEARTS,
+    JOKER,
+    RANKS,
+    SPADES,
+    Cards,
+)
 from tripot_evaluators.jit import compiled, inlined
 from tripot_evaluators.jit.bits import count, first, last, mirror
 from tripot_evaluators.jit.halves import join, quarter
@@ -16,7 +26,6 @@ from tripot_evaluators.masks import only, rest, top
 HIGH_CARD, PAIR, TWO_PAIR, TRIPS, STRAIGHT, FLUSH, FULL_HOUSE, QUADS, STRAIGHT_FLUSH = range(9)
 CATEGORIES = 9
 CATEGORY_SHIFT = 28
-HAND_CARDS = 5
 WIDTH = 32
 """Hands in a vector. Where that takes several registers, their work overlaps."""
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from scipy.stats import multinomial
+from scipy.stats import binomtest, multinomial
 
 import tripot
 from tripot.core.intervals import tango, z_for
@@ -33,6 +33,14 @@ def test_intervals_cover_the_exact_figure_95_times_in_100(measure, pot, size):
     options = {"measure": measure, "set": {"pot": pot}, "strategy": "once", "workers": 1, **size}
     rows = [tripot.simulate("ruskof", seed=seed, **options).rows[0] for seed in range(RUNS)]
     assert 0.92 <= coverage(rows, exact(measure, pot)) <= 0.98
+
+
+def test_a_count_that_was_never_seen_is_not_called_impossible():
+    row = tripot.simulate(
+        "ruskof", measure="taps", strategy="once", set="follower_stop=exact", games=1000, seed=1
+    ).rows[0]
+    assert (row["taps"], row["ci_low"]) == (0, 0)
+    assert row["ci_high"] == pytest.approx(binomtest(0, 1000).proportion_ci(method="wilson").high)
 
 
 def test_a_share_of_rounds_is_covered_too():

@@ -9,6 +9,7 @@ from tripot.core.findings import Findings
 from tripot.core.game import Row
 from tripot.core.progress import duration
 from tripot.core.selection import pick_seed
+from tripot.core.values import counted
 from tripot.reporting.folder import Folder
 from tripot.running.pools import Pool, Threads, every_core
 from tripot.running.runner import Runner, kind_of
@@ -101,8 +102,8 @@ def rehearse(studies: Mapping[str, Study], options: RunOptions) -> Findings:
                 | {"games": games, "to_play": to_play, "seconds": round(seconds)}
             )
     notes = [
-        f"About {duration(sum(row['seconds'] for row in rows))} on {workers} worker(s) here, once "
-        "compiled. The games of a study that stops by itself are a guess."
+        f"About {duration(sum(row['seconds'] for row in rows))} on {counted(workers, 'worker')} "
+        "here, once compiled. The games of a study that stops by itself are a guess."
     ]
     return Findings.of(
         "dry-run", rows, title="The work, with rows counted before pooling", notes=notes

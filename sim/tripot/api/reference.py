@@ -12,9 +12,7 @@ from tripot.core.registry import GAMES, find_game, game_name, installed
 from tripot.core.settings import setting
 from tripot.core.values import one_of
 from tripot.reporting.result import Result
-from tripot_evaluators.cards import HAND_NAMES, card_name, format_cards, parse_cards
-
-_POKER_HAND = 5
+from tripot_evaluators.cards import HAND_CARDS, HAND_NAMES, card_name, format_cards, parse_cards
 
 
 class ListingOptions(RulesOptions):
@@ -84,7 +82,7 @@ def _hand_row(text: str) -> dict[str, Any]:
         cards = parse_cards(text)
     except ValueError as error:
         raise InputError(str(error)) from None
-    if cards.bit_count() < _POKER_HAND:
+    if cards.bit_count() < HAND_CARDS:
         raise InputError(f'a hand needs at least five cards, and "{text}" has {cards.bit_count()}')
     value = int(poker.evaluate_many([cards])[0])
     return {

@@ -62,7 +62,9 @@ def estimate(sums: Moments, alpha: float = ALPHA, copies: float = 1) -> Estimate
     if sums.kind == "share":
         trials = min(sums.y, value * (1 - value) / spread) if spread else min(sums.y, sums.games)
         return wilson(value, trials / copies, z_for(alpha))
-    half = t_for(alpha, sums.games) * math.sqrt(spread * copies)
+    # A count that seldom or never varied may still vary in as many games as Wilson allows.
+    unseen = wilson(0, sums.games / copies, z_for(alpha)).high
+    half = max(t_for(alpha, sums.games) * math.sqrt(spread * copies), unseen)
     return Estimate(value, max(value - half, 0.0), value + half)
 
 

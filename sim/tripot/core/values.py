@@ -1,5 +1,6 @@
 """Numbers, names and lists as people type them."""
 
+import math
 import numbers
 import os
 import re
@@ -23,6 +24,11 @@ def tidy(text: object) -> str:
 def fold(name: object) -> str:
     """A name with letter case, and the kind of gap between its words, taken out."""
     return re.sub(r"[\s_-]+", "-", tidy(name).casefold())
+
+
+def counted(amount: float, noun: str) -> str:
+    """Such as `1 card` or `2 cards`."""
+    return f"{amount:g} {noun}{'' if math.isclose(amount, 1) else 's'}"
 
 
 def one_of(what: str, name: object, choices: Iterable[str]) -> str:

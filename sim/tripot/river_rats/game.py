@@ -11,9 +11,9 @@ from tripot.core.game import Case, Game, Lineup, Row
 from tripot.core.rulebook import Changes, Variant
 from tripot.core.settings import Attachment
 from tripot.core.strategy import Strategy, lineup_label
-from tripot.core.values import fold, one_of
+from tripot.core.values import counted, fold, one_of
 from tripot.river_rats import recording, replaying, tables
-from tripot.river_rats.positions import suit_named
+from tripot.river_rats.names import suit_named
 from tripot.river_rats.rules import ABLATIONS, KNOBS, MAX_PLAYERS, NAME, RULEBOOK
 from tripot.river_rats.sitting import RiverRatsSitting
 from tripot_evaluators.cards import SUIT_NAMES
@@ -31,7 +31,7 @@ def _order(text: str) -> str:
 def _crew(aces: list[str], players: int) -> str:
     suits = [suit_named(word, "a") for ace in aces for word in fold(ace).split("-")]
     if suits and (len(set(suits)) < len(suits) or len(suits) != players):
-        raise InputError(f"crew needs a different Ace for each of the {players} player(s)")
+        raise InputError(f"crew needs a different Ace for each player: {counted(players, 'Ace')}")
     return ",".join(suits)
 
 

@@ -1,7 +1,7 @@
 """A move is one small choice, coded as an integer: its kind, a card, and for a swap another."""
 
 from tripot.core.errors import InputError
-from tripot.core.values import one_of
+from tripot.core.values import counted, one_of
 from tripot_evaluators.cards import Card, card_name, read_cards
 from tripot_evaluators.jit import inlined
 
@@ -71,5 +71,5 @@ def parse_move(text: str) -> Move:
     except ValueError as error:
         raise InputError(str(error)) from None
     if len(cards) != CARDS_NAMED[kind]:
-        raise InputError(f'"{text.strip()}" must name {CARDS_NAMED[kind]} card(s)')
+        raise InputError(f'"{text.strip()}" must name {counted(CARDS_NAMED[kind], "card")}')
     return move_of(kind, *cards)

@@ -11,16 +11,16 @@ from tripot.core.game import Row
 from tripot.core.intervals import estimate
 from tripot.core.measures import Moments
 from tripot.river_rats.hands import beats, judge, strength
-from tripot.river_rats.positions import distinct_cards
+from tripot.river_rats.names import distinct_cards
 from tripot.river_rats.questions import OddsOptions
 from tripot.river_rats.rules import NAME, RULEBOOK
 from tripot.river_rats.state import MAX_CARDS, NO_PATTERN, Rules, compile_rules
-from tripot_evaluators.cards import DECK, HAND_NAMES, Cards
+from tripot_evaluators.cards import DECK, HAND_CARDS, HAND_NAMES, Cards
 from tripot_evaluators.jit import inlined, kernel
 from tripot_evaluators.jit.structs import Array, Struct, new
 from tripot_evaluators.luck import below
 from tripot_evaluators.masks import lay_out, only
-from tripot_evaluators.ranking import CATEGORIES, HAND_CARDS, category_of
+from tripot_evaluators.ranking import CATEGORIES, category_of
 
 MAX_EXACT = 20_000_000
 _SAMPLES_AT_ONCE = 1_000_000

@@ -1,13 +1,13 @@
 """A position typed in a file, as the view of the player to move."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from tripot.core.errors import InputError
 from tripot.core.files import located, take_header
 from tripot.core.options import Names, RulesOptions, Text
 from tripot.core.settings import Switch, Whole, setting
-from tripot.core.values import fold, one_of
+from tripot.core.values import one_of
+from tripot.river_rats.names import distinct_cards, suit_named
 from tripot.river_rats.rules import MAX_PLAYERS, NAME, RULEBOOK, RiverRatsSettings
 from tripot.river_rats.state import (
     ACTING,
@@ -32,48 +32,17 @@ from tripot_evaluators.cards import (
     ACE,
     CLUBS,
     DIAMONDS,
+    HAND_CARDS,
     JOKER,
     SPADES,
-    SUIT_LETTERS,
     SUIT_NAMES,
-    SYMBOLS,
-    Cards,
     format_cards,
-    parse_cards,
 )
 from tripot_evaluators.jit.bits import first
 from tripot_evaluators.jit.structs import new
 from tripot_evaluators.masks import card_of, only, rank_of
 
 POSITION_VERSION = 1
-
-
-def suit_named(text: str, rank: str) -> str:
-    """From `hearts`, `heart`, `h`, `♥` or the card, such as `Ah`."""
-    word = fold(text).translate(SYMBOLS)
-    for letter, name in zip(SUIT_LETTERS, SUIT_NAMES, strict=True):
-        if word in (letter, rank + letter, name[:-1]):
-            return name
-    return one_of("suit", text, SUIT_NAMES)
-
-
-def distinct_cards(texts: Mapping[str, str], joker_in: str = "") -> dict[str, Cards]:
-    """The cards in each named place. No card may lie in two."""
-    places: dict[str, Cards] = {}
-    for name, text in texts.items():
-        try:
-            cards = parse_cards(text)
-        except ValueError as error:
-            raise InputError(f"{name}: {error}") from None
-        if cards & JOKER and name != joker_in:
-            raise InputError(f"{name} cannot hold a Joker")
-        for other, held in places.items():
-            if cards & held:
-                raise InputError(
-                    f"{format_cards(cards & held)} cannot be in both {other} and {name}"
-                )
-        places[name] = cards
-    return places
 
 
 def _count(default: int | None, most: int = 100) -> Any:
@@ -193,7 +162,7 @@ def _check(view: View, position: Position, rules: Rules) -> None:
         "there are more Jokers than the rules have": view.jokers + view.locked_jokers
         > rules.jokers,
         "the Rat has fewer than five cards": int(view.rat_cards).bit_count() + view.hidden_count
-        < 5,
+        < HAND_CARDS,
         "alone, a face-down card is your own: use my_face_down": view.players == 1
         and position.face_down,
         "too few cards are left for the hidden ones": view.deck_size < 0,

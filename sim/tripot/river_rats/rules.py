@@ -7,7 +7,7 @@ from pydantic import model_validator
 from tripot.core.errors import InputError
 from tripot.core.rulebook import Changes, Rulebook
 from tripot.core.settings import Settings, Switch, Whole, named, setting
-from tripot_evaluators.cards import HAND_NAMES
+from tripot_evaluators.cards import HAND_CARDS, HAND_NAMES
 
 NAME = "river-rats"
 MAX_PLAYERS = 4
@@ -15,7 +15,6 @@ SUIT_WORDS = ("club", "diamond", "heart", "spade")
 JOKER_KINDS = ("wild", "remove", "push")
 PATTERNS = ("none", *HAND_NAMES[1:])
 
-_POKER_HAND = 5
 _PREDICTIONS = {
     **dict.fromkeys("2345", "straight"),
     **dict.fromkeys("6789", "flush"),
@@ -111,7 +110,7 @@ class RiverRatsSettings(Settings):
         hidden = self.hidden_cards + self.extra_hidden_cards
         first_rat = 1 + self.face_up_cards + max(0, hidden)
         second_rat = 2 + self.face_up_cards + max(0, hidden - self.size_of("club_reward"))
-        if (fewest := min(first_rat, second_rat)) < _POKER_HAND:
+        if (fewest := min(first_rat, second_rat)) < HAND_CARDS:
             raise InputError(
                 f"the Rat could hold only {fewest} cards, and a poker hand needs five; "
                 "raise face_up_cards or hidden_cards"

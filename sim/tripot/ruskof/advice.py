@@ -6,6 +6,7 @@ import numpy as np
 
 from tripot.core.errors import InputError
 from tripot.core.findings import Findings
+from tripot.core.values import counted
 from tripot.ruskof.moves import MOVES, STOP, TAP, THROW_ALL, THROWS, WAYS, format_move, kept_dice
 from tripot.ruskof.questions import AdviseOptions, SolveOptions
 from tripot.ruskof.rounds import note_result, start_round
@@ -74,7 +75,9 @@ def _position(options: AdviseOptions, rules: Rules) -> View:
     if (options.dice is None) != (view.throws == 0):
         raise InputError("give your dice if you have thrown, and none if throws is 0")
     if view.throws >= view.allowed:
-        raise InputError(f"nothing is left to choose: you have {view.allowed} throw(s) this round")
+        raise InputError(
+            f"nothing is left to choose: you have {counted(view.allowed, 'throw')} this round"
+        )
     view.dice = read_combination(options.dice or "421")
     return view
 

@@ -11,7 +11,7 @@ from tripot.core.files import check_writable, located, write_file
 from tripot.core.game import Row
 from tripot.core.rulebook import EVERY_MODE
 from tripot.core.selection import Selection, cautions
-from tripot.core.values import assignments, flatten, fraction, number, one_of, several
+from tripot.core.values import assignments, counted, flatten, fraction, number, one_of, several
 from tripot.running.jobs import Job
 from tripot.running.runner import Runner
 from tripot.studies.axes import axes_of
@@ -66,7 +66,9 @@ class Balance(Study):
         items = [] if isinstance(given, Mapping) else several(given)
         if items and not any("=" in str(item) for item in items):
             if len(items) not in (1, len(picked)):
-                raise InputError(f"{len(items)} values for {len(picked)} mode(s); write MODE=VALUE")
+                raise InputError(
+                    f"{len(items)} values for {counted(len(picked), 'mode')}; write MODE=VALUE"
+                )
             return dict(zip(picked, map(read, items * len(picked)), strict=False))
         modes = self.selection.variant.modes
         targets = {

@@ -12,6 +12,7 @@ from tripot.core.files import located
 from tripot.core.game import Row
 from tripot.core.intervals import ALPHA, Estimate, estimate, t_for, tango, value_of, z_for
 from tripot.core.selection import check_size
+from tripot.core.values import counted
 from tripot.running.jobs import Job, PairTally
 from tripot.running.runner import Runner
 from tripot.studies.axes import varied_name
@@ -124,7 +125,7 @@ class Comparison(Study):
 
     def _verdict(self, found: Estimate) -> str:
         margin = self.options.margin
-        size = f"{margin:g}" if self.measure.kind == "mean" else f"{100 * margin:g} point(s)"
+        size = f"{margin:g}" if self.measure.kind == "mean" else counted(100 * margin, "point")
         small = -margin < found.low and found.high < margin
         if found.low > 0 or found.high < 0:
             direction = "higher" if found.low > 0 else "lower"

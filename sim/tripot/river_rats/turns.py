@@ -229,6 +229,7 @@ def _act(game: State, rules: Rules, move: Move) -> bool:
 @inlined
 def _end_turn(game: State, rules: Rules) -> None:
     game.turns += 1
+    game.discardable = 0  # It would show this hand to the next player.
     game.hands[game.seat] = game.hand
     game.hand_sizes[game.seat] = count(game.hand)
     if rules.open_hands:

@@ -19,7 +19,7 @@ from tripot.core.settings import Attachment
 from tripot.core.strategy import Strategy
 from tripot_evaluators.jit import kernel
 from tripot_evaluators.jit.calls import call, call_back, entry_address
-from tripot_evaluators.jit.structs import Struct, address_of, new, struct_at
+from tripot_evaluators.jit.structs import Struct, address_of, copy_into, new, struct_at
 
 _CALLBACK = ctypes.CFUNCTYPE(*[ctypes.c_int64] * 4)
 
@@ -65,6 +65,7 @@ class _Line(Struct):
 def _relay(view: Any, rules: Any, player: Player) -> int:
     line = struct_at(player.knowledge, _Line)
     if line.compiled:
+        copy_into(player.memory, player.earlier)
         return call(line.address, view, rules, player)
     return call_back(line.address, address_of(view), address_of(rules), address_of(player))
 
@@ -137,6 +138,7 @@ class _Seated:
     def explain(self, view: Any, rules: Any, player: Player, error: Exception | None) -> str:
         """Compiled code knows no lines, so the choice is made again in plain Python."""
         if self.line.compiled:
+            copy_into(player.earlier, player.memory)
             self._answer(address_of(view), address_of(rules), address_of(player))
         fallback = self.script.describe(error) if error else "made an illegal move."
         return self.faults.pop(address_of(player), fallback)

@@ -49,6 +49,7 @@ def test_a_space_of_over_ten_thousand(tmp_path):
         games=2000,
     )
     assert result.meta["before"][0]["space"] > 10_000 > 100 >= result.meta["before"][0]["tried"]
+    assert len(result.rows[0]["changes"].split()) <= 2
 
 
 def test_a_target_for_each_of_four_modes_is_saved_as_one_file(tmp_path):
@@ -58,7 +59,9 @@ def test_a_target_for_each_of_four_modes_is_saved_as_one_file(tmp_path):
         "advanced.hidden_cards": 1,
         "expert.hidden_cards": 0,
     }
-    check(tmp_path, changes, MODES, vary=["hidden_cards=0..2", "rat_debt_limit=4,5"], games=1200)
+    # The targets are estimates too, so the tolerance leaves room for their error.
+    vary = ["hidden_cards=0..2", "rat_debt_limit=4,5"]
+    check(tmp_path, changes, MODES, vary=vary, games=1200, tolerance=0.015)
 
 
 def test_an_impossible_target_is_reported_as_such(cli, tmp_path):

@@ -58,6 +58,7 @@ class Candidate:
     steps: float
     """The size of the changes: the sum of how far each number moves, and 1 for any other."""
     series: Series
+    level: Estimate = _UNKNOWN
     miss: Estimate = _UNKNOWN
 
     @property

@@ -3,19 +3,30 @@
 import itertools
 import math
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 from tripot.core.errors import InputError
+from tripot.core.intervals import ALPHA
 from tripot.running.runner import Runner
+from tripot.studies.forecasting import forecast_misses
 from tripot.studies.goals import Candidate, Goal
 from tripot.studies.spaces import Point, Space, is_number
 from tripot.studies.study import Series, extend
 
 _BATCH = 16
-_POLISH_SHARE = 0.25
+_POLISH_SHARE = 0.4
 _COST_OF_A_CHANGE, _COST_OF_A_STEP, _COST_OF_MISSING = 1.0, 0.25, 12.0
 """What steers the search. Coming a tenth nearer to the goal is worth one more change."""
+_FORECAST_ERROR = 2
+"""In tolerances."""
+_REACH = 8
+"""How many values along a setting the forecasts look, from one of the best."""
+
+
+def _loss(miss: float, changes: int, steps: float) -> float:
+    cost = _COST_OF_A_CHANGE * changes + _COST_OF_A_STEP * steps
+    return _COST_OF_MISSING * math.log(max(1, miss)) + cost
 
 
 class Search:
@@ -49,6 +60,7 @@ class Search:
         games = {c.series: 2 * c.series.games or c.series.first_look for c in candidates}
         extend(self.runner, {series: min(n, self.cap) for series, n in games.items()})
         for candidate in candidates:
+            candidate.level = self.goal.level(candidate.series, ALPHA)
             candidate.miss = self.goal.miss(candidate.series)
 
     def _settled(self, candidate: Candidate) -> bool:
@@ -56,13 +68,17 @@ class Search:
             candidate.series.games >= self.cap or not candidate.miss.low <= 1 < candidate.miss.high
         )
 
+    def _bar(self) -> tuple[float, float]:
+        """Only a change that is smaller than this could still be listed."""
+        fits = [c.size for c in self.ranked() if c.within and self._settled(c)]
+        return fits[self.top - 1] if len(fits) >= self.top else (math.inf, 0)
+
     def _try(self, points: Iterable[Point]) -> None:
         """Give each a first look. Then double the games of those in doubt that could be listed."""
         new = [point for point in dict.fromkeys(points) if point not in self.tried]
         for start in range(0, len(new), _BATCH):
             self._report()
-            fits = [c.size for c in self.ranked() if c.within and self._settled(c)]
-            bar = fits[self.top - 1] if len(fits) >= self.top else (math.inf, 0)
+            bar = self._bar()
             batch = {point: self._candidate(point) for point in new[start : start + _BATCH]}
             self.tried |= batch
             racing = list(filter(None, batch.values()))
@@ -75,11 +91,8 @@ class Search:
         left = (time.monotonic() - self._started) * (1 - share) / max(share, 1 / self.budget)
         self.runner.stage = (f"{len(self.tried)} of {self.budget} candidates", share, left)
 
-    def _loss(self, candidate: Candidate | None) -> float:
-        if candidate is None:
-            return math.inf
-        cost = _COST_OF_A_CHANGE * len(candidate.changes) + _COST_OF_A_STEP * candidate.steps
-        return _COST_OF_MISSING * math.log(max(1, candidate.miss.value)) + cost
+    def _loss_of(self, candidate: Candidate | None) -> float:
+        return _loss(candidate.miss.value, *candidate.size) if candidate else math.inf
 
     def _explore(self, trials: int, seed: int) -> None:
         """Optuna's TPE sampler, told of all tried so far. Batches keep it reproducible."""
@@ -98,7 +111,7 @@ class Search:
             places = {
                 n: v.index(x) for (n, v), x in zip(self.space.axes.items(), point, strict=True)
             }
-            loss = self._loss(candidate)
+            loss = self._loss_of(candidate)
             study.add_trial(optuna.create_trial(params=places, distributions=ranges, value=loss))
         for done in range(len(self.tried), trials, _BATCH):
             asked = [study.ask(ranges) for _ in range(min(_BATCH, trials - done))]
@@ -107,16 +120,35 @@ class Search:
             ]
             self._try(points)
             for trial, point in zip(asked, points, strict=True):
-                study.tell(trial, self._loss(self.tried[point]))
+                study.tell(trial, self._loss_of(self.tried[point]))
+
+    def _best_points(self) -> list[Point]:
+        return sorted(self.tried, key=lambda point: self._loss_of(self.tried[point]))
+
+    def _neighbours(self) -> Iterator[Point]:
+        """Of the best so far: each with one setting moved a little, or put back."""
+        for point in self._best_points():
+            yield from (near for near in self.space.neighbours(point) if near not in self.tried)
+
+    def _promising(self) -> list[Point]:
+        """Double changes and changes to the best, by how well they should meet the target."""
+        space, bar = self.space, self._bar()
+        near = (p for best in self._best_points()[:_BATCH] for p in space.neighbours(best, _REACH))
+        fresh = dict.fromkeys([*space.double_changes(), *near])
+        points = [p for p in fresh if p not in self.tried and space.distance(p) < bar]
+        levels = {p: c.level for p, c in self.tried.items() if c and math.isfinite(c.miss.value)}
+        if self.goal.even or not (points and levels):
+            return []
+        misses = forecast_misses(space, self.goal, levels, points)
+        losses = {
+            point: _loss(math.hypot(miss, _FORECAST_ERROR), *space.distance(point))
+            for point, miss in zip(points, misses, strict=True)
+        }
+        return sorted(points, key=losses.__getitem__)
 
     def _polish(self) -> None:
-        """Spend what is left on neighbours of the best, and on undoing each of their changes."""
-        while room := self.budget - len(self.tried):
-            best = sorted(self.tried, key=lambda point: self._loss(self.tried[point]))
-            near = (
-                p for point in best for p in self.space.neighbours(point) if p not in self.tried
-            )
-            batch = list(itertools.islice(near, min(room, _BATCH)))
+        while room := min(self.budget - len(self.tried), _BATCH // 2):
+            batch = list(itertools.islice(self._promising() or self._neighbours(), room))
             if not batch:
                 return
             self._try(batch)

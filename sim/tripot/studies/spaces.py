@@ -7,6 +7,7 @@ from typing import Any
 
 Point = tuple[Any, ...]
 """A value for each axis."""
+_PAIRED = 150
 
 
 def is_number(value: Any) -> bool:
@@ -44,3 +45,12 @@ class Space:
 
     def single_changes(self) -> list[Point]:
         return sorted(dict.fromkeys(self.neighbours(self.home, math.inf)), key=self.distance)
+
+    def double_changes(self) -> list[Point]:
+        """Each two of the smallest single changes together."""
+        pairs = itertools.combinations(self.single_changes()[:_PAIRED], 2)
+        joined = (
+            tuple(a if a != home else b for a, b, home in zip(*pair, self.home, strict=True))
+            for pair in pairs
+        )
+        return list(dict.fromkeys(joined))

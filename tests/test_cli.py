@@ -1,10 +1,12 @@
 import json
+import os
 import subprocess
 import sys
 
 import pytest
 
 import tripot
+from support import process
 from tripot.cli.commands import app
 
 
@@ -87,3 +89,14 @@ def test_a_users_text_stays_text_in_a_spreadsheet(cli, tmp_path):
     (tmp_path / "=1+1.py").write_text("def choose(view):\n    return view.moves[0]")
     out = cli("simulate ruskof --strategy =1+1.py@compiled=no --games 1 --format csv").out
     assert out.splitlines()[1].startswith("2,1,'=1+1.py")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs a POSIX locale")
+def test_names_with_accents_work_in_an_ascii_locale(tmp_path):
+    study = '[[study]]\nname = "été"\ngame = "ruskof"\nrules = "règles.toml"\ngames = 10'
+    (tmp_path / "study.toml").write_text(study, "utf-8")
+    (tmp_path / "règles.toml").write_text("pot = 11")
+    plain = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    done = process("run", tmp_path / "study.toml", "--out", tmp_path / "out", env=plain)
+    assert done.returncode == 0, done.stderr
+    assert (tmp_path / "out" / "été.csv").exists()

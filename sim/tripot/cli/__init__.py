@@ -36,10 +36,17 @@ def _leave(status: int, message: str = "") -> NoReturn:
     sys.exit(status)
 
 
-def main() -> None:
+def _use_utf8() -> None:
+    if sys.getfilesystemencoding() == "ascii" and "utf8" not in sys._xoptions:
+        # No file with an accent in its name could be opened, and only a new start can change that.
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+
+
+def main() -> None:
+    _use_utf8()
     log.addHandler(_Messages())
     log.setLevel(logging.INFO)
     log.propagate = False

@@ -47,6 +47,9 @@ def _adapter(model: Any, name: str) -> TypeAdapter[Any]:
     return TypeAdapter(hint)
 
 
+_TYPES = ("str", "int", "float", "bool")
+
+
 class Settings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
@@ -91,7 +94,9 @@ class Settings(BaseModel):
 
     @classmethod
     def _explain(cls, problem: Any) -> str:
-        name = ".".join(part for part in problem["loc"] if isinstance(part, str))
+        # A place also holds positions in lists, and the types that a value was tried as.
+        parts = [part for part in problem["loc"] if isinstance(part, str)]
+        name = ".".join(part for part in parts if "[" not in part and part not in _TYPES)
         if problem["type"] in ("greater_than_equal", "less_than_equal") and cls.allowed(name):
             return f"{name} must be from {cls.range_text(name)}, not {problem['input']}"
         if problem["type"] == "missing":

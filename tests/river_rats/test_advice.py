@@ -101,7 +101,7 @@ def test_advice_on_a_point_in_a_record_ranks_the_moves_that_were_open():
         ('hand = "As 4h"', "As cannot be in both"),
         ('hand = "4h 5h 7h 8h"', "a hand has too many cards"),
         ("hand = 4", ": hand: input should be a valid string"),
-        ('hand = "4h"\nbeaten_rat = ""', ": beaten_rat: expected a name"),
+        ('hand = "4h"\nplayed = ""', ": played: expected a name"),
         ('hnad = "4h"', 'did you mean "hand"'),
         ('hand = "4h"\nplayed = "5h"', "must be in collective"),
     ],

@@ -1,44 +1,48 @@
-"""Collects one suit or equal ranks, and raises when it is ahead."""
+"""Collects one suit, and raises when it is ahead."""
 
 from tripot.river_rats.kit import (
+    DISCARD,
     DRAW,
     PASS,
     PLAY,
     RAISE,
+    SWAP,
     TAKE,
     WILD,
-    Card,
     Move,
     View,
-    count_rank,
     count_suit,
 )
 
-RAISE_ABOVE = 0.7  # A number in capitals is a setting: FILE.py@raise_above=0.8
-TAKE_ABOVE = 5
+RAISE_AT = 4  # A number in capitals is a setting: FILE.py@raise_at=5
 
 
-def fit(view: View, card: Card) -> float:
-    """How well a card goes with the collective hand, and with the cards in reach."""
-    near = view.hand + view.market + view.partner_cards
-    suited = 5 * count_suit(view.collective, card.suit) + count_suit(near, card.suit)
-    paired = 3 * count_rank(view.collective, card.rank) + count_rank(near, card.rank)
-    return max(suited, paired) + card.rank / 100
+def in_reach(view: View, suit: int) -> int:
+    return count_suit(view.collective + view.hand + view.market + view.partner_cards, suit)
 
 
-def score(view: View, move: Move) -> float:
-    if move.kind == PLAY:
-        return fit(view, move.card)
-    if move.kind == TAKE:
-        return fit(view, move.card) - TAKE_ABOVE
+def best_suit(view: View) -> int:
+    worth = [2 * count_suit(view.collective, suit) + in_reach(view, suit) for suit in range(4)]
+    return worth.index(max(worth))
+
+
+def score(view: View, move: Move, suit: int) -> float:
+    fits = move.card.suit == suit
+    if move.kind in (PLAY, TAKE):
+        return 2 if fits else -1
+    if move.kind == SWAP:
+        return 1 if move.other.suit == suit and not fits else -1
+    if move.kind == DISCARD:
+        return -1 if fits else 1
     if move.kind == RAISE:
-        return view.win_chance(view.collective) - RAISE_ABOVE
-    if move.kind == WILD and view.slots == 1:
-        return 20 * view.win_chance(view.collective_after(move)) - 10
-    return 0.0 if move.kind in (DRAW, PASS) else -1.0
+        return in_reach(view, suit) - RAISE_AT + 0.5
+    if move.kind == WILD:
+        return 3 if view.slots == 1 and view.win_chance(view.collective_after(move)) > 0.5 else -2
+    return 0 if move.kind in (DRAW, PASS) else -2
 
 
 def choose(view: View) -> Move:
     """Return one of view.moves."""
-    scores = [score(view, move) for move in view.moves]
+    suit = best_suit(view)
+    scores = [score(view, move, suit) for move in view.moves]
     return view.moves[scores.index(max(scores))]

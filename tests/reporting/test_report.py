@@ -126,6 +126,13 @@ def test_a_difference_is_claimed_only_where_the_intervals_support_it():
     )
 
 
+def test_findings_under_changed_rules_say_so():
+    changed = tripot.simulate("ruskof", set="pot=11", games=10, seed=1)
+    assert sentences(changed).startswith("The rules are changed here: pot=11.")
+    assert "house with pot=11" in str(changed)
+    assert "changed" not in sentences(tripot.simulate("ruskof", games=10, seed=1))
+
+
 def test_a_result_has_its_figures_and_shows_in_jupyter():
     result = tripot.simulate("river-rats", games=10, seed=1)
     assert len(result.figures()) == 5

@@ -121,3 +121,13 @@ def assignments(given: Any) -> dict[str, Any]:
         if table.setdefault(name, value) != value:
             raise InputError(f'"{name}" is given twice, as {table[name]} and as {value}')
     return table
+
+
+def shown(value: Any) -> str:
+    if isinstance(value, list):
+        return ",".join(map(shown, value))
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def changes_text(changes: Mapping[str, Any]) -> str:
+    return " ".join(f"{name}={shown(value)}" for name, value in changes.items())

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from tripot.core.findings import Findings
 from tripot.core.intervals import ALPHA, z_for
-from tripot.reporting.text import Row, describe, figure, split, varying
+from tripot.reporting.text import Row, changed_rules, describe, figure, split, varying
 
 MAX_SENTENCES = 5
 _NAMED = 3
@@ -188,7 +188,9 @@ def sentences_of(findings: Findings) -> list[str]:
     more = (
         [f"The table has {len(found) - MAX_SENTENCES} more."] if len(found) > MAX_SENTENCES else []
     )
+    changed = changed_rules(findings.meta)
     return [
+        *([f"The rules are changed here: {changed}."] if changed else []),
         *found[:MAX_SENTENCES],
         *more,
         *(f"Caution: {text}." for text in findings.meta["warnings"]),

@@ -3,9 +3,11 @@
 import math
 import textwrap
 from collections.abc import Sequence
+from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from tripot.core.findings import Findings
+from tripot.core.values import changes_text
 from tripot.reporting.formats import columns_of
 
 Row = dict[str, Any]
@@ -144,6 +146,13 @@ def sheets_of(findings: Findings) -> list[Sheet]:
     return [_flat(rows, meta)]
 
 
+def changed_rules(meta: Row) -> str:
+    """The rules file and the settings that a whole study was given, if any."""
+    options = meta.get("options", {})
+    file = [PurePath(options["rules"]).name] if "rules" in options else []
+    return " ".join([*file, changes_text(options.get("set", {}))]).strip()
+
+
 def title_of(meta: Row) -> str:
     if "title" in meta:
         return str(meta["title"])
@@ -155,7 +164,8 @@ def title_of(meta: Row) -> str:
     unit = "; differences in points, B minus A" * (
         meta["kind"] == "compare" and bool(meta["percent"])
     )
-    source = f"{meta['game']}, {meta['edition']}, seed {meta['seed']}"
+    rules = " with ".join(filter(None, [meta["edition"], changed_rules(meta)]))
+    source = f"{meta['game']}, {rules}, seed {meta['seed']}"
     return f"{subject}, with 95% intervals ({source}{unit})"
 
 

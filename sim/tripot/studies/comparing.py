@@ -12,7 +12,7 @@ from tripot.core.files import located
 from tripot.core.game import Row
 from tripot.core.intervals import ALPHA, Estimate, estimate, t_for, tango, value_of, z_for
 from tripot.core.selection import check_size
-from tripot.core.values import counted
+from tripot.core.values import changes_text, counted, shown
 from tripot.running.jobs import Job, PairTally
 from tripot.running.runner import Runner
 from tripot.studies.axes import varied_name
@@ -21,13 +21,11 @@ from tripot.studies.pooling import or_none
 from tripot.studies.study import (
     Series,
     Study,
-    changes_text,
     copies,
     extend,
     fresh_seed,
     grouped,
     play_until,
-    shown,
 )
 
 _EARLY_CAP = 200_000
@@ -173,6 +171,7 @@ class Comparison(Study):
         if self.options.stop_early:
             self._measure_again(runner, seed, all_series, rows)
         if self.options.ablate:
+            self.notes.append("B is the game with the named rule switched off.")
             groups = grouped(rows, lambda row: tuple(row[name] for name in self.by)).values()
             rows = [r for g in groups for r in sorted(g, key=lambda r: -abs(r["difference"] or 0))]
         if len(rows) > 1:

@@ -8,6 +8,7 @@ from typing import Any
 from tripot.core.game import Row
 from tripot.core.intervals import ALPHA, Estimate
 from tripot.core.selection import Selection
+from tripot.core.values import changes_text
 from tripot.running.jobs import Job
 from tripot.running.runner import Runner
 from tripot.studies.goals import Candidate, Goal
@@ -15,7 +16,7 @@ from tripot.studies.options import DEFAULT_CAP, BalanceOptions
 from tripot.studies.pooling import or_none
 from tripot.studies.searching import Search
 from tripot.studies.spaces import Space
-from tripot.studies.study import Series, changes_text, extend, fresh_seed, play_until
+from tripot.studies.study import Series, extend, fresh_seed, play_until
 
 _DRIFT = 0.05
 """With no target, evening out may move the overall rate by this much."""

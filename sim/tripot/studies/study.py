@@ -11,7 +11,7 @@ from tripot.core.errors import InputError, log
 from tripot.core.findings import Findings
 from tripot.core.game import Case, Row
 from tripot.core.selection import Selection, cautions
-from tripot.core.values import fold, one_of
+from tripot.core.values import fold, one_of, shown
 from tripot.running.jobs import Job
 from tripot.running.runner import Runner
 from tripot.studies.options import DEFAULT_CAP, DEFAULT_GAMES, StudyOptions
@@ -39,16 +39,6 @@ def copies(cases: Sequence[Case]) -> int:
 def fresh_seed(seed: int) -> int:
     """A seed for measuring again what another seed helped to pick."""
     return (seed + 1_000_000_007) % 2**63
-
-
-def shown(value: Any) -> str:
-    if isinstance(value, list):
-        return ",".join(map(shown, value))
-    return str(value).lower() if isinstance(value, bool) else str(value)
-
-
-def changes_text(changes: Mapping[str, Any]) -> str:
-    return " ".join(f"{name}={shown(value)}" for name, value in changes.items())
 
 
 class Series:

@@ -9,11 +9,12 @@ from tripot.core.errors import InputError
 from tripot.core.files import located
 from tripot.core.game import Case, Cell, Row
 from tripot.core.selection import check_size
+from tripot.core.values import changes_text
 from tripot.running.runner import Runner
 from tripot.studies.axes import axes_of
 from tripot.studies.options import SweepOptions
 from tripot.studies.simulating import Simulation
-from tripot.studies.study import Series, changes_text
+from tripot.studies.study import Series
 
 
 class Sweep(Simulation):

@@ -41,6 +41,13 @@ def _agreement(shift: float, after: Row, before: Row, name: str) -> str:
     return "unclear" if abs(gap) <= noise else "yes" if gap * shift > 0 else "no"
 
 
+def _leaders(ranked: list[Candidate], top: int) -> list[Candidate]:
+    """The smallest changes may have fitted by luck, so the surest of the others go on too."""
+    smallest, others = ranked[: top + _SPARE_FINALISTS], ranked[top + _SPARE_FINALISTS :]
+    surest = sorted((other for other in others if other.within), key=lambda c: c.miss.high)
+    return smallest + surest[:_SPARE_FINALISTS]
+
+
 @dataclass
 class Mending:
     """`selection` holds this mode alone. A goal with no target keeps the present rate."""
@@ -119,7 +126,7 @@ class Mending:
         present = self._survey(runner, fresh)
         space = Space(self.selection.variant.rules(self.mode).flat(), self.axes)
         search = Search(runner, self.goal, space, lambda c: self.series(c, seed), present.games)
-        leaders = search.run(self.options.trials, top, seed)[: top + _SPARE_FINALISTS]
+        leaders = _leaders(search.run(self.options.trials, top, seed), top)
         finalists = [replace(leader, series=leader.series.reseeded(fresh)) for leader in leaders]
         extend(runner, {finalist.series: present.games for finalist in finalists})
         for finalist in finalists:

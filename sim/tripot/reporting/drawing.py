@@ -103,7 +103,7 @@ def dots(
 ) -> Figure:
     """A line of the figure for each label. `band` marks a target, or with no width a zero."""
     labels = list(dict.fromkeys(point[0] for points in sets.values() for point in points))
-    names = [textwrap.fill(str(label)[:120], 26, break_on_hyphens=False) for label in labels]
+    names = [textwrap.fill(str(label)[:120], 26) for label in labels]
     pitch = 0.1 + 0.15 * max(name.count("\n") + 1 for name in names) + 0.04 * (len(sets) - 1)
     figure, axes = canvas(title, 1.4 + pitch * len(labels))
     handles = []

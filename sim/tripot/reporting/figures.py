@@ -16,6 +16,8 @@ from tripot.reporting.text import Row, describe, split, varying
 MAX_CHARTS = 32
 _MAX_LINES = 7
 _MAX_DOTS = 40
+_MAX_LETTERS_ACROSS = 60
+"""Names that are longer together go down the side."""
 _HAND_TALLIES = {"won_with_": "won with", "lost_with_": "lost with", "lost_to_": "lost to"}
 _ACROSS = ("tokens", "position", "starts", "players", "seat", "mode")
 """What goes along the bottom, in order of preference."""
@@ -48,7 +50,8 @@ def _titled(subject: str, row: Row, names: Sequence[str]) -> str:
 def _curves(rows: list[Row], meta: Row, across: str, labels: Sequence[str], subject: str) -> Drawn:
     """As many of the other labels as fit become lines, and the rest separate figures."""
     value, others = meta["value"], [name for name in labels if name != across]
-    lines = varying(rows, others)
+    lines, percent = varying(rows, others), value in meta["percent"]
+    names = {row[across] for row in rows if isinstance(row[across], str)}
     while len(split(rows, lines)) > _MAX_LINES:
         lines.pop()
     apart = [name for name in others if name not in lines]
@@ -58,13 +61,12 @@ def _curves(rows: list[Row], meta: Row, across: str, labels: Sequence[str], subj
             describe(line[0], lines): _points(line, lambda row: row[across], value)
             for line in split(group, lines).values()
         }
-        if any(sets.values()):
-            yield (
-                title,
-                drawing.curves(
-                    title, sets, _words(across), _words(value), value in meta["percent"]
-                ),
-            )
+        if not any(sets.values()):
+            continue
+        if len(names) <= _MAX_DOTS and sum(map(len, names)) > _MAX_LETTERS_ACROSS:
+            yield title, drawing.dots(title, sets, _words(value), percent)
+        else:
+            yield title, drawing.curves(title, sets, _words(across), _words(value), percent)
 
 
 def _dots(rows: list[Row], meta: Row, labels: Sequence[str], subject: str) -> Drawn:

@@ -46,7 +46,14 @@ def test_ctrl_c_ends_a_run_that_would_take_days(tmp_path, strategy):
         f"--strategy={strategy}",
         f"--out={tmp_path}",
     ]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as run:
+
+    def at_a_terminal():
+        """A shell's background job ignores Ctrl-C, and its children would too."""
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    with subprocess.Popen(
+        command, stderr=subprocess.PIPE, text=True, preexec_fn=at_a_terminal
+    ) as run:
         try:
             if strategy == "heuristic":
                 assert any("To shorten it" in line for line in run.stderr)

@@ -48,6 +48,21 @@ def test_memory_and_randomness_work_alike_both_ways(tmp_path, caplog):
     assert "plain Python" not in caplog.text
 
 
+@pytest.mark.parametrize(
+    ("game", "pull"),
+    [("river-rats", "view.rat_cards[0].rank"), ("ruskof", "Own(1, 2).value + Own(1, 2).random")],
+)
+def test_a_field_may_share_its_name_with_a_method_of_any_view(tmp_path, caplog, game, pull):
+    importlib.import_module("tripot.ruskof.kit")  # It has `rank`, `value` and `random`.
+    (file := tmp_path / "fields.py").write_text(
+        "from collections import namedtuple\n"
+        "Own = namedtuple('Own', 'value random')\n"
+        f"def choose(view):\n    return view.moves[({pull}) % len(view.moves)]"
+    )
+    assert played(game, str(file), games=5) == played(game, f"{file}@compiled=no", games=5)
+    assert "plain Python" not in caplog.text
+
+
 def test_a_constant_is_a_setting(cli):
     cli("strategies --new ruskof mine.py")
     plain = "mine.py@compiled=no"

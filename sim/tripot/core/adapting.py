@@ -5,12 +5,11 @@ import re
 import warnings
 import weakref
 from collections.abc import Callable
-from functools import lru_cache, wraps
+from functools import lru_cache
 from types import FunctionType, ModuleType
 from typing import Any, NamedTuple
 
-from numba import njit, types
-from numba.extending import overload_method
+from numba import njit
 
 from tripot.core.errors import log
 from tripot.core.player import FAILED, Player
@@ -33,27 +32,6 @@ class Kit(NamedTuple):
     """`(view, rules, player)` to the readable view."""
     encode: Callable[..., int]
     """`(view, rules, move)` to the move's code, or FAILED if it is not legal."""
-
-
-_methods: dict[str, dict[type, Any]] = {}
-"""By name and class. numba takes one entry a name, so methods that share one share a signature."""
-
-
-def _finder(method: Any) -> Any:
-    @wraps(method)
-    def find(view: Any, *_: Any) -> Any:
-        return _methods[method.__name__].get(view.instance_class)
-
-    return find
-
-
-def compile_methods(kind: Any) -> None:
-    """Let compiled code call the public methods of a NamedTuple."""
-    for name, method in vars(kind).items():
-        if isinstance(method, FunctionType) and not name.startswith("_"):
-            if name not in _methods:
-                overload_method(types.BaseNamedTuple, name)(_finder(method))
-            _methods.setdefault(name, {})[kind] = method
 
 
 class _Line(Struct):

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 import numpy as np
 from numba.extending import register_jitable
 
-from tripot.core.adapting import compile_methods
 from tripot.core.player import next_random
 from tripot.river_rats.moves import (
     DISCARD,
@@ -41,6 +40,7 @@ from tripot_evaluators.cards import (
 )
 from tripot_evaluators.cards import JOKER as _JOKER_MASK
 from tripot_evaluators.jit import kernel
+from tripot_evaluators.jit.methods import compile_methods
 from tripot_evaluators.jit.structs import Struct, scratch
 from tripot_evaluators.ranking import (
     FLUSH,

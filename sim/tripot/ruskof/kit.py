@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numba.extending import register_jitable
 
-from tripot.core.adapting import compile_methods
 from tripot.core.player import next_random
 from tripot.ruskof.moves import THROWS
 from tripot_evaluators.combinations import OF_THROW
 from tripot_evaluators.jit import kernel
+from tripot_evaluators.jit.methods import compile_methods
 from tripot_evaluators.jit.structs import Array
 
 __all__ = ["NO_DICE", "Move", "View"]

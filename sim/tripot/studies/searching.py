@@ -132,12 +132,14 @@ class Search:
 
     def _promising(self) -> list[Point]:
         """Double changes and changes to the best, by how well they should meet the target."""
+        if self.goal.even:
+            return []
         space, bar = self.space, self._bar()
         near = (p for best in self._best_points()[:_BATCH] for p in space.neighbours(best, _REACH))
-        fresh = dict.fromkeys([*space.double_changes(), *near])
+        fresh = dict.fromkeys([*space.double_changes, *near])
         points = [p for p in fresh if p not in self.tried and space.distance(p) < bar]
         levels = {p: c.level for p, c in self.tried.items() if c and math.isfinite(c.miss.value)}
-        if self.goal.even or not (points and levels):
+        if not (points and levels):
             return []
         misses = forecast_misses(space, self.goal, levels, points)
         losses = {

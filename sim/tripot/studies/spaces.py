@@ -3,6 +3,7 @@
 import itertools
 import math
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from typing import Any
 
 Point = tuple[Any, ...]
@@ -46,6 +47,7 @@ class Space:
     def single_changes(self) -> list[Point]:
         return sorted(dict.fromkeys(self.neighbours(self.home, math.inf)), key=self.distance)
 
+    @cached_property
     def double_changes(self) -> list[Point]:
         """Each two of the smallest single changes together."""
         pairs = itertools.combinations(self.single_changes()[:_PAIRED], 2)

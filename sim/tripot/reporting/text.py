@@ -7,7 +7,7 @@ from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from tripot.core.findings import Findings
-from tripot.core.values import changes_text
+from tripot.core.values import changes_text, counted
 from tripot.reporting.formats import columns_of
 
 Row = dict[str, Any]
@@ -91,7 +91,7 @@ def describe(row: Row, names: Sequence[str]) -> str:
 
     def words(name: str) -> str:
         if name == "players":
-            return f"{row[name]} player{'s' * (row[name] != 1)}"
+            return counted(row[name], "player")
         if name == "starts":
             return "starting" if row[name] else "not starting"
         plain = name in ("mode", "strategy", "change", "changes")

@@ -21,19 +21,22 @@ import numba
 import numpy as np
 from phevaluator import evaluate_cards
 
-import tripot
-from tripot_evaluators import cards, dice, poker
+from benchmark_against import compare
+from workloads import (
+    AVX2_ALONE,
+    DEALS,
+    HANDS,
+    NAMES,
+    THROWS,
+    TRIPOT,
+    WORKLOADS,
+    Work,
+    hands,
+    throws,
+)
 
-HANDS = 100_000
-THROWS = 1_000_000
 TURNS = 5
-TRIPOT = [sys.executable, "-P", "-m", "tripot"]
-NAMES = [rank + suit for rank in "23456789TJQKA" for suit in "cdhs"]
-DEALS = np.random.default_rng(0).random((HANDS, 52)).argsort(axis=1)
 SEVENS = DEALS[:, :7].tolist()
-
-Work = Callable[[], float]
-"""Does something, and says how many units that was."""
 
 
 def rates(*works: Work, clock: Callable[[], float] = time.process_time) -> list[float]:
@@ -55,11 +58,11 @@ def show(
     print(f"{what:<46}{figure:>14}{ratio:>10.4g} {unit:<8}{target:<16}{verdict}", flush=True)
 
 
-def looped(score: Callable[[Any], object], hands: list[Any]) -> Work:
+def looped(score: Callable[[Any], object], deals: list[Any]) -> Work:
     def work() -> float:
-        for hand in hands:
+        for hand in deals:
             score(hand)
-        return len(hands)
+        return len(deals)
 
     return work
 
@@ -77,16 +80,10 @@ def in_p(what: str, work: Work, least: float = 0) -> float:
 
 
 def evaluator(ompeval: str | None) -> None:
-    masks = np.array([cards.parse_cards(name) for name in NAMES], np.uint64)
-
-    def batch(size: int) -> Work:
-        hands = np.bitwise_or.reduce(masks[DEALS[:, :size]], axis=1)
-        return lambda: sum(len(poker.evaluate_many(hands)) for _ in range(500))
-
     for size in (7, 8, 10):
-        in_p(f"evaluate_many, {size} cards", batch(size), 300)
+        in_p(f"evaluate_many, {size} cards", hands(size), 300)
     if ompeval:
-        pairs = [(rates(batch(7))[0], float(subprocess.check_output([ompeval]))) for _ in range(3)]
+        pairs = [(rates(hands(7))[0], float(subprocess.check_output([ompeval]))) for _ in range(3)]
         ours, theirs = map(max, zip(*pairs, strict=True))
         show("  7 cards, against OMPEval's", f"{theirs:,.0f}/s", ours / theirs, "times", 1.2)
 
@@ -98,12 +95,12 @@ def peers() -> None:
         in_p("eval7", looped(eval7.evaluate, [list(map(eval7.Card, hand)) for hand in named]))
     with suppress(ImportError):
         treys = import_module("treys")
-        score, hands = treys.Evaluator().evaluate, [list(map(treys.Card.new, h)) for h in named]
-        in_p("treys", looped(lambda hand: score(hand[:2], hand[2:]), hands[:5000]))
+        score, deals = treys.Evaluator().evaluate, [list(map(treys.Card.new, h)) for h in named]
+        in_p("treys", looped(lambda hand: score(hand[:2], hand[2:]), deals[:5000]))
     with suppress(ImportError):
         kit = import_module("pokerkit")
-        hands = [tuple(kit.Card.parse("".join(hand))) for hand in named[:300]]
-        in_p("pokerkit", looped(kit.StandardHighHand.from_game, hands))
+        deals = [tuple(kit.Card.parse("".join(hand))) for hand in named[:300]]
+        in_p("pokerkit", looped(kit.StandardHighHand.from_game, deals))
 
 
 def dice_roller() -> None:
@@ -115,22 +112,14 @@ def dice_roller() -> None:
     others = [
         with_numpy(g, k) for g in generators for k in (np.uint8, np.uint16, np.uint32, np.int64)
     ]
-    ours, *theirs = rates(lambda: sum(dice.roll(THROWS, seed).size for seed in range(50)), *others)
+    ours, *theirs = rates(throws, *others)
     show("dice, against NumPy's fastest", f"{ours:,.0f}/s", ours / max(theirs), "times", 4)
 
 
 def engines() -> None:
-    def rounds(strategy: str, games: int) -> Work:
-        options = {"strategy": strategy, "games": games, "mode": "normal", "by": "mode"}
-        return lambda: tripot.simulate("river-rats", **options, seed=1, workers=1).rows[0]["rounds"]
-
-    def sessions() -> float:
-        return tripot.simulate("ruskof", games=1e6, seed=1, workers=1).rows[0]["games"]
-
-    in_p("River Rats rounds, naive", rounds("naive", 50_000), 2)
-    in_p("River Rats rounds, heuristic", rounds("heuristic", 1500), 0.1)
-    in_p("River Rats rounds, learned", rounds("learned", 150), 0.005)
-    in_p("Ruskof sessions, two greedy players", sessions, 0.7)
+    for name, workload in WORKLOADS.items():
+        if name.startswith(("River Rats rounds", "Ruskof")):
+            in_p(name, workload.work)
 
 
 def simulation(*options: str, **environment: str) -> "subprocess.Popen[bytes]":
@@ -186,11 +175,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--ompeval", help="a program that prints OMPEval's 7-card hands a second")
     parser.add_argument("--simd-only", action="store_true", help="the evaluator and the dice")
+    parser.add_argument("--against", metavar="COMMIT", help="measure in turns with that commit")
+    parser.add_argument("--only", default="", help="with --against: the lines that hold this text")
     asked = parser.parse_args()
     processor = numba.config.CPU_NAME or import_module("llvmlite.binding").get_host_cpu_name()
     print(
         f"{platform.machine()} {processor}, numba {numba.__version__}, P = {rates(unit)[0]:,.0f}/s"
     )
+    if asked.against:
+        compare(asked.against, asked.only)
+        return
     evaluator(asked.ompeval)
     dice_roller()
     if asked.simd_only:
@@ -200,7 +194,7 @@ def main() -> None:
     processes()
     if np._core._multiarray_umath.__cpu_features__.get("AVX2"):  # type: ignore[attr-defined]
         print("\nWith AVX2 alone:", flush=True)
-        avx2 = os.environ | {"NUMBA_CPU_NAME": "x86-64-v3", "NUMBA_CPU_FEATURES": ""}
+        avx2 = os.environ | AVX2_ALONE
         subprocess.check_call(
             [sys.executable, Path(__file__), *sys.argv[1:], "--simd-only"], env=avx2
         )

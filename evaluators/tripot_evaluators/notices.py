@@ -4,3 +4,7 @@ from collections.abc import Callable
 
 on_compile: list[Callable[[], None]] = []
 """Called whenever a kernel is not in the cache and is about to be compiled."""
+
+
+class CannotCompile(RuntimeError):
+    """numba is switched off."""

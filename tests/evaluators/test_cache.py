@@ -1,4 +1,3 @@
-import ast
 import os
 import shutil
 import subprocess
@@ -7,6 +6,7 @@ import sys
 import pytest
 
 from support import ROOT
+from tripot_evaluators.jit.fingerprint import fingerprint
 
 PROGRAM = """
 from tripot_evaluators import dice, notices
@@ -45,9 +45,25 @@ def test_an_edit_or_upgrade_of_a_callee_in_another_file_is_noticed(install, tmp_
     assert compiled
     assert after != before
 
-    for file in cache.rglob("*.nbc"):
-        file.write_bytes(file.read_bytes()[:100])
-    assert run(install, cache) == (True, after)
+
+def test_an_edit_to_what_a_kernel_does_not_use_costs_no_compilation(install, tmp_path):
+    _, before = run(install, tmp_path / "cache")
+    callee = install / "luck.py"
+    callee.write_text("# A comment.\n" + callee.read_text().replace("2.0**-53", "2.0**-52"))
+    assert run(install, tmp_path / "cache") == (False, before)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [lambda data: data[:100], lambda data: data[:4096] + bytes(4096) + data[8192:]],
+    ids=["cut short", "a block of zeros"],
+)
+def test_a_damaged_file_costs_one_compilation(install, tmp_path, damage):
+    cache = tmp_path / "cache"
+    _, before = run(install, cache)
+    (file,) = cache.iterdir()
+    file.write_bytes(damage(file.read_bytes()))
+    assert [run(install, cache), run(install, cache)] == [(True, before), (False, before)]
 
 
 def test_a_read_only_install_with_no_writable_cache_still_runs(install, tmp_path):
@@ -59,11 +75,31 @@ def test_a_read_only_install_with_no_writable_cache_still_runs(install, tmp_path
     assert sorted(install.rglob("*")) == files
 
 
-def test_the_source_imports_only_in_the_form_that_the_cache_follows():
-    for root in ("evaluators", "sim", "strategies"):
-        for file in (ROOT / root).rglob("*.py"):
-            for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
-                if isinstance(node, ast.ImportFrom):
-                    assert node.level == 0, file
-                elif isinstance(node, ast.Import) and file.parent.name != "cli":
-                    assert not node.names[0].name.startswith("tripot"), file
+PARTS = """
+import numpy as np
+from typing import NamedTuple
+from tripot_evaluators.jit.structs import Struct
+LIMIT, TABLE = 1, np.array([2])
+class Room(Struct):
+    width: int
+class Pair(NamedTuple):
+    low: int
+    def method(self):
+        return 3
+def helper(extra=4):
+    return [5 for _ in range(LIMIT)], TABLE, Room, Pair
+def closure(held):
+    return lambda: (helper(), held)
+main = closure(6)
+"""
+
+
+@pytest.mark.parametrize("part", [*"123456", "width", "low"])
+def test_a_fingerprint_covers_all_that_a_function_uses(part):
+    def digest(code):
+        space = {"__name__": "mine"}
+        exec(code, space)
+        return fingerprint(space["main"])
+
+    edited = PARTS.replace(part, "7" if part.isdigit() else "other")
+    assert digest(PARTS) == digest(PARTS + "unused = 1") != digest(edited)

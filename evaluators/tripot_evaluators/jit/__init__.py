@@ -3,11 +3,19 @@
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
-from numba import njit, types
+from numba import config, njit, types
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin, register_jitable
 
 from tripot_evaluators.jit.cache import attach_cache
+from tripot_evaluators.jit.pipelines import HELPER, KERNEL
+from tripot_evaluators.notices import CannotCompile
+
+if config.DISABLE_JIT:
+    raise CannotCompile(
+        "Tripot's engines only run compiled, so unset NUMBA_DISABLE_JIT; "
+        "to debug a strategy as plain Python, add @compiled=no"
+    )
 
 F = TypeVar("F", bound=Callable[..., Any])
 Emitter = Callable[..., Any]
@@ -18,26 +26,29 @@ _OPTIONS = {"error_model": "numpy", "_nrt": False}
 
 def kernel(function: F) -> F:
     """An entry to compiled code: Python calls it, it frees the GIL, and it is cached on disk."""
-    dispatcher = njit(nogil=True, no_cfunc_wrapper=True, **_OPTIONS)(function)
+    dispatcher = njit(nogil=True, no_cfunc_wrapper=True, pipeline_class=KERNEL, **_OPTIONS)(
+        function
+    )
     attach_cache(dispatcher)
     return cast(F, dispatcher)
 
 
 def allocating(function: F) -> F:
     """A kernel that may make lists and arrays."""
-    dispatcher = njit(no_cfunc_wrapper=True)(function)
+    dispatcher = njit(no_cfunc_wrapper=True, pipeline_class=KERNEL)(function)
     attach_cache(dispatcher)
     return cast(F, dispatcher)
 
 
 def compiled(function: F) -> F:
     """A function that kernels call. Called from Python, it stays plain Python."""
-    return cast(F, register_jitable(**_OPTIONS)(function))
+    return cast(F, register_jitable(pipeline_class=HELPER, **_OPTIONS)(function))
 
 
 def inlined(function: F) -> F:
     """A `compiled` function that is always merged into its caller."""
-    return cast(F, register_jitable(forceinline=True, **_OPTIONS)(function))
+    vars(function)["inlined"] = True  # for its fingerprint
+    return cast(F, register_jitable(forceinline=True, pipeline_class=HELPER, **_OPTIONS)(function))
 
 
 def primitive(plan: Callable[..., tuple[Any, Emitter] | None]) -> Callable[[F], F]:

@@ -1,11 +1,12 @@
-"""A disk cache for compiled code that cannot go stale.
+"""A disk cache for compiled code that cannot go stale, and heals when it is damaged.
 
-numba's own cache watches only the file that defines a function. Ours keeps each module's code in
-a folder named after a digest of that module and of every Tripot module that it imports.
+numba's own cache watches only the file that defines a function. Ours names each file after the
+function's fingerprint, and starts it with a checksum.
 """
 
 import hashlib
 import os
+import pickle
 import re
 import shutil
 import sys
@@ -18,46 +19,33 @@ from typing import Any
 
 import numba
 import numpy as np
-from numba.core import caching
+from numba.core import caching, compiler, serialize
 from numba.core.runtime import rtsys
 from platformdirs import user_cache_path
 
+from tripot_evaluators.jit.fingerprint import fingerprint
 from tripot_evaluators.notices import on_compile
 
 _UNUSED_SECONDS = 30 * 24 * 3600
-_IMPORT = re.compile(r"^from (tripot[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
-_FOLDER_NAME = re.compile(r"tripot[\w.]*-[0-9a-f]{20}")
+_OUR_NAMES = re.compile(r"tripot[\w.]*-[0-9a-f]{20,24}(\.\w+)?")
+_CHECKSUM_BYTES = 32
 
 
 @cache
-def _source(module: str) -> str:
-    path = getattr(sys.modules.get(module), "__file__", None)
-    return Path(path).read_text(encoding="utf-8") if path else ""
-
-
-def _imported(module: str, found: set[str]) -> set[str]:
-    """The module and all that it imports from Tripot, directly or not."""
-    if module not in found and module in sys.modules:
-        found.add(module)
-        for package, names in _IMPORT.findall(_source(module)):
-            _imported(package, found)
-            for name in re.findall(r"\w+", names):
-                _imported(f"{package}.{name}", found)
-    return found
-
-
-def _digest(module: str) -> str:
-    settings = (numba.__version__, np.__version__, sys.version, numba.config.BOUNDSCHECK)
-    sources = [_source(name) for name in sorted(_imported(module, set()))]
-    return hashlib.sha256(repr((settings, sources)).encode()).hexdigest()[:20]
+def _toolkit() -> list[Any]:
+    """What all compiled code depends on."""
+    sources = [file.read_bytes() for file in sorted(Path(__file__).parent.glob("*.py"))]
+    versions = [numba.__version__, np.__version__, sys.version]
+    return [hashlib.sha256(b"".join(sources)).digest(), *versions, numba.config.BOUNDSCHECK]
 
 
 def _forget_unused(root: Path) -> None:
-    for folder in root.iterdir():
+    for path in root.iterdir():
         with suppress(OSError):
-            unused = time.time() - folder.stat().st_mtime > _UNUSED_SECONDS
-            if unused and _FOLDER_NAME.fullmatch(folder.name):
-                shutil.rmtree(folder)
+            if _OUR_NAMES.fullmatch(path.name) and (
+                time.time() - path.stat().st_mtime > _UNUSED_SECONDS
+            ):
+                shutil.rmtree(path) if path.is_dir() else path.unlink()
 
 
 @cache
@@ -73,56 +61,42 @@ def _root() -> Path | None:
     return root
 
 
-@cache
-def _folder(module: str) -> str:
-    return f"{_root()}{os.sep}{module}-{_digest(module)}"
-
-
-class _Locator(caching._CacheLocator):
-    def __init__(self, function: Any, path: str) -> None:
-        self._function = function
-        self._py_file = path
-
-    @classmethod
-    def from_function(cls, function: Any, path: str) -> "_Locator":
-        return cls(function, path)
-
-    def get_cache_path(self) -> str:
-        return _folder(self._function.__module__)
-
-    def get_source_stamp(self) -> int:
-        return 0  # The folder's name is the stamp.
-
-    def get_disambiguator(self) -> str:
-        return str(self._function.__code__.co_firstlineno)
-
-
-class _Files(caching.CompileResultCacheImpl):
-    _locator_classes = (_Locator,)
-
-
-class _Cache(caching.FunctionCache):
+class _Cache(caching.NullCache):
     """A damaged file or a full disk costs a compilation, never the run."""
 
-    _impl_class = _Files
+    def __init__(self, function: Any) -> None:
+        self._function = function
+
+    def _file(self, root: Path, signature: Any, context: Any) -> Path:
+        processor = context.codegen().magic_tuple()
+        digest = fingerprint(self._function, str(signature), processor, _toolkit())
+        return root / f"tripot-{digest}.code"
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        found = None
-        if _root():
+        if root := _root():
             with suppress(Exception):
-                # numba's own method first imports all that compiling needs: half a second.
-                rtsys.initialize(context)
-                found = self._load_overload(signature, context)
-                os.utime(self.cache_path)
-        if found is None:
-            for listener in list(on_compile):
-                listener()
-        return found
+                file = self._file(root, signature, context)
+                data = file.read_bytes()
+                checksum, code = data[:_CHECKSUM_BYTES], data[_CHECKSUM_BYTES:]
+                if hashlib.sha256(code).digest() == checksum:
+                    # numba's own cache first imports all that compiling needs: half a second.
+                    rtsys.initialize(context)
+                    result = compiler.CompileResult._rebuild(context, *pickle.loads(code))
+                    with suppress(OSError):
+                        os.utime(file)
+                    return result
+        for listener in list(on_compile):
+            listener()
+        return None
 
     def save_overload(self, signature: Any, result: Any) -> None:
-        if _root():
+        if (root := _root()) and not result.library.has_dynamic_globals:
             with suppress(Exception):
-                super().save_overload(signature, result)
+                file = self._file(root, signature, result.target_context)
+                code = serialize.dumps(result._reduce())
+                draft = file.with_suffix(f".{os.getpid()}")
+                draft.write_bytes(hashlib.sha256(code).digest() + code)
+                draft.replace(file)
 
 
 def attach_cache(dispatcher: Any) -> None:

@@ -22,7 +22,8 @@ _BYTES = ir.IntType(8).as_pointer()
 
 
 class _StructClass(type):
-    pass
+    def layout(cls) -> np.dtype[Any]:
+        return dtype_of(cls)
 
 
 class Struct(metaclass=_StructClass):

@@ -9,8 +9,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from tripot.core.options import TableOptions
-from tripot.core.selection import Selection
+from tripot.game.options import TableOptions
+from tripot.game.selection import Selection
 from tripot.river_rats.game import GAME
 from tripot.river_rats.sitting import RiverRatsSitting
 from tripot_evaluators.jit.structs import address_of

@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import assume
 from hypothesis import strategies as st
 
-from tripot.core.errors import InputError
+from tripot.config.errors import InputError
 from tripot.river_rats import engine
 from tripot.river_rats.moves import format_move, parse_move
 from tripot.river_rats.rules import RULEBOOK, RiverRatsSettings

@@ -9,9 +9,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from tripot.core.options import TableOptions
-from tripot.core.registry import find_game
-from tripot.core.selection import Selection
+from tripot.game.options import TableOptions
+from tripot.game.registry import find_game
+from tripot.game.selection import Selection
 
 ROOT = Path(__file__).resolve().parent.parent
 SAMPLES = ROOT / "tests" / "samples"

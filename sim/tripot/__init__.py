@@ -6,7 +6,7 @@ Each function is the command of the same name, and takes that command's options 
 from tripot.api.games import advise, odds, play, replay, solve, train
 from tripot.api.reference import hand, rules, strategies
 from tripot.api.studies import balance, compare, load, report, run, simulate, sweep
-from tripot.core.errors import InputError, RunError
+from tripot.config.errors import InputError, RunError
 from tripot.reporting.result import Result
 from tripot.version import __version__
 

@@ -8,7 +8,7 @@ import subprocess
 import pytest
 
 import tripot
-from tripot.core.findings import Findings
+from tripot.game.findings import Findings
 from tripot.reporting.sentences import sentences_of
 
 HOSTILE = "<img src=x onerror=alert(1)> $\\frac$ &"

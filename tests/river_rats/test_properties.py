@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from scenes import places, run_on_tape, seated, tables
 from support import ROOT
-from tripot.core.game import Case
-from tripot.core.registry import installed
-from tripot.core.strategy import Bot
+from tripot.bots.strategy import Bot
+from tripot.game.interface import Case
+from tripot.game.registry import installed
 from tripot.river_rats import engine
 from tripot.river_rats.moves import CARDS_NAMED, card_in, incoming, kind_of, move_of
 from tripot.river_rats.sitting import RiverRatsSitting

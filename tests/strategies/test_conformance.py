@@ -5,8 +5,8 @@ import pytest
 
 import tripot
 from support import cases, counts_of, write_records
-from tripot.core.registry import GAMES, find_game, installed
-from tripot.core.strategy import Bot
+from tripot.bots.strategy import Bot
+from tripot.game.registry import GAMES, find_game, installed
 from tripot_evaluators.jit.structs import address_of
 
 VARIANTS = {

@@ -5,9 +5,9 @@ import pytest
 from scipy.stats import binomtest, multinomial
 
 import tripot
-from tripot.core.intervals import tango, z_for
-from tripot.core.measures import Moments
-from tripot.studies.evenness import spread
+from tripot.stats.evenness import spread
+from tripot.stats.intervals import tango, z_for
+from tripot.stats.measures import Moments
 
 RUNS = 400
 

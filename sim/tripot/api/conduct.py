@@ -4,14 +4,14 @@ from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 
-from tripot.core.errors import InputError, RunError, log
-from tripot.core.findings import Findings
-from tripot.core.game import Row
-from tripot.core.progress import duration
-from tripot.core.selection import pick_seed
-from tripot.core.values import counted
+from tripot.config.errors import InputError, RunError, log
+from tripot.config.values import counted
+from tripot.game.findings import Findings
+from tripot.game.interface import Row
+from tripot.game.selection import pick_seed
 from tripot.reporting.folder import Folder
 from tripot.running.pools import Pool, Threads, every_core
+from tripot.running.progress import duration
 from tripot.running.runner import Runner, kind_of
 from tripot.running.store import Store
 from tripot.studies.options import RunOptions

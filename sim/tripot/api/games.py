@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import Any
 
 from tripot.api.signatures import takes
-from tripot.core.errors import InputError, log
-from tripot.core.files import check_writable, located, write_file
-from tripot.core.findings import Findings
-from tripot.core.options import MAX_GAMES, TableOptions, Text
-from tripot.core.registry import GAMES, find_game, game_name
-from tripot.core.settings import Whole, setting
+from tripot.config.errors import InputError, log
+from tripot.config.files import check_writable, located, write_file
+from tripot.config.settings import Whole, setting
+from tripot.game.findings import Findings
+from tripot.game.options import MAX_GAMES, TableOptions, Text
+from tripot.game.registry import GAMES, find_game, game_name
 from tripot.reporting.result import Result
 
 
@@ -20,7 +20,7 @@ class PlayOptions(TableOptions):
 
 
 def _add_record(path: Path, record: dict[str, Any]) -> None:
-    from tripot.core.records import format_record, read_records
+    from tripot.game.records import format_record, read_records
 
     earlier = (
         [old for _, old in read_records(path)] if path.is_file() and path.stat().st_size else []
@@ -31,7 +31,7 @@ def _add_record(path: Path, record: dict[str, Any]) -> None:
 @takes(PlayOptions)
 def play(name: str, /, **options: Any) -> Result:
     """Tell one game, move by move. Its rows are its rounds, and `meta["record"]` its record."""
-    from tripot.core.selection import Selection, cautions, pick_seed
+    from tripot.game.selection import Selection, cautions, pick_seed
 
     asked = PlayOptions.of(options)
     selection = Selection.of(name, asked, every_mode=False)
@@ -54,8 +54,8 @@ def play(name: str, /, **options: Any) -> Result:
 
 def replay(file: str | Path) -> Result:
     """Check game records against the engine: a row for each, and `meta["passed"]` for all."""
-    from tripot.core.game import Mismatch
-    from tripot.core.records import game_of, read_records
+    from tripot.game.interface import Mismatch
+    from tripot.game.records import game_of, read_records
 
     rows = []
     for line, record in read_records(file):

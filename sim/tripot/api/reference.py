@@ -4,13 +4,13 @@ from pathlib import Path
 from typing import Any
 
 from tripot.api.signatures import takes
-from tripot.core.errors import InputError
-from tripot.core.files import write_file
-from tripot.core.findings import Findings
-from tripot.core.options import RulesOptions, Text
-from tripot.core.registry import GAMES, find_game, game_name, installed
-from tripot.core.settings import setting
-from tripot.core.values import one_of
+from tripot.config.errors import InputError
+from tripot.config.files import write_file
+from tripot.config.settings import setting
+from tripot.config.values import one_of
+from tripot.game.findings import Findings
+from tripot.game.options import RulesOptions, Text
+from tripot.game.registry import GAMES, find_game, game_name, installed
 from tripot.reporting.result import Result
 from tripot_evaluators.cards import HAND_CARDS, HAND_NAMES, card_name, format_cards, parse_cards
 
@@ -49,7 +49,7 @@ def rules(game: str, **options: Any) -> Result:
 
 
 def _strategy_row(game: str, name: str) -> dict[str, Any]:
-    from tripot.core.strategy import Bot
+    from tripot.bots.strategy import Bot
 
     try:
         strategy = Bot(game, name).strategy

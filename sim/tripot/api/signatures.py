@@ -4,8 +4,8 @@ import inspect
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from tripot.core.options import Options
-from tripot.core.values import one_of
+from tripot.config.values import one_of
+from tripot.game.options import Options
 
 F = TypeVar("F", bound=Callable[..., Any])
 

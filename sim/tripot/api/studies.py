@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from tripot.api.signatures import split, takes
-from tripot.core.errors import InputError
+from tripot.config.errors import InputError
 from tripot.reporting.result import Result
 from tripot.studies.names import study_name
 from tripot.studies.options import (

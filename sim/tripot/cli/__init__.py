@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import NoReturn
 
 from tripot.cli.commands import app
-from tripot.core.errors import InputError, RunError, log
+from tripot.config.errors import InputError, RunError, log
 from tripot_evaluators.notices import on_compile
 
 BAD_INPUT, FAILED, INTERRUPTED = 2, 1, 130

@@ -8,8 +8,8 @@ from typing import Annotated, Any, get_args, get_origin
 import typer
 from pydantic.fields import FieldInfo
 
-from tripot.core.options import REPEATED, Options
-from tripot.core.values import one_of
+from tripot.config.values import one_of
+from tripot.game.options import REPEATED, Options
 from tripot.reporting.result import Result
 
 FORMATS = ("table", "csv", "json")

@@ -8,9 +8,9 @@ import tripot
 from tripot.api.games import PlayOptions, questions
 from tripot.api.reference import ListingOptions
 from tripot.cli.binding import FORMATS, Format, Game, show, with_flags
-from tripot.core.findings import Findings
-from tripot.core.registry import GAMES
-from tripot.core.values import fold, one_of
+from tripot.config.values import fold, one_of
+from tripot.game.findings import Findings
+from tripot.game.registry import GAMES
 from tripot.reporting.result import Result
 from tripot.studies.options import KINDS, BatchOptions, SingleRunOptions
 

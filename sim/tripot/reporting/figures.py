@@ -8,7 +8,7 @@ from typing import NamedTuple
 import matplotlib as mpl
 from matplotlib.figure import Figure
 
-from tripot.core.findings import Findings
+from tripot.game.findings import Findings
 from tripot.reporting import drawing
 from tripot.reporting.drawing import Point
 from tripot.reporting.text import Row, describe, split, varying

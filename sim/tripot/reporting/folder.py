@@ -4,9 +4,9 @@ import json
 from pathlib import Path
 from typing import Any, Self
 
-from tripot.core.errors import InputError, RunError
-from tripot.core.files import located, read_text, take_header, write_file
-from tripot.core.findings import RESULT_VERSION, Findings
+from tripot.config.errors import InputError, RunError
+from tripot.config.files import located, read_text, take_header, write_file
+from tripot.game.findings import RESULT_VERSION, Findings
 from tripot.reporting.formats import to_csv, to_json
 from tripot.studies.names import study_name
 

@@ -5,7 +5,7 @@ import io
 import json
 from typing import Any
 
-from tripot.core.findings import Findings
+from tripot.game.findings import Findings
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 

@@ -11,10 +11,10 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from tripot.core.errors import InputError
-from tripot.core.files import check_writable, write_file
-from tripot.core.findings import Findings
-from tripot.core.registry import GAMES
+from tripot.config.errors import InputError
+from tripot.config.files import check_writable, write_file
+from tripot.game.findings import Findings
+from tripot.game.registry import GAMES
 from tripot.reporting.folder import read_folder
 from tripot.reporting.sentences import sentences_of
 from tripot.reporting.text import sheets_of, title_of

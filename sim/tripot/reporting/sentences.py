@@ -4,9 +4,9 @@ import itertools
 import math
 from collections.abc import Iterator, Sequence
 
-from tripot.core.findings import Findings
-from tripot.core.intervals import ALPHA, z_for
+from tripot.game.findings import Findings
 from tripot.reporting.text import Row, changed_rules, describe, figure, split, varying
+from tripot.stats.intervals import ALPHA, z_for
 
 MAX_SENTENCES = 5
 _NAMED = 3

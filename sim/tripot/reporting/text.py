@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
-from tripot.core.findings import Findings
-from tripot.core.values import changes_text, counted
+from tripot.config.values import changes_text, counted
+from tripot.game.findings import Findings
 from tripot.reporting.formats import columns_of
 
 Row = dict[str, Any]

@@ -1,9 +1,9 @@
 """Between the engine's structs and the kit that users write strategies with."""
 
-from tripot.core.adapting import Kit, adapt_script
-from tripot.core.player import FAILED, Player, users_memory
-from tripot.core.settings import Attachment
-from tripot.core.strategy import Strategy
+from tripot.bots.adapter import Kit, adapt_script
+from tripot.bots.seat import FAILED, Player, users_memory
+from tripot.bots.strategy import Strategy
+from tripot.config.settings import Attachment
 from tripot.river_rats import kit
 from tripot.river_rats.kit import NO_CARD, _card_at, _listed
 from tripot.river_rats.legal import Moves, list_moves

@@ -3,14 +3,12 @@
 from contextlib import chdir
 from pathlib import Path
 
-from tripot.core.errors import InputError
-from tripot.core.files import located, read_text, read_toml
-from tripot.core.findings import Findings
-from tripot.core.game import Mismatch
-from tripot.core.intervals import estimate
-from tripot.core.measures import Moments
-from tripot.core.records import MAX_RECORD_BYTES, read_records
-from tripot.core.registry import find_part
+from tripot.config.errors import InputError
+from tripot.config.files import located, read_text, read_toml
+from tripot.game.findings import Findings
+from tripot.game.interface import Mismatch
+from tripot.game.records import MAX_RECORD_BYTES, read_records
+from tripot.game.registry import find_part
 from tripot.river_rats.engine import legal_moves
 from tripot.river_rats.moves import format_move
 from tripot.river_rats.positions import read_position
@@ -19,6 +17,8 @@ from tripot.river_rats.replaying import Replay
 from tripot.river_rats.rules import NAME, RiverRatsSettings
 from tripot.river_rats.state import View, compile_rules
 from tripot.river_rats.story import describe
+from tripot.stats.intervals import estimate
+from tripot.stats.measures import Moments
 from tripot_evaluators.jit.structs import copy_into, new
 
 

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from tripot.core.player import FAILED, SETUP_STREAM, TABLE_STREAM, Player, take_seat
+from tripot.bots.seat import FAILED, SETUP_STREAM, TABLE_STREAM, Player, take_seat
 from tripot.river_rats.legal import Moves, list_moves
 from tripot.river_rats.moves import Move
 from tripot.river_rats.rounds import set_up, start_round

@@ -5,13 +5,13 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
-from tripot.core.errors import InputError
-from tripot.core.files import located
-from tripot.core.game import Case, Game, Lineup, Row
-from tripot.core.rulebook import Changes, Variant
-from tripot.core.settings import Attachment
-from tripot.core.strategy import Strategy, lineup_label
-from tripot.core.values import counted, fold, one_of
+from tripot.bots.strategy import Strategy, lineup_label
+from tripot.config.errors import InputError
+from tripot.config.files import located
+from tripot.config.rulebook import Changes, Variant
+from tripot.config.settings import Attachment
+from tripot.config.values import counted, fold, one_of
+from tripot.game.interface import Case, Game, Lineup, Row
 from tripot.river_rats import recording, replaying, tables
 from tripot.river_rats.names import suit_named
 from tripot.river_rats.rules import ABLATIONS, KNOBS, MAX_PLAYERS, NAME, RULEBOOK

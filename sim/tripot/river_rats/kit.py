@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numba.extending import register_jitable
 
-from tripot.core.player import next_random
+from tripot.bots.seat import next_random
 from tripot.river_rats.moves import (
     DISCARD,
     DRAW,

@@ -1,7 +1,7 @@
 """A move is one small choice, coded as an integer: its kind, a card, and for a swap another."""
 
-from tripot.core.errors import InputError
-from tripot.core.values import counted, one_of
+from tripot.config.errors import InputError
+from tripot.config.values import counted, one_of
 from tripot_evaluators.cards import Card, card_name, read_cards
 from tripot_evaluators.jit import inlined
 

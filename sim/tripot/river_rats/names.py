@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from tripot.core.errors import InputError
-from tripot.core.values import fold, one_of
+from tripot.config.errors import InputError
+from tripot.config.values import fold, one_of
 from tripot_evaluators.cards import (
     JOKER,
     SUIT_LETTERS,

@@ -5,16 +5,16 @@ from typing import Annotated
 
 import numpy as np
 
-from tripot.core.errors import InputError
-from tripot.core.findings import Findings
-from tripot.core.game import Row
-from tripot.core.intervals import estimate
-from tripot.core.measures import Moments
+from tripot.config.errors import InputError
+from tripot.game.findings import Findings
+from tripot.game.interface import Row
 from tripot.river_rats.hands import beats, judge, strength
 from tripot.river_rats.names import distinct_cards
 from tripot.river_rats.questions import OddsOptions
 from tripot.river_rats.rules import NAME, RULEBOOK
 from tripot.river_rats.state import MAX_CARDS, NO_PATTERN, Rules, compile_rules
+from tripot.stats.intervals import estimate
+from tripot.stats.measures import Moments
 from tripot_evaluators.cards import DECK, HAND_CARDS, HAND_NAMES, Cards
 from tripot_evaluators.jit import inlined, kernel
 from tripot_evaluators.jit.structs import Array, Struct, new

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from tripot.core.errors import InputError
-from tripot.core.files import located, take_header
-from tripot.core.options import Names, RulesOptions, Text
-from tripot.core.settings import Switch, Whole, setting
-from tripot.core.values import one_of
+from tripot.config.errors import InputError
+from tripot.config.files import located, take_header
+from tripot.config.settings import Switch, Whole, setting
+from tripot.config.values import one_of
+from tripot.game.options import Names, RulesOptions, Text
 from tripot.river_rats.names import distinct_cards, suit_named
 from tripot.river_rats.rules import MAX_PLAYERS, NAME, RULEBOOK, RiverRatsSettings
 from tripot.river_rats.state import (

@@ -1,7 +1,7 @@
 """The options of River Rats' own commands. Their answers are imported only when asked for."""
 
-from tripot.core.options import MAX_GAMES, MAX_SEED, Counts, Names, RulesOptions, Text, required
-from tripot.core.settings import Fraction, Whole, setting
+from tripot.config.settings import Fraction, Whole, setting
+from tripot.game.options import MAX_GAMES, MAX_SEED, Counts, Names, RulesOptions, Text, required
 
 
 class OddsOptions(RulesOptions):

@@ -1,6 +1,6 @@
 """Playing one game, to tell it and to write its record."""
 
-from tripot.core.game import Case, Row
+from tripot.game.interface import Case, Row
 from tripot.river_rats import engine, story
 from tripot.river_rats.moves import PASS, PUSH, format_move, kind_of
 from tripot.river_rats.rules import NAME

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from tripot.core.errors import InputError
-from tripot.core.files import take_header
-from tripot.core.game import Mismatch, Row
-from tripot.core.records import check_outcome
-from tripot.core.settings import Settings
-from tripot.core.values import flatten, fold, one_of
+from tripot.config.errors import InputError
+from tripot.config.files import take_header
+from tripot.config.settings import Settings
+from tripot.config.values import flatten, fold, one_of
+from tripot.game.interface import Mismatch, Row
+from tripot.game.records import check_outcome
 from tripot.river_rats import engine
 from tripot.river_rats.moves import PASS, PUSH, Move, format_move, parse_move
 from tripot.river_rats.recording import RECORD_VERSION, outcome_of, result_of

@@ -4,9 +4,9 @@ from typing import Annotated, Self
 
 from pydantic import model_validator
 
-from tripot.core.errors import InputError
-from tripot.core.rulebook import Changes, Rulebook
-from tripot.core.settings import Settings, Switch, Whole, named, setting
+from tripot.config.errors import InputError
+from tripot.config.rulebook import Changes, Rulebook
+from tripot.config.settings import Settings, Switch, Whole, named, setting
 from tripot_evaluators.cards import HAND_CARDS, HAND_NAMES
 
 NAME = "river-rats"

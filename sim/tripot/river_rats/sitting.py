@@ -1,6 +1,6 @@
 """A River Rats case at a compiled table."""
 
-from tripot.core.sitting import Sitting
+from tripot.game.driver import Sitting
 from tripot.river_rats import engine
 from tripot.river_rats.state import NONE, compile_rules
 from tripot.river_rats.story import describe

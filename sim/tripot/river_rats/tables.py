@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from tripot.core.game import Case, Cell, Column, Layout, Tally
-from tripot.core.layouts import lengths_table, tallies_table
-from tripot.core.measures import Measure
-from tripot.core.sitting import count_names
+from tripot.game.driver import count_names
+from tripot.game.interface import Case, Cell, Column, Layout, Tally
+from tripot.game.tables import lengths_table, tallies_table
 from tripot.river_rats import moves
 from tripot.river_rats.state import Counts
+from tripot.stats.measures import Measure
 from tripot_evaluators.cards import HAND_NAMES
 
 COUNTS = count_names(Counts)

@@ -1,7 +1,7 @@
 """`tripot train river-rats`: the work belongs to the strategy that learns."""
 
-from tripot.core.findings import Findings
-from tripot.core.registry import find_part
+from tripot.game.findings import Findings
+from tripot.game.registry import find_part
 from tripot.river_rats.questions import TrainOptions
 from tripot.river_rats.rules import NAME
 

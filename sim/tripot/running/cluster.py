@@ -10,7 +10,7 @@ from contextlib import ExitStack, suppress
 from dataclasses import replace
 from typing import Any
 
-from tripot.core.errors import InputError, RunError, log
+from tripot.config.errors import InputError, RunError, log
 from tripot.running.jobs import Job
 from tripot.running.pools import Chunk, every_core
 from tripot.version import __version__

@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from tripot.core.game import Case
-from tripot.core.measures import Kind, Measure, Moments
-from tripot.core.registry import find_game
+from tripot.game.interface import Case
+from tripot.game.registry import find_game
+from tripot.stats.measures import Kind, Measure, Moments
 from tripot_evaluators.jit import kernel
 from tripot_evaluators.jit.structs import Array
 

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from concurrent.futures import FIRST_COMPLETED, wait
 from typing import Any
 
-from tripot.core.progress import Progress
 from tripot.running.jobs import Job
 from tripot.running.pools import Chunk, Pool
+from tripot.running.progress import Progress
 from tripot.running.store import Store
 from tripot_evaluators.jit.structs import Array
 

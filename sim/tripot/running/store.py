@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tripot.core.errors import InputError, RunError
+from tripot.config.errors import InputError, RunError
 from tripot_evaluators.jit.structs import Array
 
 STORE_VERSION = 1

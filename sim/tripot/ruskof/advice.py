@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from tripot.core.errors import InputError
-from tripot.core.findings import Findings
-from tripot.core.values import counted
+from tripot.config.errors import InputError
+from tripot.config.values import counted
+from tripot.game.findings import Findings
 from tripot.ruskof.moves import MOVES, STOP, TAP, THROW_ALL, THROWS, WAYS, format_move, kept_dice
 from tripot.ruskof.questions import AdviseOptions, SolveOptions
 from tripot.ruskof.rounds import note_result, start_round

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from tripot.core.player import FAILED, TABLE_STREAM, Player, take_seat
+from tripot.bots.seat import FAILED, TABLE_STREAM, Player, take_seat
 from tripot.ruskof.moves import THROW_ALL, Move
 from tripot.ruskof.rounds import open_session, play_charge_round
 from tripot.ruskof.rules import MAX_PLAYERS

@@ -4,10 +4,10 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
-from tripot.core.game import Case, Game, Lineup, Row
-from tripot.core.rulebook import Changes, Variant
-from tripot.core.settings import Attachment
-from tripot.core.strategy import Strategy, lineup_label
+from tripot.bots.strategy import Strategy, lineup_label
+from tripot.config.rulebook import Changes, Variant
+from tripot.config.settings import Attachment
+from tripot.game.interface import Case, Game, Lineup, Row
 from tripot.ruskof import recording, replaying, tables
 from tripot.ruskof.rules import KNOBS, MAX_PLAYERS, NAME, RULEBOOK, ablations
 from tripot.ruskof.sitting import RuskofSitting

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numba.extending import register_jitable
 
-from tripot.core.player import next_random
+from tripot.bots.seat import next_random
 from tripot.ruskof.moves import THROWS
 from tripot_evaluators.combinations import OF_THROW
 from tripot_evaluators.jit import kernel

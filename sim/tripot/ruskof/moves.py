@@ -5,7 +5,7 @@ import re
 
 import numpy as np
 
-from tripot.core.errors import InputError
+from tripot.config.errors import InputError
 from tripot_evaluators.combinations import COMBINATIONS, FACES, combination_of
 
 Move = int

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tripot.core.findings import Findings
+from tripot.game.findings import Findings
 from tripot.ruskof.questions import OddsOptions
 from tripot.ruskof.rules import NAME, read_combination
 from tripot.ruskof.solver.turn import follower_endings

@@ -1,7 +1,7 @@
 """The options of Ruskof's own commands. Their answers are imported only when asked for."""
 
-from tripot.core.options import Counts, Names, RulesOptions, Text, required
-from tripot.core.settings import Whole, setting
+from tripot.config.settings import Whole, setting
+from tripot.game.options import Counts, Names, RulesOptions, Text, required
 
 
 class SolveOptions(RulesOptions):

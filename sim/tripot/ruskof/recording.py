@@ -1,6 +1,6 @@
 """Playing one session, to tell it and to write its record."""
 
-from tripot.core.game import Case, Row
+from tripot.game.interface import Case, Row
 from tripot.ruskof import engine
 from tripot.ruskof.moves import STOP, THROW_ALL, format_move
 from tripot.ruskof.rules import NAME

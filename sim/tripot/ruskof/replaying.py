@@ -3,12 +3,12 @@
 import re
 from typing import Any
 
-from tripot.core.errors import InputError
-from tripot.core.files import take_header
-from tripot.core.game import Mismatch, Row
-from tripot.core.records import check_outcome
-from tripot.core.settings import Settings, Whole, setting
-from tripot.core.values import flatten
+from tripot.config.errors import InputError
+from tripot.config.files import take_header
+from tripot.config.settings import Settings, Whole, setting
+from tripot.config.values import flatten
+from tripot.game.interface import Mismatch, Row
+from tripot.game.records import check_outcome
 from tripot.ruskof import engine
 from tripot.ruskof.moves import THROW_ALL, Move, parse_move
 from tripot.ruskof.recording import RECORD_VERSION, outcome_of

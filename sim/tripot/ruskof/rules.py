@@ -5,10 +5,10 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
-from tripot.core.errors import InputError
-from tripot.core.rulebook import Changes, Rulebook
-from tripot.core.settings import Settings, Switch, Whole, named, setting
-from tripot.core.values import fold, several
+from tripot.config.errors import InputError
+from tripot.config.rulebook import Changes, Rulebook
+from tripot.config.settings import Settings, Switch, Whole, named, setting
+from tripot.config.values import fold, several
 from tripot_evaluators.combinations import NAMES, TOKENS, combination_of
 
 NAME = "ruskof"

@@ -1,6 +1,6 @@
 """A Ruskof case at a compiled table."""
 
-from tripot.core.sitting import Sitting
+from tripot.game.driver import Sitting
 from tripot.ruskof import engine
 from tripot.ruskof.state import View, compile_rules
 from tripot_evaluators.combinations import NAMES

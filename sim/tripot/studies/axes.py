@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from tripot.core.errors import InputError
-from tripot.core.selection import Selection
-from tripot.core.values import fold
+from tripot.config.errors import InputError
+from tripot.config.values import fold
+from tripot.game.selection import Selection
 
 
 def varied_name(selection: Selection, name: str) -> str:

@@ -6,12 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from tripot.core.errors import InputError
-from tripot.core.files import check_writable, located, write_file
-from tripot.core.game import Row
-from tripot.core.rulebook import EVERY_MODE
-from tripot.core.selection import Selection, cautions
-from tripot.core.values import assignments, counted, flatten, fraction, number, one_of, several
+from tripot.config.errors import InputError
+from tripot.config.files import check_writable, located, write_file
+from tripot.config.rulebook import EVERY_MODE
+from tripot.config.values import assignments, counted, flatten, fraction, number, one_of, several
+from tripot.game.interface import Row
+from tripot.game.selection import Selection, cautions
 from tripot.running.jobs import Job
 from tripot.running.runner import Runner
 from tripot.studies.axes import axes_of

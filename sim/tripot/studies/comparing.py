@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from tripot.core.errors import InputError
-from tripot.core.files import located
-from tripot.core.game import Row
-from tripot.core.intervals import ALPHA, Estimate, estimate, t_for, tango, value_of, z_for
-from tripot.core.selection import check_size
-from tripot.core.values import changes_text, counted, shown
+from tripot.config.errors import InputError
+from tripot.config.files import located
+from tripot.config.values import changes_text, counted, shown
+from tripot.game.interface import Row
+from tripot.game.selection import check_size
 from tripot.running.jobs import Job, PairTally
 from tripot.running.runner import Runner
+from tripot.stats.intervals import ALPHA, Estimate, estimate, t_for, tango, value_of, z_for
 from tripot.studies.axes import varied_name
 from tripot.studies.options import CompareOptions
 from tripot.studies.pooling import or_none

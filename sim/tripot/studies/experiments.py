@@ -4,10 +4,10 @@ from contextlib import chdir
 from pathlib import Path
 from typing import Any
 
-from tripot.core.errors import InputError, unknown
-from tripot.core.files import located, read_toml, take, take_header
-from tripot.core.registry import game_name
-from tripot.core.values import fold, one_of
+from tripot.config.errors import InputError, unknown
+from tripot.config.files import located, read_toml, take, take_header
+from tripot.config.values import fold, one_of
+from tripot.game.registry import game_name
 from tripot.studies.balancing import Balance
 from tripot.studies.comparing import Comparison
 from tripot.studies.names import study_name

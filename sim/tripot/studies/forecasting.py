@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from tripot.core.intervals import Estimate
+from tripot.stats.intervals import Estimate
 from tripot.studies.goals import Goal
 from tripot.studies.spaces import Point, Space, is_number
 

@@ -6,10 +6,10 @@ from functools import reduce
 from operator import add
 from typing import Any
 
-from tripot.core.intervals import Estimate, estimate
-from tripot.core.measures import Measure, Moments
 from tripot.running.jobs import CaseTally
-from tripot.studies.evenness import spread
+from tripot.stats.evenness import spread
+from tripot.stats.intervals import Estimate, estimate
+from tripot.stats.measures import Measure, Moments
 from tripot.studies.study import Series, copies, grouped
 
 _DOUBT = 0.02

@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from tripot.core.game import Row
-from tripot.core.intervals import ALPHA, Estimate
-from tripot.core.selection import Selection
-from tripot.core.values import changes_text
+from tripot.config.values import changes_text
+from tripot.game.interface import Row
+from tripot.game.selection import Selection
 from tripot.running.jobs import Job
 from tripot.running.runner import Runner
+from tripot.stats.intervals import ALPHA, Estimate
 from tripot.studies.goals import Candidate, Goal
 from tripot.studies.options import DEFAULT_CAP, BalanceOptions
 from tripot.studies.pooling import or_none

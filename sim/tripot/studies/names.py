@@ -4,7 +4,7 @@ import re
 import unicodedata
 from typing import Any
 
-from tripot.core.errors import InputError
+from tripot.config.errors import InputError
 
 _NAME = re.compile(r"[^\W_]([\w .-]{0,58}[\w-])?")
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)

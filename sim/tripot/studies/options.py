@@ -1,6 +1,7 @@
 """The options of each study: the same for its command, its function and an experiment file."""
 
-from tripot.core.options import (
+from tripot.config.settings import Number, Switch, Whole, setting
+from tripot.game.options import (
     MAX_GAMES,
     MAX_PLAYERS,
     Alternatives,
@@ -10,7 +11,6 @@ from tripot.core.options import (
     Text,
     Value,
 )
-from tripot.core.settings import Number, Switch, Whole, setting
 
 DEFAULT_GAMES = 10_000
 DEFAULT_CAP = 10_000_000

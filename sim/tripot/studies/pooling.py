@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from functools import reduce
 from operator import add
 
-from tripot.core.game import Case, Cell, Column, Layout, Row, Tally
-from tripot.core.intervals import estimate, value_of
-from tripot.core.measures import Measure, Moments
-from tripot.studies.evenness import evenly
+from tripot.game.interface import Case, Cell, Column, Layout, Row, Tally
+from tripot.stats.evenness import evenly
+from tripot.stats.intervals import estimate, value_of
+from tripot.stats.measures import Measure, Moments
 from tripot.studies.study import copies, grouped
 
 

@@ -6,9 +6,9 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
-from tripot.core.errors import InputError
-from tripot.core.intervals import ALPHA
+from tripot.config.errors import InputError
 from tripot.running.runner import Runner
+from tripot.stats.intervals import ALPHA
 from tripot.studies.forecasting import forecast_misses
 from tripot.studies.goals import Candidate, Goal
 from tripot.studies.spaces import Point, Space, is_number

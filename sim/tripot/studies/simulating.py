@@ -3,13 +3,13 @@
 from dataclasses import replace
 from typing import Any
 
-from tripot.core.errors import InputError
-from tripot.core.game import Case, Cell, Layout, Row
-from tripot.core.intervals import ALPHA
-from tripot.core.values import one_of
+from tripot.config.errors import InputError
+from tripot.config.values import one_of
+from tripot.game.interface import Case, Cell, Layout, Row
 from tripot.running.jobs import CaseTally, Job
 from tripot.running.runner import Runner
-from tripot.studies.evenness import out_of_line, spread
+from tripot.stats.evenness import out_of_line, spread
+from tripot.stats.intervals import ALPHA
 from tripot.studies.options import SimulateOptions
 from tripot.studies.pooling import measure_table, pool, widest
 from tripot.studies.study import Series, Study, extend, grouped, play_until

@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, ClassVar, TypeVar
 
-from tripot.core.errors import InputError, log
-from tripot.core.findings import Findings
-from tripot.core.game import Case, Row
-from tripot.core.selection import Selection, cautions
-from tripot.core.values import fold, one_of, shown
+from tripot.config.errors import InputError, log
+from tripot.config.values import fold, one_of, shown
+from tripot.game.findings import Findings
+from tripot.game.interface import Case, Row
+from tripot.game.selection import Selection, cautions
 from tripot.running.jobs import Job
 from tripot.running.runner import Runner
 from tripot.studies.options import DEFAULT_CAP, DEFAULT_GAMES, StudyOptions

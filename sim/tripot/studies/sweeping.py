@@ -5,11 +5,11 @@ import math
 from dataclasses import replace
 from typing import Any
 
-from tripot.core.errors import InputError
-from tripot.core.files import located
-from tripot.core.game import Case, Cell, Row
-from tripot.core.selection import check_size
-from tripot.core.values import changes_text
+from tripot.config.errors import InputError
+from tripot.config.files import located
+from tripot.config.values import changes_text
+from tripot.game.interface import Case, Cell, Row
+from tripot.game.selection import check_size
 from tripot.running.runner import Runner
 from tripot.studies.axes import axes_of
 from tripot.studies.options import SweepOptions

@@ -1,6 +1,6 @@
 """A mistake in River Rats: the kind of slip that people make, never a senseless move."""
 
-from tripot.core.player import FAILED, Player
+from tripot.bots.seat import FAILED, Player
 from tripot.river_rats.legal import may_act, may_raise
 from tripot.river_rats.moves import (
     DRAW,

@@ -1,7 +1,7 @@
 """Fills from the deck, plays its highest card, and never uses an action or a Joker."""
 
-from tripot.core.player import Player
-from tripot.core.strategy import Strategy
+from tripot.bots.seat import Player
+from tripot.bots.strategy import Strategy
 from tripot.river_rats.moves import DRAW, PASS, PLAY, TAKE, Move, move_of
 from tripot.river_rats.state import FILLING, PLAYING, Rules, View
 from tripot.river_rats.view import can_deal

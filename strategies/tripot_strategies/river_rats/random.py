@@ -1,7 +1,7 @@
 """Any legal move."""
 
-from tripot.core.player import Player
-from tripot.core.strategy import Strategy
+from tripot.bots.seat import Player
+from tripot.bots.strategy import Strategy
 from tripot.river_rats.legal import Moves, list_moves
 from tripot.river_rats.moves import Move
 from tripot.river_rats.state import Rules, View

@@ -4,8 +4,8 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from tripot.core.player import Player
-from tripot.core.strategy import Strategy
+from tripot.bots.seat import Player
+from tripot.bots.strategy import Strategy
 from tripot.ruskof.moves import Move
 from tripot.ruskof.rules import MAX_THROWS, RuskofSettings
 from tripot.ruskof.solver.choices import Choices, cheapest, count_tokens_only

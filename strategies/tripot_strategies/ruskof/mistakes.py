@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tripot.core.player import FAILED, Player
+from tripot.bots.seat import FAILED, Player
 from tripot.ruskof.moves import MOVES, Move
 from tripot.ruskof.solver.choices import Choices, cheapest, count_tokens_only
 from tripot.ruskof.solver.turn import TIE

@@ -1,7 +1,7 @@
 """Never throws again unless it must, and then moves only its lowest die."""
 
-from tripot.core.player import Player
-from tripot.core.strategy import Strategy
+from tripot.bots.seat import Player
+from tripot.bots.strategy import Strategy
 from tripot.ruskof.moves import STOP, TAP, THROW_ALL, Move
 from tripot.ruskof.state import Rules, View
 from tripot.ruskof.turns import may_stop, may_tap

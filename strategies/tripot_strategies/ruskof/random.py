@@ -1,7 +1,7 @@
 """Any legal move."""
 
-from tripot.core.player import Player
-from tripot.core.strategy import Strategy
+from tripot.bots.seat import Player
+from tripot.bots.strategy import Strategy
 from tripot.ruskof.moves import Move
 from tripot.ruskof.state import Rules, View
 from tripot.ruskof.turns import legal_moves

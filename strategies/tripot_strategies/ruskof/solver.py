@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from tripot.core.player import Player
-from tripot.core.strategy import Strategy
+from tripot.bots.seat import Player
+from tripot.bots.strategy import Strategy
 from tripot.ruskof.moves import Move
 from tripot.ruskof.rules import RuskofSettings
 from tripot.ruskof.solver.choices import Choices

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tripot.core.errors import RunError
+from tripot.config.errors import RunError
 from tripot.ruskof.rules import RuskofSettings
 from tripot.ruskof.solver.turn import best_endings, follower_endings
 from tripot.ruskof.state import FREELY, Rules, compile_rules

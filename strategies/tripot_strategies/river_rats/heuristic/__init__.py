@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from tripot.core.player import Player
-from tripot.core.strategy import Strategy
+from tripot.bots.seat import Player
+from tripot.bots.strategy import Strategy
 from tripot.river_rats.moves import PASS, Move
 from tripot.river_rats.state import ACTING, FILLING, PLAYING, PUSHING, Rules, View
 from tripot_evaluators.jit import kernel

@@ -1,6 +1,6 @@
 """How the heuristic uses the three kinds of Joker."""
 
-from tripot.core.player import Player
+from tripot.bots.seat import Player
 from tripot.river_rats.legal import may_go_wild, may_remove, removable
 from tripot.river_rats.moves import PASS, PUSH, REMOVE, WILD, Move, move_of
 from tripot.river_rats.state import Rules, View

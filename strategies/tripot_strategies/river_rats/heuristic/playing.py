@@ -1,6 +1,6 @@
 """How the heuristic fills its hand and picks its card."""
 
-from tripot.core.player import Player
+from tripot.bots.seat import Player
 from tripot.river_rats.moves import DRAW, PLAY, TAKE, Move, move_of
 from tripot.river_rats.state import NONE, Rules, View
 from tripot.river_rats.threat import Threat, possible_hidden, weigh_rat

@@ -4,9 +4,9 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator
 
-from tripot.core.player import Player
-from tripot.core.settings import Attachment, setting
-from tripot.core.strategy import Strategy, StrategySettings
+from tripot.bots.seat import Player
+from tripot.bots.strategy import Strategy, StrategySettings
+from tripot.config.settings import Attachment, setting
 from tripot.river_rats.legal import list_moves
 from tripot.river_rats.moves import Move
 from tripot.river_rats.state import Rules, View

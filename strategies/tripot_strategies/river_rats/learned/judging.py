@@ -4,7 +4,7 @@ from typing import Annotated
 
 import numpy as np
 
-from tripot.core.player import Player
+from tripot.bots.seat import Player
 from tripot.river_rats.legal import Moves
 from tripot.river_rats.moves import MAX_MOVES, REMOVE, REMOVE_HIDDEN, Move, card_in, kind_of
 from tripot.river_rats.state import Rules, View

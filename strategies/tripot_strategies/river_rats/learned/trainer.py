@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from tripot.core.errors import InputError
-from tripot.core.game import Case
+from tripot.config.errors import InputError
+from tripot.game.interface import Case
 from tripot.river_rats import engine
 from tripot.river_rats.rules import ABLATIONS, RULEBOOK
 from tripot.river_rats.sitting import RiverRatsSitting

@@ -8,19 +8,19 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from tripot.core.errors import InputError, log
-from tripot.core.files import check_writable, write_file
-from tripot.core.findings import Findings
-from tripot.core.game import Case
-from tripot.core.intervals import estimate
-from tripot.core.measures import Moments
-from tripot.core.options import TableOptions
-from tripot.core.progress import Progress
-from tripot.core.selection import Selection
-from tripot.core.settings import Attachment
+from tripot.config.errors import InputError, log
+from tripot.config.files import check_writable, write_file
+from tripot.config.settings import Attachment
+from tripot.game.findings import Findings
+from tripot.game.interface import Case
+from tripot.game.options import TableOptions
+from tripot.game.selection import Selection
 from tripot.river_rats.questions import TrainOptions
 from tripot.river_rats.rules import NAME
 from tripot.running.pools import every_core
+from tripot.running.progress import Progress
+from tripot.stats.intervals import estimate
+from tripot.stats.measures import Moments
 from tripot_strategies.river_rats.learned.trainer import GAMES_A_STEP, Method, Trainer, new_network
 from tripot_strategies.river_rats.learned.weights import SHIPPED, Weights, read_weights, rules_mark
 

@@ -11,9 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from tripot.core.errors import InputError
-from tripot.core.files import located, take_header
-from tripot.core.settings import Attachment, Settings
+from tripot.config.errors import InputError
+from tripot.config.files import located, take_header
+from tripot.config.settings import Attachment, Settings
 from tripot.river_rats.rules import NAME
 from tripot_evaluators.jit.structs import Array, dtype_of, new
 from tripot_strategies.river_rats.learned.network import Network

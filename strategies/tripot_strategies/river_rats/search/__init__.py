@@ -2,9 +2,9 @@
 
 from typing import Annotated, Any
 
-from tripot.core.player import Player
-from tripot.core.settings import Whole, named, setting
-from tripot.core.strategy import Strategy
+from tripot.bots.seat import Player
+from tripot.bots.strategy import Strategy
+from tripot.config.settings import Whole, named, setting
 from tripot.river_rats.moves import Move
 from tripot.river_rats.state import Rules, View
 from tripot_evaluators.jit import kernel

@@ -5,11 +5,11 @@ from contextlib import closing
 
 import numpy as np
 
-from tripot.core.progress import Progress
-from tripot.core.values import one_of
+from tripot.config.values import one_of
 from tripot.river_rats.rules import RiverRatsSettings
 from tripot.river_rats.state import Rules, View, compile_rules
 from tripot.river_rats.worlds import imagine
+from tripot.running.progress import Progress
 from tripot_evaluators.jit import kernel
 from tripot_evaluators.jit.structs import Array, scratch
 from tripot_evaluators.luck import split

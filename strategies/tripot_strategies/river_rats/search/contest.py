@@ -6,7 +6,7 @@ Every candidate is measured against the guide's favourite in the same worlds.
 import math
 from typing import Annotated
 
-from tripot.core.player import Player
+from tripot.bots.seat import Player
 from tripot.river_rats.legal import list_moves
 from tripot.river_rats.moves import MAX_MOVES, Move
 from tripot.river_rats.state import Rules, View

@@ -4,8 +4,8 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from tripot.core.player import Player
-from tripot.core.settings import Attachment
+from tripot.bots.seat import Player
+from tripot.config.settings import Attachment
 from tripot.river_rats import engine
 from tripot.river_rats.rules import RiverRatsSettings
 from tripot.river_rats.state import Rules, State, View

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from tripot.core.player import Player, take_seat
+from tripot.bots.seat import Player, take_seat
 from tripot.river_rats.engine import view_of
 from tripot.river_rats.legal import list_moves
 from tripot.river_rats.moves import PASS, Move

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from tripot.core.errors import InputError, log
-from tripot.core.game import Case, Game, Lineup
-from tripot.core.options import TableOptions
-from tripot.core.registry import find_game
-from tripot.core.rulebook import Variant
-from tripot.core.strategy import Bot
-from tripot.core.values import fold, whole
+from tripot.bots.strategy import Bot
+from tripot.config.errors import InputError, log
+from tripot.config.rulebook import Variant
+from tripot.config.values import fold, whole
+from tripot.game.interface import Case, Game, Lineup
+from tripot.game.options import TableOptions
+from tripot.game.registry import find_game
 
 MAX_CASES = 50_000
 _DEFAULT_PLAYERS = 2

@@ -11,11 +11,11 @@ from typing import Any, NamedTuple
 
 from numba import njit
 
-from tripot.core.errors import log
-from tripot.core.player import FAILED, Player
-from tripot.core.scripts import Script
-from tripot.core.settings import Attachment
-from tripot.core.strategy import Strategy
+from tripot.bots.script import Script
+from tripot.bots.seat import FAILED, Player
+from tripot.bots.strategy import Strategy
+from tripot.config.errors import log
+from tripot.config.settings import Attachment
 from tripot_evaluators.jit import kernel
 from tripot_evaluators.jit.calls import call, call_back, entry_address
 from tripot_evaluators.jit.structs import Struct, address_of, copy_into, new, struct_at

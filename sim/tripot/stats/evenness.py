@@ -7,8 +7,8 @@ from operator import add
 from statistics import fmean, harmonic_mean
 from typing import Any
 
-from tripot.core.intervals import Estimate, estimate, value_of, variance, z_for
-from tripot.core.measures import Moments
+from tripot.stats.intervals import Estimate, estimate, value_of, variance, z_for
+from tripot.stats.measures import Moments
 
 
 def evenly(parts: Sequence[Moments]) -> Moments:

@@ -9,10 +9,10 @@ from typing import Any
 
 from pydantic import create_model
 
-from tripot.core.errors import InputError
-from tripot.core.files import decode
-from tripot.core.settings import Attachment, Number, Switch, Whole, setting
-from tripot.core.strategy import StrategySettings
+from tripot.bots.strategy import StrategySettings
+from tripot.config.errors import InputError
+from tripot.config.files import decode
+from tripot.config.settings import Attachment, Number, Switch, Whole, setting
 
 _KINDS = {bool: Switch, int: Whole, float: Number}
 

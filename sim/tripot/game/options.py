@@ -5,11 +5,11 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
-from tripot.core import values
-from tripot.core.errors import InputError
-from tripot.core.registry import find_game
-from tripot.core.rulebook import Variant
-from tripot.core.settings import Settings, Whole, setting
+from tripot.config import values
+from tripot.config.errors import InputError
+from tripot.config.rulebook import Variant
+from tripot.config.settings import Settings, Whole, setting
+from tripot.game.registry import find_game
 
 MAX_GAMES = 10**12
 MAX_SEED = 2**63 - 1

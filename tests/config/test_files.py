@@ -9,7 +9,7 @@ import pytest
 
 import tripot
 from support import SAMPLES
-from tripot.core import values
+from tripot.config import values
 
 READERS = {
     "rules.toml": lambda file: tripot.rules("river-rats", rules=file, mode="TRÈS DUR"),

@@ -11,8 +11,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from tripot.core.errors import InputError
-from tripot.core.values import fold, one_of, whole
+from tripot.config.errors import InputError
+from tripot.config.values import fold, one_of, whole
 
 MAX_BYTES = 1 << 20
 MAX_NESTING = 8

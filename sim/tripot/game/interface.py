@@ -9,12 +9,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, Protocol
 
-from tripot.core.errors import RunError
-from tripot.core.measures import Measure, Moments
-from tripot.core.registry import find_game
-from tripot.core.rulebook import Changes, Rulebook, Variant
-from tripot.core.settings import Attachment
-from tripot.core.strategy import Bot, Strategy
+from tripot.bots.strategy import Bot, Strategy
+from tripot.config.errors import RunError
+from tripot.config.rulebook import Changes, Rulebook, Variant
+from tripot.config.settings import Attachment
+from tripot.game.registry import find_game
+from tripot.stats.measures import Measure, Moments
 
 Row = dict[str, Any]
 Lineup = tuple[Bot, ...]

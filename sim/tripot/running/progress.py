@@ -5,7 +5,7 @@ import sys
 import time
 from typing import Any
 
-from tripot.core.errors import log
+from tripot.config.errors import log
 
 _QUIET_SECONDS = 1
 _LINE_SECONDS = 15

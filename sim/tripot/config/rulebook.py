@@ -7,10 +7,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from tripot.core.errors import InputError, unknown
-from tripot.core.files import located, read_toml, take, take_header, toml_key, toml_line
-from tripot.core.settings import Settings
-from tripot.core.values import flatten, fold, one_of, tidy
+from tripot.config.errors import InputError, unknown
+from tripot.config.files import located, read_toml, take, take_header, toml_key, toml_line
+from tripot.config.settings import Settings
+from tripot.config.values import flatten, fold, one_of, tidy
 
 RULES_VERSION = 1
 MAX_MODES = 100

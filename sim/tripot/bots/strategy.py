@@ -8,11 +8,11 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from tripot.core.errors import InputError
-from tripot.core.files import located
-from tripot.core.registry import find_game, installed
-from tripot.core.settings import Attachment, Fraction, Settings, setting
-from tripot.core.values import assignments, fold, one_of
+from tripot.config.errors import InputError
+from tripot.config.files import located
+from tripot.config.settings import Attachment, Fraction, Settings, setting
+from tripot.config.values import assignments, fold, one_of
+from tripot.game.registry import find_game, installed
 
 
 class StrategySettings(Settings):

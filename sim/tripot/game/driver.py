@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from tripot.core.errors import RunError
-from tripot.core.game import Case
-from tripot.core.player import FAILED
-from tripot.core.seating import seat_bots, stream_of
+from tripot.bots.seat import FAILED
+from tripot.config.errors import RunError
+from tripot.game.interface import Case
+from tripot.game.seating import seat_bots, stream_of
 from tripot_evaluators.jit.structs import address_of, dtype_of, new, struct_at
 
 _NEVER_RAISED = np.zeros(1, np.int64)

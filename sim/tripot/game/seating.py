@@ -5,10 +5,10 @@ import threading
 from functools import lru_cache
 from typing import Any
 
-from tripot.core.game import Case
-from tripot.core.player import Player
-from tripot.core.registry import find_part
-from tripot.core.strategy import Bot
+from tripot.bots.seat import Player
+from tripot.bots.strategy import Bot
+from tripot.game.interface import Case
+from tripot.game.registry import find_part
 from tripot_evaluators.jit.calls import entry_address
 from tripot_evaluators.jit.structs import address_of
 

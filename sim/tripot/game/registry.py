@@ -4,8 +4,8 @@ from functools import cache
 from importlib import import_module, metadata
 from typing import Any
 
-from tripot.core.errors import InputError
-from tripot.core.values import one_of
+from tripot.config.errors import InputError
+from tripot.config.values import one_of
 
 GAMES = {"river-rats": "tripot.river_rats.game", "ruskof": "tripot.ruskof.game"}
 """The module that holds each game's `GAME`."""

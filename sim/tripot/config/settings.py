@@ -16,9 +16,9 @@ from pydantic import (
     model_serializer,
 )
 
-from tripot.core import values
-from tripot.core.errors import InputError
-from tripot.core.files import read_bytes
+from tripot.config import values
+from tripot.config.errors import InputError
+from tripot.config.files import read_bytes
 
 MAX_ATTACHMENT_BYTES = 32 << 20
 

@@ -4,10 +4,10 @@ import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from tripot.core.errors import InputError
-from tripot.core.files import check_nesting, located, read_text, take
-from tripot.core.game import Row
-from tripot.core.values import fold
+from tripot.config.errors import InputError
+from tripot.config.files import check_nesting, located, read_text, take
+from tripot.config.values import fold
+from tripot.game.interface import Row
 
 MAX_RECORD_BYTES = 64 << 20
 

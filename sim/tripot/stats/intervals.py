@@ -4,7 +4,7 @@ import math
 from statistics import NormalDist
 from typing import NamedTuple
 
-from tripot.core.measures import Moments
+from tripot.stats.measures import Moments
 
 ALPHA = 0.05
 _FEW_GAMES = 500

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
-from tripot.core.game import Case, Cell, Column, Layout, Tally
-from tripot.core.measures import Measure, Moments
+from tripot.game.interface import Case, Cell, Column, Layout, Tally
+from tripot.stats.measures import Measure, Moments
 
 
 def _layout(

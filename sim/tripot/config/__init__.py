@@ -1,0 +1,1 @@
+"""Settings and files, as people write them."""

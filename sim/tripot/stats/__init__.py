@@ -1,0 +1,1 @@
+"""Measures, and the intervals that go with them."""

@@ -11,8 +11,8 @@ import numpy as np
 
 from tripot.game.options import TableOptions
 from tripot.game.selection import Selection
+from tripot.river_rats.driver import RiverRatsDriver
 from tripot.river_rats.game import GAME
-from tripot.river_rats.sitting import RiverRatsSitting
 from tripot_evaluators.jit.structs import address_of
 from tripot_strategies.river_rats.heuristic.knowledge import Weights, build_knowledge
 
@@ -33,16 +33,16 @@ def weights_at(point: np.ndarray) -> Weights:
     return Weights(*(x / (1 + x) if name in CHANCES else x for name, x in pairs))
 
 
-def merit(sittings: list[RiverRatsSitting], weights: Weights, first: int) -> float:
+def merit(drivers: list[RiverRatsDriver], weights: Weights, first: int) -> float:
     """The log-odds of winning, averaged over the modes so that the hard ones count as much."""
     knowledge = {players: build_knowledge(players, weights) for players in GAME.players}
     counts = np.zeros((GAMES_A_CASE, len(GAME.counts)), np.int64)
     wins: dict[str, list[float]] = {}
-    for sitting in sittings:
-        sitting.table.seats["knowledge"] = address_of(knowledge[sitting.table.players])
-        sitting(first, counts)
+    for driver in drivers:
+        driver.table.seats["knowledge"] = address_of(knowledge[driver.table.players])
+        driver(first, counts)
         won = counts[:, GAME.counts.index("wins")].mean()
-        wins.setdefault(sitting.case.labels["mode"], []).append(won)
+        wins.setdefault(driver.case.labels["mode"], []).append(won)
     return float(np.mean([math.log(np.mean(w) / (1 - np.mean(w))) for w in wins.values()]))
 
 
@@ -51,12 +51,12 @@ def main() -> None:
     parser.add_argument("--steps", type=int, default=400)
     steps = parser.parse_args().steps
     cases = Selection.of(GAME.name, TableOptions.of({"players": "1..4"})).cases()
-    sittings = [RiverRatsSitting(replace(case, deals=f"tuning {case.key}"), 0) for case in cases]
+    drivers = [RiverRatsDriver(replace(case, deals=f"tuning {case.key}"), 0) for case in cases]
     point, random, path = point_of(Weights()), np.random.default_rng(0), []
     for step in range(steps):
         signs = random.choice((-1, 1), len(point))
         up, down = (
-            merit(sittings, weights_at(point + side * PERTURBATION * signs), step * GAMES_A_CASE)
+            merit(drivers, weights_at(point + side * PERTURBATION * signs), step * GAMES_A_CASE)
             for side in (1, -1)
         )
         point = point + STEP * (1 - step / steps / 2) * (up - down) * signs

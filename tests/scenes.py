@@ -5,10 +5,10 @@ from hypothesis import assume
 from hypothesis import strategies as st
 
 from tripot.config.errors import InputError
-from tripot.river_rats import engine
-from tripot.river_rats.moves import format_move, parse_move
+from tripot.river_rats.engine import entries as engine
+from tripot.river_rats.engine.moves import format_move, parse_move
+from tripot.river_rats.engine.state import PILES, TAPE, State, compile_rules
 from tripot.river_rats.rules import RULEBOOK, RiverRatsSettings
-from tripot.river_rats.state import PILES, TAPE, State, compile_rules
 from tripot_evaluators.cards import SUIT_BITS, format_cards, parse_cards, read_cards
 from tripot_evaluators.jit.structs import new
 

@@ -6,7 +6,7 @@ from phevaluator import evaluate_cards
 
 import tripot
 from support import SAMPLES
-from tripot.river_rats import odds
+from tripot.river_rats.analysis import odds
 
 DECK = [rank + suit for rank in "23456789TJQKA" for suit in "cdhs"]
 RAT, DEAD = "Ks 9s 7s 7d Jh", "2s 7c Ah"

@@ -12,11 +12,11 @@ from support import ROOT
 from tripot.bots.strategy import Bot
 from tripot.game.interface import Case
 from tripot.game.registry import installed
-from tripot.river_rats import engine
-from tripot.river_rats.moves import CARDS_NAMED, card_in, incoming, kind_of, move_of
-from tripot.river_rats.sitting import RiverRatsSitting
-from tripot.river_rats.state import OVER, TAPE, State, View, compile_rules
-from tripot.river_rats.worlds import imagine
+from tripot.river_rats.driver import RiverRatsDriver
+from tripot.river_rats.engine import entries as engine
+from tripot.river_rats.engine.moves import CARDS_NAMED, card_in, incoming, kind_of, move_of
+from tripot.river_rats.engine.state import OVER, TAPE, State, View, compile_rules
+from tripot.river_rats.engine.worlds import imagine
 from tripot_evaluators.cards import DECK, KINGS, SUIT_BITS, cards_in
 from tripot_evaluators.jit import kernel
 from tripot_evaluators.jit.structs import copy_into, new
@@ -129,10 +129,10 @@ def test_dealing_unseen_cards_again_changes_no_move(name, table, seed, length):
     world, moves = new(State), set()
     redeal(view_in(game), seed, world)
     for state in (game, twin, world):
-        sitting = RiverRatsSitting(case, 0)
-        engine.prepare(sitting.table, seed)
-        sitting.table.game = state
-        moves.add(sitting.choice())
+        driver = RiverRatsDriver(case, 0)
+        engine.prepare(driver.table, seed)
+        driver.table.game = state
+        moves.add(driver.choice())
     assert len(moves) == 1
     assert moves <= set(engine.legal_moves(game, compile_rules(table[0])))
 

@@ -1,7 +1,7 @@
 import pytest
 
 from scenes import Scene
-from tripot.river_rats.state import CREW_PILE, OVER, PUSHING, RAT_PILE, STAKE_PILE
+from tripot.river_rats.engine.state import CREW_PILE, OVER, PUSHING, RAT_PILE, STAKE_PILE
 from tripot_evaluators.cards import HAND_NAMES
 
 WINNING, LOSING = "Qc Qd Qh Tc", "Qc Td 7h 2s"

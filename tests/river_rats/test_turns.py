@@ -1,7 +1,7 @@
 import pytest
 
 from scenes import Scene
-from tripot.river_rats.state import FILLING, PLAYING
+from tripot.river_rats.engine.state import FILLING, PLAYING
 
 
 def test_set_up_deals_hands_then_the_market_then_the_round():

@@ -6,12 +6,12 @@ from hypothesis import strategies as st
 
 import tripot
 from support import near, write_records
-from tripot.ruskof import engine
-from tripot.ruskof.moves import MOVES, THROW_ALL, format_move, parse_move
-from tripot.ruskof.rounds import start_round
+from tripot.ruskof.engine import entries as engine
+from tripot.ruskof.engine.moves import MOVES, THROW_ALL, format_move, parse_move
+from tripot.ruskof.engine.rounds import start_round
+from tripot.ruskof.engine.state import CHARGE, DECHARGE, DICE_IN_HAND, OVER, State, compile_rules
+from tripot.ruskof.engine.turns import legal_moves
 from tripot.ruskof.rules import RULEBOOK, RuskofSettings
-from tripot.ruskof.state import CHARGE, DECHARGE, DICE_IN_HAND, OVER, State, compile_rules
-from tripot.ruskof.turns import legal_moves
 from tripot_evaluators.combinations import NAMES
 from tripot_evaluators.jit.structs import new
 

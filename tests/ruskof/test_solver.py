@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 
 import tripot
 from support import cases, counts_of, near
-from tripot.ruskof import engine
+from tripot.ruskof.driver import RuskofDriver
+from tripot.ruskof.engine import entries as engine
+from tripot.ruskof.engine.state import DECHARGE
 from tripot.ruskof.game import GAME
-from tripot.ruskof.sitting import RuskofSitting
-from tripot.ruskof.state import DECHARGE
 from tripot_evaluators.combinations import NAMES
 
 USUAL = [
@@ -105,13 +105,13 @@ def test_solver_against_solver_agrees_with_solve(options):
         [0, *leader_loses(**options), 1],
         cases("ruskof", strategy="solver", **options),
     )
-    games, sitting = 10_000, RuskofSitting(case, 0)
+    games, driver = 10_000, RuskofDriver(case, 0)
     lost = counts_of(case, games)[:, GAME.counts.index("loser")]
-    game, expected, seen = sitting.table.game, 0.0, 0
+    game, expected, seen = driver.table.game, 0.0, 0
     for number in range(games):
-        engine.prepare(sitting.table, number)
+        engine.prepare(driver.table, number)
         while game.phase < DECHARGE:
-            engine.step(game, sitting.table.rules, 0)
+            engine.step(game, driver.table.rules, 0)
         expected += chances[game.tokens[game.leader]]
         seen += lost[number] == game.leader
     assert near(seen / games, expected / games, games, sigmas=3)

@@ -58,8 +58,8 @@ def test_a_game_played_alone_is_the_game_of_its_row(case):
 
 
 def test_it_changes_neither_the_game_nor_the_rules(case, monkeypatch):
-    sitting = find_game(case.game).player(case, 0, 0)
-    choice, checked = type(sitting).choice, []
+    driver = find_game(case.game).player(case, 0, 0)
+    choice, checked = type(driver).choice, []
 
     def watched(self):
         before = self.table.game.tobytes(), self.table.rules.tobytes()
@@ -67,7 +67,7 @@ def test_it_changes_neither_the_game_nor_the_rules(case, monkeypatch):
         checked.append(before == (self.table.game.tobytes(), self.table.rules.tobytes()))
         return move
 
-    monkeypatch.setattr(type(sitting), "choice", watched)
+    monkeypatch.setattr(type(driver), "choice", watched)
     for number in range(3):
         find_game(case.game).tell(case, 0, number)
     assert set(checked) == {True}

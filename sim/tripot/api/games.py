@@ -71,17 +71,17 @@ def replay(file: str | Path) -> Result:
     return Result(Findings.of("replay", rows, story=story, passed=not faults))
 
 
-def questions(game: str) -> Any:
+def own_commands(game: str) -> Any:
     """The table of a game's own commands: for each, its options and what answers it."""
     package = GAMES[game_name(game)].rpartition(".")[0]
-    return import_module(f"{package}.questions").QUESTIONS
+    return import_module(f"{package}.commands").COMMANDS
 
 
 def _ask(command: str, game: str, options: dict[str, Any]) -> Result:
-    if command not in questions(game):
-        games = [name for name in GAMES if command in questions(name)]
+    if command not in own_commands(game):
+        games = [name for name in GAMES if command in own_commands(name)]
         raise InputError(f"{command} is for {' and '.join(games)} only")
-    model, answer = questions(game)[command]
+    model, answer = own_commands(game)[command]
     module, _, function = answer.partition(":")
     return Result(getattr(import_module(module), function)(model.of(options)))
 

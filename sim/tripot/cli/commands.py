@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import typer
 
 import tripot
-from tripot.api.games import PlayOptions, questions
+from tripot.api.games import PlayOptions, own_commands
 from tripot.api.reference import ListingOptions
 from tripot.cli.binding import FORMATS, Format, Game, show, with_flags
 from tripot.config.values import fold, one_of
@@ -135,8 +135,8 @@ def hand(
     show(lambda: tripot.hand(" ".join(cards), vs=vs), style)
 
 
-def _add_question(group: typer.Typer, command: str, game: str) -> None:
-    model = questions(game)[command][0]
+def _add_own_command(group: typer.Typer, command: str, game: str) -> None:
+    model = own_commands(game)[command][0]
 
     def ask(style: Format = "table", **options: Any) -> None:
         show(lambda: getattr(tripot, command)(game, **options), style)
@@ -157,5 +157,5 @@ for _command in ("odds", "advise", "solve", "train"):
     _group = typer.Typer(help=_summary(_command), **_PLAIN | {"context_settings": _settings})
     app.add_typer(_group, name=_command)
     for _game in GAMES:
-        if _command in questions(_game):
-            _add_question(_group, _command, _game)
+        if _command in own_commands(_game):
+            _add_own_command(_group, _command, _game)

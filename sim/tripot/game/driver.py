@@ -25,7 +25,7 @@ def count_names(counts: type) -> tuple[str, ...]:
     )
 
 
-class Sitting(ABC):
+class Driver(ABC):
     """`engine` has the structs Table, View, Rules and Counts, and kernels to play with them."""
 
     engine: Any

@@ -5,12 +5,12 @@ from tripot.bots.seat import FAILED, Player, users_memory
 from tripot.bots.strategy import Strategy
 from tripot.config.settings import Attachment
 from tripot.river_rats import kit
+from tripot.river_rats.engine.legal import Moves, list_moves
+from tripot.river_rats.engine.moves import CARDS_NAMED, Move, card_in, incoming, kind_of
+from tripot.river_rats.engine.state import Rules, View
+from tripot.river_rats.engine.threat import possible_hidden
+from tripot.river_rats.engine.view import partners_cards, rat_limit, unknown_face_down, unseen
 from tripot.river_rats.kit import NO_CARD, _card_at, _listed
-from tripot.river_rats.legal import Moves, list_moves
-from tripot.river_rats.moves import CARDS_NAMED, Move, card_in, incoming, kind_of
-from tripot.river_rats.state import Rules, View
-from tripot.river_rats.threat import possible_hidden
-from tripot.river_rats.view import partners_cards, rat_limit, unknown_face_down, unseen
 from tripot_evaluators.jit import allocating, inlined
 from tripot_evaluators.jit.structs import scratch
 

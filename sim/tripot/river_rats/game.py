@@ -12,10 +12,11 @@ from tripot.config.rulebook import Changes, Variant
 from tripot.config.settings import Attachment
 from tripot.config.values import counted, fold, one_of
 from tripot.game.interface import Case, Game, Lineup, Row
-from tripot.river_rats import recording, replaying, tables
+from tripot.river_rats import tables
+from tripot.river_rats.driver import RiverRatsDriver
 from tripot.river_rats.names import suit_named
+from tripot.river_rats.records import recording, replaying
 from tripot.river_rats.rules import ABLATIONS, KNOBS, MAX_PLAYERS, NAME, RULEBOOK
-from tripot.river_rats.sitting import RiverRatsSitting
 from tripot_evaluators.cards import SUIT_NAMES
 
 ORDERS = tuple("-".join(order) for order in itertools.permutations(SUIT_NAMES, 2))
@@ -69,7 +70,7 @@ class RiverRats:
         return ABLATIONS
 
     def player(self, case: Case, seed: int, stop: int) -> Callable[[int, Any], int]:
-        return RiverRatsSitting(case, seed, stop)
+        return RiverRatsDriver(case, seed, stop)
 
     def histogram(self, case: Case, counts: Any) -> Any:
         return tables.histogram(counts)

@@ -9,7 +9,7 @@ import numpy as np
 from numba.extending import register_jitable
 
 from tripot.bots.seat import next_random
-from tripot.river_rats.moves import (
+from tripot.river_rats.engine.moves import (
     DISCARD,
     DRAW,
     OFFER,
@@ -27,7 +27,7 @@ from tripot.river_rats.moves import (
     format_move,
     move_of,
 )
-from tripot.river_rats.threat import Threat, chance_against, weigh_rat
+from tripot.river_rats.engine.threat import Threat, chance_against, weigh_rat
 from tripot_evaluators.cards import (
     CLUBS,
     DIAMONDS,

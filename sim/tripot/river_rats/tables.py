@@ -8,8 +8,8 @@ import numpy as np
 from tripot.game.driver import count_names
 from tripot.game.interface import Case, Cell, Column, Layout, Tally
 from tripot.game.tables import lengths_table, tallies_table
-from tripot.river_rats import moves
-from tripot.river_rats.state import Counts
+from tripot.river_rats.engine import moves
+from tripot.river_rats.engine.state import Counts
 from tripot.stats.measures import Measure
 from tripot_evaluators.cards import HAND_NAMES
 

@@ -2,7 +2,7 @@
 
 from tripot.game.findings import Findings
 from tripot.game.registry import find_part
-from tripot.river_rats.questions import TrainOptions
+from tripot.river_rats.commands import TrainOptions
 from tripot.river_rats.rules import NAME
 
 

@@ -5,9 +5,9 @@ from tripot.bots.seat import FAILED, Player, users_memory
 from tripot.bots.strategy import Strategy
 from tripot.config.settings import Attachment
 from tripot.ruskof import kit
-from tripot.ruskof.moves import MOVES, STOP, TAP, Move
-from tripot.ruskof.state import Rules, View
-from tripot.ruskof.turns import leads, legal_moves
+from tripot.ruskof.engine.moves import MOVES, STOP, TAP, Move
+from tripot.ruskof.engine.state import Rules, View
+from tripot.ruskof.engine.turns import leads, legal_moves
 from tripot_evaluators.combinations import FACES
 from tripot_evaluators.jit import allocating, inlined
 from tripot_evaluators.jit.bits import count, first

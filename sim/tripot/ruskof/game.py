@@ -8,9 +8,10 @@ from tripot.bots.strategy import Strategy, lineup_label
 from tripot.config.rulebook import Changes, Variant
 from tripot.config.settings import Attachment
 from tripot.game.interface import Case, Game, Lineup, Row
-from tripot.ruskof import recording, replaying, tables
+from tripot.ruskof import tables
+from tripot.ruskof.driver import RuskofDriver
+from tripot.ruskof.records import recording, replaying
 from tripot.ruskof.rules import KNOBS, MAX_PLAYERS, NAME, RULEBOOK, ablations
-from tripot.ruskof.sitting import RuskofSitting
 
 
 class Ruskof:
@@ -34,7 +35,7 @@ class Ruskof:
         return ablations(rules)
 
     def player(self, case: Case, seed: int, stop: int) -> Callable[[int, Any], int]:
-        return RuskofSitting(case, seed, stop)
+        return RuskofDriver(case, seed, stop)
 
     def histogram(self, case: Case, counts: Any) -> Any:
         return tables.histogram(case, counts)

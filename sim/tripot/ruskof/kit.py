@@ -9,7 +9,7 @@ import numpy as np
 from numba.extending import register_jitable
 
 from tripot.bots.seat import next_random
-from tripot.ruskof.moves import THROWS
+from tripot.ruskof.engine.moves import THROWS
 from tripot_evaluators.combinations import OF_THROW
 from tripot_evaluators.jit import kernel
 from tripot_evaluators.jit.methods import compile_methods

@@ -8,7 +8,7 @@ import numpy as np
 from tripot.game.driver import count_names
 from tripot.game.interface import Case, Cell, Column, Layout, Tally
 from tripot.game.tables import lengths_table, tallies_table
-from tripot.ruskof.state import FAMILIES, Counts
+from tripot.ruskof.engine.state import FAMILIES, Counts
 from tripot.stats.measures import Measure, Moments
 from tripot_evaluators.jit import kernel
 from tripot_evaluators.jit.structs import Array, dtype_of

@@ -1,8 +1,8 @@
 """A mistake in River Rats: the kind of slip that people make, never a senseless move."""
 
 from tripot.bots.seat import FAILED, Player
-from tripot.river_rats.legal import may_act, may_raise
-from tripot.river_rats.moves import (
+from tripot.river_rats.engine.legal import may_act, may_raise
+from tripot.river_rats.engine.moves import (
     DRAW,
     PASS,
     PLAY,
@@ -14,8 +14,8 @@ from tripot.river_rats.moves import (
     kind_of,
     move_of,
 )
-from tripot.river_rats.state import FILLING, PLAYING, PUSHING, Rules, View
-from tripot.river_rats.view import can_deal
+from tripot.river_rats.engine.state import FILLING, PLAYING, PUSHING, Rules, View
+from tripot.river_rats.engine.view import can_deal
 from tripot_evaluators.cards import HEARTS, SUITS, Cards
 from tripot_evaluators.jit import inlined, kernel
 from tripot_evaluators.jit.calls import call

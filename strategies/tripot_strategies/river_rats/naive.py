@@ -2,9 +2,9 @@
 
 from tripot.bots.seat import Player
 from tripot.bots.strategy import Strategy
-from tripot.river_rats.moves import DRAW, PASS, PLAY, TAKE, Move, move_of
-from tripot.river_rats.state import FILLING, PLAYING, Rules, View
-from tripot.river_rats.view import can_deal
+from tripot.river_rats.engine.moves import DRAW, PASS, PLAY, TAKE, Move, move_of
+from tripot.river_rats.engine.state import FILLING, PLAYING, Rules, View
+from tripot.river_rats.engine.view import can_deal
 from tripot_evaluators.jit import kernel
 from tripot_evaluators.masks import highest
 

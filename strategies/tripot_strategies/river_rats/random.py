@@ -2,9 +2,9 @@
 
 from tripot.bots.seat import Player
 from tripot.bots.strategy import Strategy
-from tripot.river_rats.legal import Moves, list_moves
-from tripot.river_rats.moves import Move
-from tripot.river_rats.state import Rules, View
+from tripot.river_rats.engine.legal import Moves, list_moves
+from tripot.river_rats.engine.moves import Move
+from tripot.river_rats.engine.state import Rules, View
 from tripot_evaluators.jit import kernel
 from tripot_evaluators.jit.structs import scratch
 from tripot_evaluators.luck import below

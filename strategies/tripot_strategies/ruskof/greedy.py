@@ -6,11 +6,11 @@ import numpy as np
 
 from tripot.bots.seat import Player
 from tripot.bots.strategy import Strategy
-from tripot.ruskof.moves import Move
+from tripot.ruskof.engine.moves import Move
+from tripot.ruskof.engine.state import Rules, View, compile_rules
+from tripot.ruskof.engine.turns import leads
 from tripot.ruskof.rules import MAX_THROWS, RuskofSettings
 from tripot.ruskof.solver.choices import Choices, cheapest, count_tokens_only
-from tripot.ruskof.state import Rules, View, compile_rules
-from tripot.ruskof.turns import leads
 from tripot_evaluators.combinations import COMBINATIONS
 from tripot_evaluators.jit import kernel
 from tripot_evaluators.jit.structs import Array, Struct, clear, new, scratch, struct_at

@@ -3,11 +3,11 @@
 import numpy as np
 
 from tripot.bots.seat import FAILED, Player
-from tripot.ruskof.moves import MOVES, Move
+from tripot.ruskof.engine.moves import MOVES, Move
+from tripot.ruskof.engine.state import Rules, View
+from tripot.ruskof.engine.turns import legal_moves
 from tripot.ruskof.solver.choices import Choices, cheapest, count_tokens_only
 from tripot.ruskof.solver.turn import TIE
-from tripot.ruskof.state import Rules, View
-from tripot.ruskof.turns import legal_moves
 from tripot_evaluators.jit import kernel
 from tripot_evaluators.jit.calls import call
 from tripot_evaluators.jit.structs import scratch

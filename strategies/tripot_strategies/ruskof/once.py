@@ -2,9 +2,9 @@
 
 from tripot.bots.seat import Player
 from tripot.bots.strategy import Strategy
-from tripot.ruskof.moves import STOP, TAP, THROW_ALL, Move
-from tripot.ruskof.state import Rules, View
-from tripot.ruskof.turns import may_stop, may_tap
+from tripot.ruskof.engine.moves import STOP, TAP, THROW_ALL, Move
+from tripot.ruskof.engine.state import Rules, View
+from tripot.ruskof.engine.turns import may_stop, may_tap
 from tripot_evaluators.jit import kernel
 
 _KEEP_TWO_HIGHEST = 0b011

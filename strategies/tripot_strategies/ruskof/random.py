@@ -2,9 +2,9 @@
 
 from tripot.bots.seat import Player
 from tripot.bots.strategy import Strategy
-from tripot.ruskof.moves import Move
-from tripot.ruskof.state import Rules, View
-from tripot.ruskof.turns import legal_moves
+from tripot.ruskof.engine.moves import Move
+from tripot.ruskof.engine.state import Rules, View
+from tripot.ruskof.engine.turns import legal_moves
 from tripot_evaluators.jit import kernel
 from tripot_evaluators.masks import pick
 

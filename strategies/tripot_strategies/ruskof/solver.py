@@ -4,11 +4,11 @@ from typing import Any
 
 from tripot.bots.seat import Player
 from tripot.bots.strategy import Strategy
-from tripot.ruskof.moves import Move
+from tripot.ruskof.engine.moves import Move
+from tripot.ruskof.engine.state import Rules, View
 from tripot.ruskof.rules import RuskofSettings
 from tripot.ruskof.solver.choices import Choices
 from tripot.ruskof.solver.outlook import Solution, solution_for, weigh_moves
-from tripot.ruskof.state import Rules, View
 from tripot_evaluators.jit import kernel
 from tripot_evaluators.jit.structs import scratch, struct_at
 

@@ -4,11 +4,11 @@ from typing import Annotated
 
 import numpy as np
 
-from tripot.ruskof.moves import KEPT, KEPT_DICE, MOVES, STOP, TAP, THROWS, WAYS, Move
+from tripot.ruskof.engine.moves import KEPT, KEPT_DICE, MOVES, STOP, TAP, THROWS, WAYS, Move
+from tripot.ruskof.engine.state import BY_TAP, FREELY, Rules, View
+from tripot.ruskof.engine.turns import leads, legal_moves
 from tripot.ruskof.rules import MAX_THROWS
 from tripot.ruskof.solver.turn import TIE
-from tripot.ruskof.state import BY_TAP, FREELY, Rules, View
-from tripot.ruskof.turns import leads, legal_moves
 from tripot_evaluators.combinations import COMBINATIONS
 from tripot_evaluators.jit import compiled, inlined, kernel
 from tripot_evaluators.jit.structs import Array, Struct

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tripot.ruskof.engine.state import Rules
 from tripot.ruskof.solver.turn import follower_endings
-from tripot.ruskof.state import Rules
 from tripot_evaluators.combinations import COMBINATIONS
 from tripot_evaluators.jit.structs import Array
 

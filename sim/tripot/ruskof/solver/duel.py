@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from tripot.config.errors import RunError
+from tripot.ruskof.engine.state import FREELY, Rules, compile_rules
 from tripot.ruskof.rules import RuskofSettings
 from tripot.ruskof.solver.turn import best_endings, follower_endings
-from tripot.ruskof.state import FREELY, Rules, compile_rules
 from tripot_evaluators.jit.structs import Array
 
 _SOLVED = 2e-12

@@ -3,13 +3,13 @@
 from functools import lru_cache
 from typing import Annotated
 
-from tripot.ruskof.moves import Move
+from tripot.ruskof.engine.moves import Move
+from tripot.ruskof.engine.state import Rules, View, compile_rules
+from tripot.ruskof.engine.turns import calls_fair_play, leads
 from tripot.ruskof.rules import MAX_PLAYERS, MAX_POT, MAX_THROWS, RuskofSettings
 from tripot.ruskof.solver.choices import Choices, cheapest
 from tripot.ruskof.solver.crowd import FATES, STAYS_BEST, STAYS_WORST, TAKES, fates
 from tripot.ruskof.solver.duel import solve_duel
-from tripot.ruskof.state import Rules, View, compile_rules
-from tripot.ruskof.turns import calls_fair_play, leads
 from tripot_evaluators.combinations import COMBINATIONS
 from tripot_evaluators.jit import inlined, kernel
 from tripot_evaluators.jit.bits import count, first

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tripot.ruskof.moves import KEPT, KEPT_DICE, THROWS, WAYS
-from tripot.ruskof.state import BY_TAP, FREELY
+from tripot.ruskof.engine.moves import KEPT, KEPT_DICE, THROWS, WAYS
+from tripot.ruskof.engine.state import BY_TAP, FREELY
 from tripot_evaluators.combinations import COMBINATIONS
 from tripot_evaluators.jit.structs import Array
 

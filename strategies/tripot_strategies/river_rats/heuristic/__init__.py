@@ -4,8 +4,8 @@ from typing import Any
 
 from tripot.bots.seat import Player
 from tripot.bots.strategy import Strategy
-from tripot.river_rats.moves import PASS, Move
-from tripot.river_rats.state import ACTING, FILLING, PLAYING, PUSHING, Rules, View
+from tripot.river_rats.engine.moves import PASS, Move
+from tripot.river_rats.engine.state import ACTING, FILLING, PLAYING, PUSHING, Rules, View
 from tripot_evaluators.jit import kernel
 from tripot_evaluators.jit.structs import scratch
 from tripot_strategies.river_rats.heuristic.actions import act

@@ -1,6 +1,6 @@
 """How the heuristic uses the suits' actions and the Ace powers."""
 
-from tripot.river_rats.legal import (
+from tripot.river_rats.engine.legal import (
     market_has_room,
     may_act,
     may_peek,
@@ -8,9 +8,19 @@ from tripot.river_rats.legal import (
     swappable_in,
     swappable_out,
 )
-from tripot.river_rats.moves import DISCARD, OFFER, PASS, PEEK, RAISE, STOCK, SWAP, Move, move_of
-from tripot.river_rats.state import Rules, View
-from tripot.river_rats.view import ability, rat_limit
+from tripot.river_rats.engine.moves import (
+    DISCARD,
+    OFFER,
+    PASS,
+    PEEK,
+    RAISE,
+    STOCK,
+    SWAP,
+    Move,
+    move_of,
+)
+from tripot.river_rats.engine.state import Rules, View
+from tripot.river_rats.engine.view import ability, rat_limit
 from tripot_evaluators.cards import CLUBS, DIAMONDS, HEARTS, SUITS, Cards
 from tripot_evaluators.jit import inlined
 from tripot_evaluators.jit.bits import count, first

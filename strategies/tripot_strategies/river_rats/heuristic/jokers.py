@@ -1,11 +1,11 @@
 """How the heuristic uses the three kinds of Joker."""
 
 from tripot.bots.seat import Player
-from tripot.river_rats.legal import may_go_wild, may_remove, removable
-from tripot.river_rats.moves import PASS, PUSH, REMOVE, WILD, Move, move_of
-from tripot.river_rats.state import Rules, View
-from tripot.river_rats.threat import Threat, chance_against, possible_hidden, weigh_rat
-from tripot.river_rats.view import ability
+from tripot.river_rats.engine.legal import may_go_wild, may_remove, removable
+from tripot.river_rats.engine.moves import PASS, PUSH, REMOVE, WILD, Move, move_of
+from tripot.river_rats.engine.state import Rules, View
+from tripot.river_rats.engine.threat import Threat, chance_against, possible_hidden, weigh_rat
+from tripot.river_rats.engine.view import ability
 from tripot_evaluators.cards import HEARTS, JOKER
 from tripot_evaluators.jit import inlined
 from tripot_evaluators.jit.bits import count, first

@@ -1,10 +1,10 @@
 """How the heuristic fills its hand and picks its card."""
 
 from tripot.bots.seat import Player
-from tripot.river_rats.moves import DRAW, PLAY, TAKE, Move, move_of
-from tripot.river_rats.state import NONE, Rules, View
-from tripot.river_rats.threat import Threat, possible_hidden, weigh_rat
-from tripot.river_rats.view import can_deal
+from tripot.river_rats.engine.moves import DRAW, PLAY, TAKE, Move, move_of
+from tripot.river_rats.engine.state import NONE, Rules, View
+from tripot.river_rats.engine.threat import Threat, possible_hidden, weigh_rat
+from tripot.river_rats.engine.view import can_deal
 from tripot_evaluators.cards import HEARTS, SPADES, Card, Cards
 from tripot_evaluators.jit import compiled, inlined
 from tripot_evaluators.jit.bits import count, first

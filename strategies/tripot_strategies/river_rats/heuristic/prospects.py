@@ -4,9 +4,9 @@ Each target (a flush, a straight, a set of equal ranks) scores the chance that t
 it, times the chance that it then beats the Rat.
 """
 
-from tripot.river_rats.state import WILD_JOKER, Rules, View
-from tripot.river_rats.threat import Threat, chance_against
-from tripot.river_rats.view import likely_deck, partners_cards, unknown_face_down, unseen
+from tripot.river_rats.engine.state import WILD_JOKER, Rules, View
+from tripot.river_rats.engine.threat import Threat, chance_against
+from tripot.river_rats.engine.view import likely_deck, partners_cards, unknown_face_down, unseen
 from tripot_evaluators.cards import ALL_RANKS, JOKER, SUITS, Cards
 from tripot_evaluators.jit import compiled, inlined
 from tripot_evaluators.jit.bits import count, first

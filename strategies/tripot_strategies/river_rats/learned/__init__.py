@@ -7,9 +7,9 @@ from pydantic import BeforeValidator
 from tripot.bots.seat import Player
 from tripot.bots.strategy import Strategy, StrategySettings
 from tripot.config.settings import Attachment, setting
-from tripot.river_rats.legal import list_moves
-from tripot.river_rats.moves import Move
-from tripot.river_rats.state import Rules, View
+from tripot.river_rats.engine.legal import list_moves
+from tripot.river_rats.engine.moves import Move
+from tripot.river_rats.engine.state import Rules, View
 from tripot_evaluators.jit import kernel
 from tripot_evaluators.jit.structs import scratch
 from tripot_strategies.river_rats.learned.judging import Judge, rate_moves

@@ -1,9 +1,9 @@
 """The position just after a move, before any card that it deals is seen."""
 
-from tripot.river_rats import moves
-from tripot.river_rats.moves import Move, card_in, incoming, kind_of
-from tripot.river_rats.state import NONE, PUSHING, Rules, View
-from tripot.river_rats.view import (
+from tripot.river_rats.engine import moves
+from tripot.river_rats.engine.moves import Move, card_in, incoming, kind_of
+from tripot.river_rats.engine.state import NONE, PUSHING, Rules, View
+from tripot.river_rats.engine.view import (
     has_power,
     likely_deck,
     owns_power,

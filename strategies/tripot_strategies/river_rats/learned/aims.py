@@ -1,6 +1,6 @@
 """The inputs about each hand the crew may aim for: what it lacks, and where those cards are."""
 
-from tripot.river_rats.threat import Threat, chance_against
+from tripot.river_rats.engine.threat import Threat, chance_against
 from tripot_evaluators.cards import DIAMONDS, JOKER, SUITS, Cards
 from tripot_evaluators.jit import compiled, inlined
 from tripot_evaluators.jit.bits import count, first

@@ -1,8 +1,8 @@
 """The inputs that all the moves of a choice share."""
 
-from tripot.river_rats.state import NONE, Rules, View
-from tripot.river_rats.threat import Threat, chance_against
-from tripot.river_rats.view import next_seat, rat_limit
+from tripot.river_rats.engine.state import NONE, Rules, View
+from tripot.river_rats.engine.threat import Threat, chance_against
+from tripot.river_rats.engine.view import next_seat, rat_limit
 from tripot_evaluators.cards import SUITS
 from tripot_evaluators.jit import compiled, inlined
 from tripot_evaluators.jit.bits import count

@@ -9,7 +9,7 @@ from typing import Annotated
 
 import numpy as np
 
-from tripot.river_rats.moves import KINDS
+from tripot.river_rats.engine.moves import KINDS
 from tripot_evaluators.jit import inlined
 from tripot_evaluators.jit.structs import Array, Struct
 

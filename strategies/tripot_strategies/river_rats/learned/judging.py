@@ -5,10 +5,10 @@ from typing import Annotated
 import numpy as np
 
 from tripot.bots.seat import Player
-from tripot.river_rats.legal import Moves
-from tripot.river_rats.moves import MAX_MOVES, REMOVE, REMOVE_HIDDEN, Move, card_in, kind_of
-from tripot.river_rats.state import Rules, View
-from tripot.river_rats.threat import Threat, possible_hidden, weigh_rat
+from tripot.river_rats.engine.legal import Moves
+from tripot.river_rats.engine.moves import MAX_MOVES, REMOVE, REMOVE_HIDDEN, Move, card_in, kind_of
+from tripot.river_rats.engine.state import Rules, View
+from tripot.river_rats.engine.threat import Threat, possible_hidden, weigh_rat
 from tripot_evaluators.cards import Cards
 from tripot_evaluators.jit import compiled, inlined, kernel
 from tripot_evaluators.jit.structs import Array, Struct, address_of, struct_at

@@ -1,9 +1,9 @@
 """The inputs about the position that a move leads to."""
 
-from tripot.river_rats.moves import PUSH, Move, kind_of
-from tripot.river_rats.state import NONE, PUSHING, Rules, View
-from tripot.river_rats.threat import Threat, chance_against
-from tripot.river_rats.view import ability, owns_power, rat_limit
+from tripot.river_rats.engine.moves import PUSH, Move, kind_of
+from tripot.river_rats.engine.state import NONE, PUSHING, Rules, View
+from tripot.river_rats.engine.threat import Threat, chance_against
+from tripot.river_rats.engine.view import ability, owns_power, rat_limit
 from tripot_evaluators.cards import HEARTS, JOKER, SUITS
 from tripot_evaluators.jit import compiled, inlined
 from tripot_evaluators.jit.bits import count

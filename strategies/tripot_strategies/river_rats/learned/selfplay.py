@@ -4,10 +4,10 @@ from typing import Annotated
 
 import numpy as np
 
-from tripot.river_rats.engine import Table, set_table, view_of
-from tripot.river_rats.legal import list_moves
+from tripot.river_rats.engine.entries import Table, set_table, view_of
+from tripot.river_rats.engine.legal import list_moves
+from tripot.river_rats.engine.state import OVER
 from tripot.river_rats.rules import MAX_PLAYERS
-from tripot.river_rats.state import OVER
 from tripot_evaluators.jit import compiled, inlined, kernel
 from tripot_evaluators.jit.calls import call
 from tripot_evaluators.jit.structs import Array, Struct, copy_into, scratch, struct_at

@@ -9,10 +9,10 @@ import numpy as np
 
 from tripot.config.errors import InputError
 from tripot.game.interface import Case
-from tripot.river_rats import engine
+from tripot.river_rats.driver import RiverRatsDriver
+from tripot.river_rats.engine import entries as engine
+from tripot.river_rats.engine.state import Rules, State
 from tripot.river_rats.rules import ABLATIONS, RULEBOOK
-from tripot.river_rats.sitting import RiverRatsSitting
-from tripot.river_rats.state import Rules, State
 from tripot_evaluators.jit.calls import entry_address
 from tripot_evaluators.jit.structs import Array, address_of, new, new_array
 from tripot_strategies.river_rats.learned.learning import add_gradient, descend
@@ -93,7 +93,7 @@ class Trainer:
             case = self.cases[int(random.integers(len(self.cases)))]
             case = _nudged(case, random) if random.random() < self.variety else case
             # Training has streams of its own, which no seed of a study reaches.
-            table = RiverRatsSitting(replace(case, deals="training"), self.seed).table
+            table = RiverRatsDriver(replace(case, deals="training"), self.seed).table
             table.seats["knowledge"] = address_of(self.network)
             practise(table, int(random.integers(1 << 60)), _GAMES_A_CASE, practice, lessons)
         return practice

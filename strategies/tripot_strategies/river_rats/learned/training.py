@@ -15,7 +15,7 @@ from tripot.game.findings import Findings
 from tripot.game.interface import Case
 from tripot.game.options import TableOptions
 from tripot.game.selection import Selection
-from tripot.river_rats.questions import TrainOptions
+from tripot.river_rats.commands import TrainOptions
 from tripot.river_rats.rules import NAME
 from tripot.running.pools import every_core
 from tripot.running.progress import Progress

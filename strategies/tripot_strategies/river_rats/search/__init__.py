@@ -5,8 +5,8 @@ from typing import Annotated, Any
 from tripot.bots.seat import Player
 from tripot.bots.strategy import Strategy
 from tripot.config.settings import Whole, named, setting
-from tripot.river_rats.moves import Move
-from tripot.river_rats.state import Rules, View
+from tripot.river_rats.engine.moves import Move
+from tripot.river_rats.engine.state import Rules, View
 from tripot_evaluators.jit import kernel
 from tripot_evaluators.jit.structs import scratch, struct_at
 from tripot_strategies.river_rats.learned import LearnedSettings

@@ -7,10 +7,10 @@ import math
 from typing import Annotated
 
 from tripot.bots.seat import Player
-from tripot.river_rats.legal import list_moves
-from tripot.river_rats.moves import MAX_MOVES, Move
-from tripot.river_rats.state import Rules, View
-from tripot.river_rats.worlds import imagine
+from tripot.river_rats.engine.legal import list_moves
+from tripot.river_rats.engine.moves import MAX_MOVES, Move
+from tripot.river_rats.engine.state import Rules, View
+from tripot.river_rats.engine.worlds import imagine
 from tripot_evaluators.jit import compiled, inlined
 from tripot_evaluators.jit.calls import call, is_raised
 from tripot_evaluators.jit.structs import Array, Struct

@@ -6,9 +6,9 @@ import numpy as np
 
 from tripot.bots.seat import Player
 from tripot.config.settings import Attachment
-from tripot.river_rats import engine
+from tripot.river_rats.engine import entries as engine
+from tripot.river_rats.engine.state import Rules, State, View
 from tripot.river_rats.rules import RiverRatsSettings
-from tripot.river_rats.state import Rules, State, View
 from tripot_evaluators.jit.calls import entry_address
 from tripot_evaluators.jit.structs import Array, Struct, address_of, new
 from tripot_strategies.river_rats import heuristic, learned

@@ -3,13 +3,13 @@
 from typing import Annotated
 
 from tripot.bots.seat import Player, take_seat
-from tripot.river_rats.engine import view_of
-from tripot.river_rats.legal import list_moves
-from tripot.river_rats.moves import PASS, Move
+from tripot.river_rats.engine.entries import view_of
+from tripot.river_rats.engine.legal import list_moves
+from tripot.river_rats.engine.moves import PASS, Move
+from tripot.river_rats.engine.state import ACTING, NONE, OVER, PLAYING, PUSHING, Rules, State, View
+from tripot.river_rats.engine.turns import begin_turn
+from tripot.river_rats.engine.view import rat_limit
 from tripot.river_rats.rules import MAX_PLAYERS
-from tripot.river_rats.state import ACTING, NONE, OVER, PLAYING, PUSHING, Rules, State, View
-from tripot.river_rats.turns import begin_turn
-from tripot.river_rats.view import rat_limit
 from tripot_evaluators.jit import compiled, inlined
 from tripot_evaluators.jit.calls import call
 from tripot_evaluators.jit.structs import Array, Struct, copy_into

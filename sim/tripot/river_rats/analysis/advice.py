@@ -1,0 +1,85 @@
+"""`tripot advise river-rats`."""
+
+from contextlib import chdir
+from pathlib import Path
+
+from tripot.config.errors import InputError
+from tripot.config.files import located, read_text, read_toml
+from tripot.game.findings import Findings
+from tripot.game.interface import Mismatch
+from tripot.game.records import MAX_RECORD_BYTES, read_records
+from tripot.game.registry import find_part
+from tripot.river_rats.commands import AdviseOptions
+from tripot.river_rats.engine.entries import legal_moves
+from tripot.river_rats.engine.moves import format_move
+from tripot.river_rats.engine.state import View, compile_rules
+from tripot.river_rats.records.positions import read_position
+from tripot.river_rats.records.replaying import Replay
+from tripot.river_rats.records.story import describe
+from tripot.river_rats.rules import NAME, RiverRatsSettings
+from tripot.stats.intervals import estimate
+from tripot.stats.measures import Moments
+from tripot_evaluators.jit.structs import copy_into, new
+
+
+def _from_record(options: AdviseOptions) -> tuple[View, RiverRatsSettings]:
+    if options.turn is None:
+        raise InputError(
+            f"{options.file} holds records; say where with --turn, and --line or --step"
+        )
+    if options.edition or options.rules or options.set:
+        raise InputError("a record has its own rules; leave out edition, rules and set")
+    found = (pair for pair in read_records(options.file) if options.line in (None, pair[0]))
+    line, record = next(found, (None, None))
+    if record is None:
+        raise InputError(f"no record starts on line {options.line} of {options.file}")
+    with located(f"{options.file}, line {line}"):
+        steps, view = 0, new(View)
+        try:
+            replay = Replay(record)
+            for _ in replay.choices():
+                steps += replay.turn == options.turn
+                if steps == options.step:
+                    copy_into(replay.game, view)
+                    return view, replay.settings
+        except Mismatch as mismatch:
+            raise InputError(str(mismatch)) from None
+        raise InputError(f"the game has no step {options.step} in a turn {options.turn}")
+
+
+def _from_position(options: AdviseOptions) -> tuple[View, RiverRatsSettings]:
+    if options.turn or options.line:
+        raise InputError(f"{options.file} is a position, which has no --line or --turn")
+    table = read_toml(options.file)
+    if options.rules and Path(options.rules).exists():
+        options = options.model_copy(update={"rules": str(Path(options.rules).absolute())})
+    with located(options.file), chdir(Path(options.file).expanduser().absolute().parent):
+        return read_position(table, options)
+
+
+def advise(options: AdviseOptions) -> Findings:
+    is_record = read_text(options.file, MAX_RECORD_BYTES).lstrip().startswith("{")
+    view, settings = _from_record(options) if is_record else _from_position(options)
+    moves, worlds = legal_moves(view, compile_rules(settings)), options.worlds
+    wins = find_part(NAME, "adviser")(view, settings, moves, options.guide, worlds, options.seed)
+    rows = [
+        {"move": format_move(move), "games": worlds, "wins": won}
+        | dict(
+            zip(
+                ("win_chance", "ci_low", "ci_high"),
+                estimate(Moments.of_rate(won, worlds)),
+                strict=True,
+            )
+        )
+        for move, won in sorted(zip(moves, wins, strict=True), key=lambda pair: -pair[1])
+    ]
+    title = f"The chance of winning the game, if {options.guide} plays on, with 95% intervals"
+    return Findings.of(
+        "advise",
+        rows,
+        game=NAME,
+        title=f"{describe(view)}\n\n{title}",
+        value="win_chance",
+        percent=["win_chance", "ci_low", "ci_high"],
+        rules=settings.model_dump(mode="json"),
+    )

@@ -1,0 +1,100 @@
+"""Playing one game, to tell it and to write its record."""
+
+from tripot.game.interface import Case, Row
+from tripot.river_rats.driver import RiverRatsDriver
+from tripot.river_rats.engine import entries as engine
+from tripot.river_rats.engine.moves import PASS, PUSH, format_move, kind_of
+from tripot.river_rats.engine.state import OVER, PUSHING, TAPE, Showdown, State
+from tripot.river_rats.records import story
+from tripot.river_rats.rules import NAME
+from tripot_evaluators.cards import HAND_NAMES, SUIT_LETTERS, Card, card_name, format_cards
+
+RECORD_VERSION = 1
+
+
+def outcome_of(last: Showdown) -> Row:
+    return {
+        "winner": "crew" if last.won else "rat",
+        "crew_hand": HAND_NAMES[last.crew_hand],
+        "rat_hand": HAND_NAMES[last.rat_hand],
+        "crew_debt": int(last.crew_debt),
+        "rat_debt": int(last.rat_debt),
+        "jokers": int(last.jokers),
+    }
+
+
+def result_of(game: State) -> str:
+    return "win" if game.counts.wins else "loss"
+
+
+class _Recorder:
+    def __init__(self, case: Case, seed: int, number: int) -> None:
+        self.driver = RiverRatsDriver(case, seed)
+        self.game, self.rules = self.driver.table.game, self.driver.table.rules
+        self.lines: list[str] = []
+        self.draws: list[Card] = []
+        self.turns: list[str] = []
+        self.rounds: list[Row] = []
+        engine.prepare(self.driver.table, number)
+        self.game.taped = True
+        engine.deal_game(self.game, self.rules)
+        self._newly_dealt()
+
+    def _newly_dealt(self) -> list[Card]:
+        cards = [int(self.game.tape[i % TAPE]) for i in range(len(self.draws), self.game.dealt)]
+        self.draws += cards
+        return cards
+
+    def _play_entry(self) -> None:
+        """One turn, or one push."""
+        game = self.game
+        opening = f"  Player {game.seat + 1} ({format_cards(game.hand) or 'no cards'}): "
+        start, moves, told = (game.turns, game.showdowns), [], []
+        pushing, busts = game.phase == PUSHING, game.counts.busts
+        while (game.turns, game.showdowns) == start and game.phase != OVER:
+            move = self.driver.choice()
+            engine.step(game, self.rules, move)
+            dealt = self._newly_dealt()
+            if kind_of(move) != PASS:
+                moves.append(move)
+                told.append(story.step_told(move, dealt))
+        if moves:
+            steps = ", ".join(map(format_move, moves))
+            self.turns.append(f"push {moves.count(PUSH)}" if pushing else steps)
+            self.lines.append(opening + ", ".join(told) + ": bust" * int(game.counts.busts - busts))
+
+    def play(self) -> None:
+        game = self.game
+        while game.phase != OVER:
+            self.lines += story.round_opening(game, len(self.rounds) + 1)
+            while game.phase != OVER and game.showdowns == len(self.rounds):
+                self._play_entry()
+            if game.showdowns > len(self.rounds):
+                self.rounds.append(outcome_of(game.showdown))
+                self.lines += story.showdown_told(game.showdown)
+        self.lines += ["", f"The crew {'wins' if game.counts.wins else 'loses'}."]
+
+
+def tell(case: Case, seed: int, number: int) -> tuple[list[str], Row]:
+    recorder = _Recorder(case, seed, number)
+    table = recorder.driver.table
+    recorder.play()
+    mode, changes = case.departures()
+    record: Row = {
+        "version": RECORD_VERSION,
+        "game": NAME,
+        "edition": case.edition,
+        "mode": mode,
+        **({"settings": changes} if changes else {}),
+        "crew": [f"A{SUIT_LETTERS[suit]}" for suit in table.game.aces[: table.players]],
+        "rats": [f"K{SUIT_LETTERS[suit]}" for suit in (table.first_rat, table.second_rat)],
+        "draws": " ".join(map(card_name, recorder.draws)),
+        "turns": recorder.turns,
+        "rounds": recorder.rounds,
+        "result": result_of(recorder.game),
+    }
+    heading = (
+        f"River Rats, {case.labels['mode']}, {case.labels['strategy']}. "
+        f"Crew: {' '.join(record['crew'])}. Rats: {' then '.join(record['rats'])}."
+    )
+    return [heading, *recorder.lines], record

@@ -1,0 +1,141 @@
+"""Playing a record through the engine."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from tripot.config.errors import InputError
+from tripot.config.files import take_header
+from tripot.config.settings import Settings
+from tripot.config.values import flatten, fold, one_of
+from tripot.game.interface import Mismatch, Row
+from tripot.game.records import check_outcome
+from tripot.river_rats.engine import entries as engine
+from tripot.river_rats.engine.moves import PASS, PUSH, Move, format_move, parse_move
+from tripot.river_rats.engine.state import ACTING, OVER, PUSHING, TAPE, State, compile_rules
+from tripot.river_rats.records.recording import RECORD_VERSION, outcome_of, result_of
+from tripot.river_rats.rules import MAX_PLAYERS, NAME, RULEBOOK
+from tripot_evaluators.cards import ACE, KING, Card, card_name, read_cards
+from tripot_evaluators.jit.structs import new
+from tripot_evaluators.masks import rank_of, suit_of
+
+_PUSH = re.compile(r"\s*push\s+([1-9]\d?)\s*", re.IGNORECASE)
+
+
+class Record(Settings):
+    edition: str = "retail"
+    mode: str
+    settings: dict[str, Any] | None = None
+    crew: list[str]
+    rats: list[str]
+    draws: str
+    turns: list[str]
+    rounds: list[dict[str, Any]]
+    result: str
+
+
+def _cards(what: str, text: str) -> list[Card]:
+    try:
+        return read_cards(text)
+    except ValueError as error:
+        raise Mismatch(f"before turn 1, in {what}: {error}") from None
+
+
+def _suits(what: str, names: list[str], rank: int, sizes: range) -> list[int]:
+    cards = _cards(what, " ".join(names))
+    if len(cards) not in sizes or len({c for c in cards if rank_of(c) == rank}) < len(cards):
+        kind = "1 to 4 different Aces" if rank == ACE else "two different Kings"
+        raise Mismatch(f"before turn 1: {what} must be {kind}, not {' '.join(names)}")
+    return [suit_of(card) for card in cards]
+
+
+class Replay:
+    def __init__(self, fields: Row) -> None:
+        fields = dict(fields)
+        take_header(fields, RECORD_VERSION, NAME)
+        self.record = record = Record.read(fields, "key")
+        variant = RULEBOOK.open(record.edition).changed(flatten(record.settings or {}))
+        self.settings = variant.rules(one_of("mode", record.mode, variant.modes))
+        self.rules = compile_rules(self.settings)
+        self.draws = _cards("draws", record.draws)
+        self.turn = 0
+        self.game = game = new(State)
+        aces = _suits("crew", record.crew, ACE, range(1, MAX_PLAYERS + 1))
+        self.settings.check_deck(len(aces))
+        game.players, game.aces[: len(aces)] = len(aces), aces
+        game.rat, game.second_rat = _suits("rats", record.rats, KING, range(2, 3))
+        game.taped = game.replaying = True
+
+    def _mismatch(self, fault: str) -> Mismatch:
+        return Mismatch(f"{f'turn {self.turn}' if self.turn else 'before turn 1'}: {fault}")
+
+    def _run(self, kernel: Any, *move: Move) -> None:
+        """Load the tape with the next draws, run the engine, and check what came of it."""
+        game, showdowns = self.game, self.game.showdowns
+        coming = self.draws[game.dealt : game.dealt + TAPE]
+        places = [(game.dealt + offset) % TAPE for offset in range(TAPE)]
+        game.tape[places] = coming + [-1] * (TAPE - len(coming))
+        kernel(game, self.rules, *move)
+        if game.misdealt and game.dealt == len(self.draws):
+            raise self._mismatch("a card is dealt, but the draws have run out")
+        if game.misdealt:
+            card = card_name(self.draws[game.dealt])
+            raise self._mismatch(f"draw {game.dealt + 1} is {card}, which is not in the deck")
+        if game.showdowns == showdowns:
+            return
+        if fault := check_outcome(self.record.rounds, showdowns, outcome_of(game.showdown)):
+            raise self._mismatch(fault)
+
+    def _make(self, move: Move) -> Iterator[None]:
+        yield
+        legal = engine.legal_moves(self.game, self.rules)
+        if move not in legal:
+            choices = ", ".join(map(format_move, legal))
+            raise self._mismatch(f'"{format_move(move)}" is not legal; the moves are: {choices}')
+        self._run(engine.step, move)
+
+    def _push(self, cards: int) -> Iterator[None]:
+        for _ in range(cards):
+            if self.game.phase != PUSHING:
+                raise self._mismatch("no card can be pushed here")
+            yield from self._make(PUSH)
+
+    def _turn(self, text: str) -> Iterator[None]:
+        game, turns = self.game, self.game.turns
+        for step in text.split(","):
+            if game.phase == OVER or game.turns > turns:
+                ended = "game" if game.phase == OVER else "turn"
+                raise self._mismatch(f'"{step.strip()}" comes after the end of the {ended}')
+            try:
+                move = parse_move(step)
+            except InputError as error:
+                raise self._mismatch(str(error)) from None
+            yield from self._make(move)
+        if game.turns == turns and game.phase != ACTING:
+            raise self._mismatch("the turn ends before a card is played")
+        if game.turns == turns:
+            yield from self._make(PASS)
+
+    def choices(self) -> Iterator[None]:
+        """Play the record, pausing before each choice."""
+        self._run(engine.deal_game)
+        entries = self.record.turns
+        for self.turn, entry in enumerate(entries, 1):
+            pushed = _PUSH.fullmatch(entry)
+            yield from self._push(int(pushed[1])) if pushed else self._turn(entry)
+            push_follows = self.turn < len(entries) and _PUSH.fullmatch(entries[self.turn])
+            if self.game.phase == PUSHING and (pushed or not push_follows):
+                yield from self._make(PASS)
+
+    def check(self) -> None:
+        for _ in self.choices():
+            pass
+        game, record = self.game, self.record
+        if game.phase != OVER:
+            raise self._mismatch("the record ends, but the game is not over")
+        if game.showdowns < len(record.rounds):
+            raise self._mismatch(f"{len(record.rounds)} rounds are recorded, not {game.showdowns}")
+        if game.dealt < len(self.draws):
+            raise self._mismatch(f"{len(self.draws)} draws are recorded, not {game.dealt}")
+        if fold(record.result) != result_of(game):
+            raise self._mismatch(f'the result is "{result_of(game)}", not "{record.result}"')

@@ -9,7 +9,7 @@ from tripot_evaluators.combinations import OF_THROW, TOKENS
 from tripot_evaluators.jit import compiled, inlined, kernel
 from tripot_evaluators.jit.lanes import Lanes, load, store, view_as
 from tripot_evaluators.jit.structs import Array
-from tripot_evaluators.luck import GAMMA, mix, split
+from tripot_evaluators.rng import GAMMA, mix, split
 
 __all__ = ["rank", "roll", "token_value"]
 

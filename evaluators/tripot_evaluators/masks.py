@@ -6,7 +6,7 @@ from tripot_evaluators.cards import ACES, ALL_RANKS, SUIT_BITS, Card, Cards
 from tripot_evaluators.jit import compiled, inlined
 from tripot_evaluators.jit.bits import count, first, last
 from tripot_evaluators.jit.structs import Array
-from tripot_evaluators.luck import Lucky, below
+from tripot_evaluators.rng import Lucky, below
 
 
 @inlined

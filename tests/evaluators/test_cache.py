@@ -37,7 +37,7 @@ def test_an_edit_or_upgrade_of_a_callee_in_another_file_is_noticed(install, tmp_
     assert run(install, cache) == (False, before)
 
     # The same size and time stamp, as a package manager may leave them.
-    callee = install / "luck.py"
+    callee = install / "rng.py"
     stamp = callee.stat()
     callee.write_text(callee.read_text().replace("np.uint64(31)", "np.uint64(32)"))
     os.utime(callee, ns=(stamp.st_atime_ns, stamp.st_mtime_ns))
@@ -48,7 +48,7 @@ def test_an_edit_or_upgrade_of_a_callee_in_another_file_is_noticed(install, tmp_
 
 def test_an_edit_to_what_a_kernel_does_not_use_costs_no_compilation(install, tmp_path):
     _, before = run(install, tmp_path / "cache")
-    callee = install / "luck.py"
+    callee = install / "rng.py"
     callee.write_text("# A comment.\n" + callee.read_text().replace("2.0**-53", "2.0**-52"))
     assert run(install, tmp_path / "cache") == (False, before)
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.stats import chisquare
 
-from tripot_evaluators import dice, luck
+from tripot_evaluators import dice, rng
 
 
 def splitmix64(state):
@@ -18,7 +18,7 @@ def splitmix64(state):
 
 def test_streams_are_splitmix64():
     with np.errstate(over="ignore"):
-        assert int(luck.split(0, 0)) % 2**64 == next(splitmix64(0)) == 0xE220A8397B1DCDAF
+        assert int(rng.split(0, 0)) % 2**64 == next(splitmix64(0)) == 0xE220A8397B1DCDAF
 
 
 def test_dice_are_the_base_six_digits_of_each_half_word():

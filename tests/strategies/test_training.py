@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import tripot
-from tripot_strategies.river_rats.learned import training
-from tripot_strategies.river_rats.learned.trainer import Trainer
+from tripot_strategies.river_rats.learned import train_command as training
+from tripot_strategies.river_rats.learned.train_step import Trainer
 from tripot_strategies.river_rats.learned.weights import SHIPPED
 
 SMALL = {"games": 2048, "mode": "intro", "players": 2}

@@ -22,13 +22,13 @@ if TYPE_CHECKING:
 
 
 def _study(kind: str, game: str, options: dict[str, Any]) -> Result:
-    from tripot.api.conduct import conduct
+    from tripot.api.execute import execute
     from tripot.studies.experiments import make_study
 
     own, shared = split(options, KINDS[kind], SingleRunOptions)
     running = SingleRunOptions.of(shared)
     name = study_name(running.name or kind)
-    return Result(conduct({name: make_study(kind, game, own)}, running)[name])
+    return Result(execute({name: make_study(kind, game, own)}, running)[name])
 
 
 @takes(SimulateOptions, SingleRunOptions)
@@ -58,16 +58,16 @@ def balance(game: str, **options: Any) -> Result:
 @takes(BatchOptions)
 def run(file: str | Path, **options: Any) -> dict[str, Result]:
     """Run the studies of an experiment file."""
-    from tripot.api.conduct import conduct, rehearse
+    from tripot.api.execute import dry_run, execute
     from tripot.studies.experiments import read_experiment
 
     batch = BatchOptions.of(options)
     studies = read_experiment(file)
     if batch.dry_run:
-        return {"dry-run": Result(rehearse(studies, batch))}
+        return {"dry-run": Result(dry_run(studies, batch))}
     if batch.out is None:
         raise InputError("say where the results go, with --out DIR")
-    return {name: Result(findings) for name, findings in conduct(studies, batch).items()}
+    return {name: Result(findings) for name, findings in execute(studies, batch).items()}
 
 
 def load(folder: str | Path) -> "dict[str, DataFrame]":

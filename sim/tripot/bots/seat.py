@@ -6,7 +6,7 @@ import numpy as np
 
 from tripot_evaluators.jit import inlined, kernel
 from tripot_evaluators.jit.structs import Array, Struct, clear
-from tripot_evaluators.luck import split
+from tripot_evaluators.rng import split
 
 TABLE_STREAM, SETUP_STREAM, FIRST_SEAT_STREAM = range(3)
 """The children of a game's stream: cards or dice, what is drawn beforehand, then each seat."""

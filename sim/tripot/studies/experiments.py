@@ -8,13 +8,13 @@ from tripot.config.errors import InputError, unknown
 from tripot.config.files import located, read_toml, take, take_header
 from tripot.config.values import fold, one_of
 from tripot.game.registry import game_name
-from tripot.studies.balancing import Balance
-from tripot.studies.comparing import Comparison
+from tripot.studies.balance.study import Balance
+from tripot.studies.compare import Comparison
 from tripot.studies.names import study_name
 from tripot.studies.options import KINDS, SingleRunOptions, StudyOptions
-from tripot.studies.simulating import Simulation
+from tripot.studies.simulate import Simulation
 from tripot.studies.study import Study
-from tripot.studies.sweeping import Sweep
+from tripot.studies.sweep import Sweep
 
 EXPERIMENT_VERSION = 1
 MAX_STUDIES = 200

@@ -19,8 +19,8 @@ from tripot.river_rats.engine.view import can_deal
 from tripot_evaluators.cards import HEARTS, SUITS, Cards
 from tripot_evaluators.jit import inlined, kernel
 from tripot_evaluators.jit.calls import call
-from tripot_evaluators.luck import uniform
 from tripot_evaluators.masks import highest, of_ranks, of_suit, only, ranks_in, suit_of
+from tripot_evaluators.rng import uniform
 
 
 @inlined

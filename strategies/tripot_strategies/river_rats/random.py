@@ -7,7 +7,7 @@ from tripot.river_rats.engine.moves import Move
 from tripot.river_rats.engine.state import Rules, View
 from tripot_evaluators.jit import kernel
 from tripot_evaluators.jit.structs import scratch
-from tripot_evaluators.luck import below
+from tripot_evaluators.rng import below
 
 
 @kernel

@@ -11,8 +11,8 @@ from tripot.ruskof.solver.turn import TIE
 from tripot_evaluators.jit import kernel
 from tripot_evaluators.jit.calls import call
 from tripot_evaluators.jit.structs import scratch
-from tripot_evaluators.luck import uniform
 from tripot_evaluators.masks import holds
+from tripot_evaluators.rng import uniform
 
 
 @kernel

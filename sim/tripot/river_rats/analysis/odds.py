@@ -18,9 +18,9 @@ from tripot.stats.measures import Moments
 from tripot_evaluators.cards import DECK, HAND_CARDS, HAND_NAMES, Cards
 from tripot_evaluators.jit import inlined, kernel
 from tripot_evaluators.jit.structs import Array, Struct, new
-from tripot_evaluators.luck import below
 from tripot_evaluators.masks import lay_out, only
 from tripot_evaluators.ranking import CATEGORIES, category_of
+from tripot_evaluators.rng import below
 
 MAX_EXACT = 20_000_000
 _SAMPLES_AT_ONCE = 1_000_000

@@ -4,8 +4,8 @@ from tripot.river_rats.engine.state import NONE, TAPE, Rules, State
 from tripot_evaluators.cards import Card, Cards
 from tripot_evaluators.jit import compiled, inlined
 from tripot_evaluators.jit.bits import count, first
-from tripot_evaluators.luck import below
 from tripot_evaluators.masks import lay_out, only
+from tripot_evaluators.rng import below
 
 
 @inlined

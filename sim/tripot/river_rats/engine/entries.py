@@ -21,8 +21,8 @@ from tripot_evaluators.jit.structs import (
     new,
     struct_at,
 )
-from tripot_evaluators.luck import split
 from tripot_evaluators.masks import only, pick
+from tripot_evaluators.rng import split
 
 __all__ = ["Counts", "Rules", "Table", "View"]
 

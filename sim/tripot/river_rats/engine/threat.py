@@ -12,9 +12,9 @@ from tripot_evaluators.jit.bits import count
 from tripot_evaluators.jit.halves import upper_half
 from tripot_evaluators.jit.lanes import how_many, load, spread, store
 from tripot_evaluators.jit.structs import Array, Struct, scratch
-from tripot_evaluators.luck import Lucky, below
 from tripot_evaluators.masks import rest, top
 from tripot_evaluators.ranking import WIDTH, Value, evaluate
+from tripot_evaluators.rng import Lucky, below
 
 SAMPLES = 256
 _BATCH = 32  # the same on every processor, whatever its vectors' width

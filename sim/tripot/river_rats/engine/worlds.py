@@ -6,8 +6,8 @@ from tripot_evaluators.cards import Card, Cards
 from tripot_evaluators.jit import compiled
 from tripot_evaluators.jit.bits import count
 from tripot_evaluators.jit.structs import Struct, clear, copy_into, scratch
-from tripot_evaluators.luck import below
 from tripot_evaluators.masks import lay_out, only, pick, suit_of
+from tripot_evaluators.rng import below
 
 
 class _Pool(Struct):

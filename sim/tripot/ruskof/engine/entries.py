@@ -20,7 +20,7 @@ from tripot.ruskof.rules import MAX_PLAYERS
 from tripot_evaluators.jit import inlined, kernel
 from tripot_evaluators.jit.calls import call, is_raised
 from tripot_evaluators.jit.structs import Array, Struct, address_of, clear, copy_into, struct_at
-from tripot_evaluators.luck import split
+from tripot_evaluators.rng import split
 
 __all__ = ["Counts", "Rules", "Table", "View"]
 

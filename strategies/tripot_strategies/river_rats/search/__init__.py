@@ -12,7 +12,7 @@ from tripot_evaluators.jit.structs import scratch, struct_at
 from tripot_strategies.river_rats.learned import LearnedSettings
 from tripot_strategies.river_rats.search.contest import Contest, hold_contest
 from tripot_strategies.river_rats.search.guide import GUIDES, Guide, build_guide
-from tripot_strategies.river_rats.search.rollouts import Workshop
+from tripot_strategies.river_rats.search.rollouts import RolloutScratch
 
 
 class SearchSettings(LearnedSettings):
@@ -25,7 +25,7 @@ class SearchSettings(LearnedSettings):
 @kernel
 def choose(view: View, rules: Rules, player: Player) -> Move:
     guide = struct_at(player.knowledge, Guide)
-    return hold_contest(scratch(Contest), scratch(Workshop), view, rules, player, guide)
+    return hold_contest(scratch(Contest), scratch(RolloutScratch), view, rules, player, guide)
 
 
 def prepare(rules: Any, players: int, settings: SearchSettings) -> tuple[Guide, Any]:

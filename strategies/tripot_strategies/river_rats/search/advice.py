@@ -12,19 +12,19 @@ from tripot.river_rats.rules import RiverRatsSettings
 from tripot.running.progress import Progress
 from tripot_evaluators.jit import kernel
 from tripot_evaluators.jit.structs import Array, scratch
-from tripot_evaluators.luck import split
+from tripot_evaluators.rng import split
 from tripot_strategies.river_rats.search.guide import GUIDES, WHOLE_GAME, Guide, build_guide
-from tripot_strategies.river_rats.search.rollouts import Workshop, play_on
+from tripot_strategies.river_rats.search.rollouts import RolloutScratch, play_on
 
 
 @kernel
 def _play_world(
     view: View, rules: Rules, guide: Guide, seed: int, world: int, moves: Array, wins: Array
 ) -> None:
-    shop = scratch(Workshop)
-    imagine(view, split(seed, world), shop.world)
+    work = scratch(RolloutScratch)
+    imagine(view, split(seed, world), work.world)
     for place in range(len(moves)):
-        wins[place] += int(play_on(shop, rules, guide, moves[place]))
+        wins[place] += int(play_on(work, rules, guide, moves[place]))
 
 
 def count_wins(

@@ -14,11 +14,11 @@ from tripot.river_rats.engine.worlds import imagine
 from tripot_evaluators.jit import compiled, inlined
 from tripot_evaluators.jit.calls import call, is_raised
 from tripot_evaluators.jit.structs import Array, Struct
-from tripot_evaluators.luck import below, split
+from tripot_evaluators.rng import below, split
 from tripot_strategies.river_rats.learned.network import chance_of
 from tripot_strategies.river_rats.search.guide import Guide
 from tripot_strategies.river_rats.search.rollouts import (
-    Workshop,
+    RolloutScratch,
     chance_by_debts,
     play_on,
     seat_guides,
@@ -60,8 +60,8 @@ def _enter(contest: Contest, move: Move, prior: float) -> None:
 
 
 @inlined
-def _open(contest: Contest, shop: Workshop, view: View, rules: Rules, guide: Guide) -> None:
-    judge, player = shop.judge, shop.seats[view.seat]
+def _open(contest: Contest, work: RolloutScratch, view: View, rules: Rules, guide: Guide) -> None:
+    judge, player = work.judge, work.seats[view.seat]
     if guide.rate:
         contest.favourite = call(guide.rate, view, rules, player, judge)
         chance = chance_of(judge.ratings[judge.best])
@@ -79,12 +79,12 @@ def _open(contest: Contest, shop: Workshop, view: View, rules: Rules, guide: Gui
 
 
 @inlined
-def _play_world(contest: Contest, shop: Workshop, rules: Rules, guide: Guide) -> None:
-    usual = play_on(shop, rules, guide, contest.favourite)
+def _play_world(contest: Contest, work: RolloutScratch, rules: Rules, guide: Guide) -> None:
+    usual = play_on(work, rules, guide, contest.favourite)
     contest.worlds += 1
     for candidate in contest.candidates[: contest.length]:
         if candidate.move != contest.favourite:
-            gain = play_on(shop, rules, guide, candidate.move) - usual
+            gain = play_on(work, rules, guide, candidate.move) - usual
             candidate.gains += gain
             candidate.squares += gain * gain
 
@@ -122,19 +122,19 @@ def _drop_laggards(contest: Contest) -> None:
 
 @compiled
 def hold_contest(
-    contest: Contest, shop: Workshop, view: View, rules: Rules, player: Player, guide: Guide
+    contest: Contest, work: RolloutScratch, view: View, rules: Rules, player: Player, guide: Guide
 ) -> Move:
-    list_moves(view, rules, shop.judge.moves)
-    if shop.judge.moves.length == 1:
-        return shop.judge.moves.items[0]
+    list_moves(view, rules, work.judge.moves)
+    if work.judge.moves.length == 1:
+        return work.judge.moves.items[0]
     stream = split(player.luck, below(player, 1))
-    seat_guides(shop, guide, view.players, stream)
-    _open(contest, shop, view, rules, guide)
+    seat_guides(work, guide, view.players, stream)
+    _open(contest, work, view, rules, guide)
     _drop_laggards(contest)
     while contest.length > 1 and contest.worlds < guide.worlds and not is_raised(player.stop):
         for _ in range(min(_WORLDS_A_HEAT, guide.worlds - contest.worlds)):
-            imagine(view, split(~stream, contest.worlds), shop.world)
-            _play_world(contest, shop, rules, guide)
+            imagine(view, split(~stream, contest.worlds), work.world)
+            _play_world(contest, work, rules, guide)
         _update_beliefs(contest)
         _drop_laggards(contest)
     return contest.candidates[0].move

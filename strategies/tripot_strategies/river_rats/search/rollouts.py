@@ -20,7 +20,7 @@ from tripot_strategies.river_rats.search.guide import Guide
 _JOKER_IN_LOG_ODDS = 0.3
 
 
-class Workshop(Struct):
+class RolloutScratch(Struct):
     judge: Judge
     seats: Annotated[Array, Player, MAX_PLAYERS]
     world: State
@@ -28,10 +28,10 @@ class Workshop(Struct):
 
 
 @inlined
-def seat_guides(shop: Workshop, guide: Guide, players: int, luck: int) -> None:
+def seat_guides(work: RolloutScratch, guide: Guide, players: int, luck: int) -> None:
     for seat in range(players):
-        take_seat(shop.seats[seat], luck, seat)
-        shop.seats[seat].knowledge = guide.knowledge
+        take_seat(work.seats[seat], luck, seat)
+        work.seats[seat].knowledge = guide.knowledge
 
 
 @inlined
@@ -45,23 +45,23 @@ def chance_by_debts(view: View, rules: Rules, guide: Guide) -> float:
 
 
 @inlined
-def _best_rating(shop: Workshop, rules: Rules, guide: Guide) -> float:
-    call(guide.rate, view_of(shop.trial), rules, shop.seats[shop.trial.seat], shop.judge)
-    return chance_of(shop.judge.ratings[shop.judge.best])
+def _best_rating(work: RolloutScratch, rules: Rules, guide: Guide) -> float:
+    call(guide.rate, view_of(work.trial), rules, work.seats[work.trial.seat], work.judge)
+    return chance_of(work.judge.ratings[work.judge.best])
 
 
 @inlined
-def _guided_move(shop: Workshop, rules: Rules, guide: Guide) -> Move:
-    return call(guide.decide, view_of(shop.trial), rules, shop.seats[shop.trial.seat])
+def _guided_move(work: RolloutScratch, rules: Rules, guide: Guide) -> Move:
+    return call(guide.decide, view_of(work.trial), rules, work.seats[work.trial.seat])
 
 
 @inlined
-def _up_to_showdown(shop: Workshop, rules: Rules, guide: Guide, move: Move) -> float:
+def _up_to_showdown(work: RolloutScratch, rules: Rules, guide: Guide, move: Move) -> float:
     """Value the complete hand unplayed, which spares the luck of the hidden cards and next deal.
 
     While the collective hand seems to need one more card, the engine holds no showdown.
     """
-    game = shop.trial
+    game = work.trial
     seat, phase = game.seat, PUSHING if game.phase == PUSHING else ACTING
     while True:
         game.collective_size += 1
@@ -71,26 +71,26 @@ def _up_to_showdown(shop: Workshop, rules: Rules, guide: Guide, move: Move) -> f
             return 0.0
         if game.phase <= PLAYING and game.collective_count == game.collective_size:
             break
-        move = _guided_move(shop, rules, guide)
+        move = _guided_move(work, rules, guide)
     begin_turn(game, rules, seat)
     game.phase = phase
-    shop.judge.moves.length, shop.judge.moves.items[0] = 1, PASS
-    return _best_rating(shop, rules, guide)
+    work.judge.moves.length, work.judge.moves.items[0] = 1, PASS
+    return _best_rating(work, rules, guide)
 
 
 @compiled
-def play_on(shop: Workshop, rules: Rules, guide: Guide, move: Move) -> float:
-    """The chance of winning after this move in the workshop's world."""
-    game, seat = shop.trial, shop.world.seat
-    copy_into(shop.world, game)
-    seat_guides(shop, guide, game.players, game.luck)
+def play_on(work: RolloutScratch, rules: Rules, guide: Guide, move: Move) -> float:
+    """The chance of winning after this move in the scratch's world."""
+    game, seat = work.trial, work.world.seat
+    copy_into(work.world, game)
+    seat_guides(work, guide, game.players, game.luck)
     if guide.showdowns == 0:
-        return _up_to_showdown(shop, rules, guide, move)
+        return _up_to_showdown(work, rules, guide, move)
     while call(guide.step, game, rules, move) != OVER:
         if game.showdowns >= guide.showdowns and not guide.rate:
             return chance_by_debts(view_of(game), rules, guide)
         if game.showdowns >= guide.showdowns and game.seat == seat:
-            list_moves(view_of(game), rules, shop.judge.moves)
-            return _best_rating(shop, rules, guide)
-        move = _guided_move(shop, rules, guide)
+            list_moves(view_of(game), rules, work.judge.moves)
+            return _best_rating(work, rules, guide)
+        move = _guided_move(work, rules, guide)
     return float(game.counts.wins)

@@ -1,4 +1,4 @@
-"""The steps of training: some self-play, then one pass over its lessons."""
+"""The steps of training: some self-play, then one pass over its samples."""
 
 from collections.abc import Sequence
 from concurrent.futures import Executor
@@ -15,16 +15,16 @@ from tripot.river_rats.engine.state import Rules, State
 from tripot.river_rats.rules import ABLATIONS, RULEBOOK
 from tripot_evaluators.jit.calls import entry_address
 from tripot_evaluators.jit.structs import Array, address_of, new, new_array
-from tripot_strategies.river_rats.learned.learning import add_gradient, descend
+from tripot_strategies.river_rats.learned.backprop import add_gradient, descend
 from tripot_strategies.river_rats.learned.network import FIRST, SECOND, Network
-from tripot_strategies.river_rats.learned.selfplay import Lesson, Practice, practise
+from tripot_strategies.river_rats.learned.selfplay import Sample, SelfPlay, play_itself
 
 STINTS = 8
 """The parts of a step that can be played side by side."""
 _CASES_A_STINT = 8
 _GAMES_A_CASE = 8
 GAMES_A_STEP = STINTS * _CASES_A_STINT * _GAMES_A_CASE
-_LESSONS_A_STINT = 16_384
+_SAMPLES_A_STINT = 16_384
 _WARM_UP_STEPS = 20
 _NUDGED = (
     *("face_up_cards", "hidden_cards", "hidden_cards", "market_size", "starting_jokers"),
@@ -80,23 +80,23 @@ class Trainer:
         self.method = method
         self.gradient = new(Network)
         self.mean, self.square = np.zeros((2, flat(network).size), np.float32)
-        self.lessons = new_array(Lesson, STINTS * _LESSONS_A_STINT)
+        self.samples = new_array(Sample, STINTS * _SAMPLES_A_STINT)
 
-    def _stint(self, step: int, stint: int, noise: float) -> Practice:
+    def _stint(self, step: int, stint: int, noise: float) -> SelfPlay:
         random = np.random.default_rng([self.seed, step, stint])
-        practice = new(Practice)
-        practice.deal = entry_address(engine.deal_game, State, Rules)
-        practice.step = entry_address(engine.step, State, Rules, int)
-        practice.noise, practice.decay = noise, self.method.decay
-        lessons = self.lessons[stint * _LESSONS_A_STINT :][:_LESSONS_A_STINT]
+        self_play = new(SelfPlay)
+        self_play.deal = entry_address(engine.deal_game, State, Rules)
+        self_play.step = entry_address(engine.step, State, Rules, int)
+        self_play.noise, self_play.decay = noise, self.method.decay
+        samples = self.samples[stint * _SAMPLES_A_STINT :][:_SAMPLES_A_STINT]
         for _ in range(_CASES_A_STINT):
             case = self.cases[int(random.integers(len(self.cases)))]
             case = _nudged(case, random) if random.random() < self.variety else case
             # Training has streams of its own, which no seed of a study reaches.
             table = RiverRatsDriver(replace(case, deals="training"), self.seed).table
             table.seats["knowledge"] = address_of(self.network)
-            practise(table, int(random.integers(1 << 60)), _GAMES_A_CASE, practice, lessons)
-        return practice
+            play_itself(table, int(random.integers(1 << 60)), _GAMES_A_CASE, self_play, samples)
+        return self_play
 
     def step(self, step: int, steps: int, pool: Executor) -> tuple[int, int]:
         """Play and learn. Give the games won and played. Rate and noise fall as the run goes on."""
@@ -104,11 +104,11 @@ class Trainer:
         noise = self.method.noise * (0.3 + 0.7 * left)
         stints = list(pool.map(lambda stint: self._stint(step, stint, noise), range(STINTS)))
         places = np.concatenate(
-            [np.arange(stint.lessons) + i * _LESSONS_A_STINT for i, stint in enumerate(stints)]
+            [np.arange(stint.samples) + i * _SAMPLES_A_STINT for i, stint in enumerate(stints)]
         )
         np.random.default_rng([self.seed, step, STINTS]).shuffle(places)
         rate = self.method.rate * left * min(1, (step + 1) / _WARM_UP_STEPS)
         for batch in np.array_split(places, max(1, len(places) // self.method.batch)):
-            add_gradient(self.network, self.gradient, self.lessons, np.sort(batch))
+            add_gradient(self.network, self.gradient, self.samples, np.sort(batch))
             descend(flat(self.network), flat(self.gradient), self.mean, self.square, rate)
         return sum(int(s.wins) for s in stints), sum(int(s.games) for s in stints)

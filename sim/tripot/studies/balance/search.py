@@ -9,9 +9,9 @@ from typing import Any
 from tripot.config.errors import InputError
 from tripot.running.runner import Runner
 from tripot.stats.intervals import ALPHA
-from tripot.studies.forecasting import forecast_misses
-from tripot.studies.goals import Candidate, Goal
-from tripot.studies.spaces import Point, Space, is_number
+from tripot.studies.balance.forecast import forecast_misses
+from tripot.studies.balance.goals import Candidate, Goal
+from tripot.studies.balance.spaces import Point, Space, is_number
 from tripot.studies.study import Series, extend
 
 _BATCH = 16

@@ -1,4 +1,4 @@
-"""Gradient descent on lessons: cross-entropy, backpropagation and Adam."""
+"""Gradient descent on samples: cross-entropy, backpropagation and Adam."""
 
 from typing import Annotated
 
@@ -18,7 +18,7 @@ from tripot_strategies.river_rats.learned.network import (
     log_odds,
     propagate,
 )
-from tripot_strategies.river_rats.learned.selfplay import Lesson
+from tripot_strategies.river_rats.learned.selfplay import Sample
 
 _OUTPUT_WEIGHTS = (1.0, 0.15)  # the round's result only helps to shape the layers
 _MOMENTUM = np.float32(0.9)
@@ -38,12 +38,12 @@ class _Work(Struct):
 
 
 @inlined
-def _back_from_outputs(network: Network, gradient: Network, work: _Work, lesson: Lesson) -> None:
+def _back_from_outputs(network: Network, gradient: Network, work: _Work, sample: Sample) -> None:
     second = load(work.activity.second, 0, SECOND)
     errors = spread(0, np.float32, SECOND)
     for output in range(OUTPUTS):
         chance = chance_of(log_odds(network, work.activity, output))
-        error = _OUTPUT_WEIGHTS[output] * (chance - lesson.targets[output])
+        error = _OUTPUT_WEIGHTS[output] * (chance - sample.targets[output])
         gradient.output_bias[output] += error
         start = output * SECOND
         store(
@@ -63,10 +63,10 @@ def _add_to(weights: Array, start: int, level: float, lanes: Lanes) -> None:
 
 
 @compiled
-def _study(network: Network, gradient: Network, work: _Work, lesson: Lesson) -> None:
-    propagate(network, lesson.inputs, 0, work.activity)
-    _back_from_outputs(network, gradient, work, lesson)
-    firing, inputs = 0, lesson.inputs
+def _study(network: Network, gradient: Network, work: _Work, sample: Sample) -> None:
+    propagate(network, sample.inputs, 0, work.activity)
+    _back_from_outputs(network, gradient, work, sample)
+    firing, inputs = 0, sample.inputs
     for unit in range(SECOND):
         work.firing[firing] = unit
         firing += work.errors[unit] != 0
@@ -82,15 +82,15 @@ def _study(network: Network, gradient: Network, work: _Work, lesson: Lesson) -> 
 
 
 @kernel
-def add_gradient(network: Network, gradient: Network, lessons: Array, batch: Array) -> None:
-    """Add up the gradient of the lessons whose places are in `batch`."""
+def add_gradient(network: Network, gradient: Network, samples: Array, batch: Array) -> None:
+    """Add up the gradient of the samples whose places are in `batch`."""
     work = scratch(_Work)
     clear(work)
     for source in range(FIRST):
         for unit in range(SECOND):
             work.second[unit, source] = network.second[source, unit]
     for place in batch:
-        _study(network, gradient, work, lessons[place])
+        _study(network, gradient, work, samples[place])
     for source in range(FIRST):
         for unit in range(SECOND):
             gradient.second[source, unit] += work.second_gradient[unit, source]

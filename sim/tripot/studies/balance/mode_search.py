@@ -11,11 +11,11 @@ from tripot.game.selection import Selection
 from tripot.running.jobs import Job
 from tripot.running.runner import Runner
 from tripot.stats.intervals import ALPHA, Estimate
-from tripot.studies.goals import Candidate, Goal
+from tripot.studies.balance.goals import Candidate, Goal
+from tripot.studies.balance.search import Search
+from tripot.studies.balance.spaces import Space
 from tripot.studies.options import DEFAULT_CAP, BalanceOptions
 from tripot.studies.pooling import or_none
-from tripot.studies.searching import Search
-from tripot.studies.spaces import Space
 from tripot.studies.study import Series, extend, fresh_seed, play_until
 
 _DRIFT = 0.05
@@ -49,7 +49,7 @@ def _leaders(ranked: list[Candidate], top: int) -> list[Candidate]:
 
 
 @dataclass
-class Mending:
+class ModeSearch:
     """`selection` holds this mode alone. A goal with no target keeps the present rate."""
 
     selection: Selection

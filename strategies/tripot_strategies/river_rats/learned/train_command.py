@@ -21,7 +21,12 @@ from tripot.running.pools import every_core
 from tripot.running.progress import Progress
 from tripot.stats.intervals import estimate
 from tripot.stats.measures import Moments
-from tripot_strategies.river_rats.learned.trainer import GAMES_A_STEP, Method, Trainer, new_network
+from tripot_strategies.river_rats.learned.train_step import (
+    GAMES_A_STEP,
+    Method,
+    Trainer,
+    new_network,
+)
 from tripot_strategies.river_rats.learned.weights import SHIPPED, Weights, read_weights, rules_mark
 
 _FINE_TUNING = Method(rate=2e-4)

@@ -55,7 +55,7 @@ def _runner(pool: Pool, folder: Folder | None) -> Iterator[Runner]:
         yield runner
 
 
-def conduct(studies: Mapping[str, Study], options: RunOptions) -> dict[str, Findings]:
+def execute(studies: Mapping[str, Study], options: RunOptions) -> dict[str, Findings]:
     results, failures = {}, []
     with ExitStack() as stack:
         folder = stack.enter_context(Folder(options.out)) if options.out else None
@@ -78,7 +78,7 @@ def conduct(studies: Mapping[str, Study], options: RunOptions) -> dict[str, Find
     return results
 
 
-def rehearse(studies: Mapping[str, Study], options: RunOptions) -> Findings:
+def dry_run(studies: Mapping[str, Study], options: RunOptions) -> Findings:
     """List the work, and time a few games of each kind on this machine."""
     folder = Folder(options.out) if options.out else None
     seeds = _seeds(studies, folder, options.overwrite)

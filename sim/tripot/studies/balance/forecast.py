@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tripot.stats.intervals import Estimate
-from tripot.studies.goals import Goal
-from tripot.studies.spaces import Point, Space, is_number
+from tripot.studies.balance.goals import Goal
+from tripot.studies.balance.spaces import Point, Space, is_number
 
 _EDGE = 1e-3
 """Levels are kept this far from 0 and 1, where the scale has no end."""

@@ -15,8 +15,8 @@ from tripot.game.selection import Selection, cautions
 from tripot.running.jobs import Job
 from tripot.running.runner import Runner
 from tripot.studies.axes import axes_of
-from tripot.studies.goals import Goal
-from tripot.studies.mending import Mending
+from tripot.studies.balance.goals import Goal
+from tripot.studies.balance.mode_search import ModeSearch
 from tripot.studies.options import BalanceOptions
 from tripot.studies.study import Study, fresh_seed
 
@@ -45,7 +45,7 @@ class Balance(Study):
             self.targets = self._targets()
         self.selection = replace(self.selection, picks={**self.selection.picks, **self._modes()})
         self.check_seat(self.selection.cases())
-        self.mendings = [self._mending(*aimed) for aimed in self.targets.items()]
+        self.mode_searches = [self._mode_search(*aimed) for aimed in self.targets.items()]
         if self.even and len({tuple(c.labels[n] for n in self.even) for c in self.cases()}) < 2:
             raise InputError(f"evening out the {self.aim} needs at least two of them")
         self.save = options.save and Path(options.save).expanduser().absolute()
@@ -92,7 +92,7 @@ class Balance(Study):
                 axes[name] = list(dict.fromkeys([variant.rules(mode).flat()[name], *values]))
         return axes
 
-    def _mending(self, mode: str, target: float | None) -> Mending:
+    def _mode_search(self, mode: str, target: float | None) -> ModeSearch:
         options = self.options
         alone = self.selection.changed({"mode": mode} if mode else {})
         second = (
@@ -100,13 +100,13 @@ class Balance(Study):
         )
         target = math.nan if target is None else target
         goal = Goal(self.measure, target, options.tolerance, self.even, options.spread)
-        return Mending(alone, options, mode, self.measure_name, goal, self._axes(mode), second)
+        return ModeSearch(alone, options, mode, self.measure_name, goal, self._axes(mode), second)
 
     def jobs(self, seed: int) -> list[Job]:
-        return [job for mending in self.mendings for job in mending.jobs(seed)]
+        return [job for mode_search in self.mode_searches for job in mode_search.jobs(seed)]
 
     def marks(self) -> list[str]:
-        axes = [mending.axes for mending in self.mendings]
+        axes = [mode_search.axes for mode_search in self.mode_searches]
         return [*super().marks(), repr((self.measure_name, self.targets, self.aim, axes))]
 
     def _scoped(self, best: Mapping[str, Mapping[str, Any]]) -> dict[str, Any]:
@@ -120,17 +120,19 @@ class Balance(Study):
         }
 
     def play(self, runner: Runner, seed: int) -> tuple[list[Row], dict[str, Any]]:
-        varied = list(dict.fromkeys(name for mending in self.mendings for name in mending.axes))
+        varied = list(
+            dict.fromkeys(name for mode_search in self.mode_searches for name in mode_search.axes)
+        )
         rows, before, best = [], [], {}
-        for mending in self.mendings:
-            present, found, listed = mending.run(runner, seed)
+        for mode_search in self.mode_searches:
+            present, found, listed = mode_search.run(runner, seed)
             for row, candidate in zip(found, listed, strict=True):
                 rules = candidate.series.jobs[0].case.rules.flat()
                 rows.append(row | {name: rules[name] for name in varied})
             before.append(present)
-            best[mending.mode] = listed[0].changes
+            best[mode_search.mode] = listed[0].changes
             if not listed[0].within:
-                where = f" for {mending.mode}" if mending.mode else ""
+                where = f" for {mode_search.mode}" if mode_search.mode else ""
                 self.notes.append(f"No candidate{where} is within the tolerance; see the nearest.")
         reached, changed = not self.notes, self.selection.changed(self._scoped(best))
         self.notes += [f"Warning: {text}." for text in cautions(changed.cases())]

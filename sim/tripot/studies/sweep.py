@@ -13,7 +13,7 @@ from tripot.game.selection import check_size
 from tripot.running.runner import Runner
 from tripot.studies.axes import axes_of
 from tripot.studies.options import SweepOptions
-from tripot.studies.simulating import Simulation
+from tripot.studies.simulate import Simulation
 from tripot.studies.study import Series
 
 

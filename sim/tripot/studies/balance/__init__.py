@@ -1,0 +1,1 @@
+"""Finding the smallest change of rules that gives a wanted difficulty."""

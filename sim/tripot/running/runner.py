@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter, deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, wait
 from typing import Any
 
@@ -20,6 +20,7 @@ _ADVICE = (
 )
 
 Kind = tuple[Any, ...]
+Keep = Callable[[Job, Array], Any]
 
 
 def kind_of(job: Job) -> Kind:
@@ -51,14 +52,15 @@ class Runner:
             tally, reached = tally + part, games.stop
         return tally, [gap for gap in (*gaps, range(reached, job.games.stop)) if gap]
 
-    def run(self, jobs: Sequence[Job]) -> list[Array]:
+    def run(self, jobs: Sequence[Job], keep: Keep = lambda _, tally: tally) -> list[Any]:
+        """What `keep` makes of each job's tally."""
         found = [self.missing(job) for job in jobs]
         for job, (_, gaps) in zip(jobs, found, strict=True):
             if gaps and kind_of(job) not in self._pace:
                 self._compile(job)
         started = time.perf_counter()
         try:
-            return _Run(self, jobs, found).finish()
+            return list(map(keep, jobs, _Run(self, jobs, found).finish()))
         finally:
             self.seconds += time.perf_counter() - started
 

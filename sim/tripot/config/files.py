@@ -5,6 +5,7 @@ import errno
 import json
 import os
 import re
+import time
 import tomllib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -16,6 +17,8 @@ from tripot.config.values import fold, one_of, whole
 
 MAX_BYTES = 1 << 20
 MAX_NESTING = 8
+_HELD_SECONDS = 5
+_RETRY_SECONDS = 0.05
 _STRING_OR_COMMENT = re.compile(r'"(?:[^"\\\n]|\\.)*"|\'[^\'\n]*\'|#.*')
 _ODD_SPACES = str.maketrans({"\u00a0": " ", "\u202f": " ", "\u200b": "", "\ufeff": ""})
 
@@ -126,6 +129,19 @@ def toml_line(key: str, value: Any) -> str:
     return f"{'.'.join(map(toml_key, key.split('.')))} = {toml_value(value)}"
 
 
+def _replace(draft: Path, path: Path) -> None:
+    """Windows refuses while another program, such as a virus scanner, holds either file open."""
+    for _ in range(round(_HELD_SECONDS / _RETRY_SECONDS)):
+        with suppress(PermissionError):
+            draft.replace(path)
+            return
+        time.sleep(_RETRY_SECONDS)
+    try:
+        draft.replace(path)
+    except PermissionError as error:
+        raise OSError(error.errno, f"{error.strerror}; is it open in another program?") from None
+
+
 def write_file(path: str | Path, content: str | bytes) -> None:
     """Replace a file in one step, so that a crash leaves the old one or the new one."""
     path = Path(path).expanduser()
@@ -141,7 +157,7 @@ def write_file(path: str | Path, content: str | bytes) -> None:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        _replace(draft, path)
     except OSError as error:
         with suppress(OSError):
             draft.unlink()

@@ -9,7 +9,6 @@ from typing import NoReturn
 
 from tripot.cli.commands import app
 from tripot.config.errors import InputError, RunError, log
-from tripot_evaluators.notices import on_compile
 
 BAD_INPUT, FAILED, INTERRUPTED = 2, 1, 130
 
@@ -19,11 +18,6 @@ class _Messages(logging.Handler):
 
     def emit(self, record: logging.LogRecord) -> None:
         print(record.getMessage(), file=sys.stderr, flush=True)
-
-
-def _say_compiling() -> None:
-    on_compile.clear()
-    log.info("Compiling. This is done once, and can take a minute.")
 
 
 def _leave(status: int, message: str = "") -> NoReturn:
@@ -50,7 +44,6 @@ def main() -> None:
     log.addHandler(_Messages())
     log.setLevel(logging.INFO)
     log.propagate = False
-    on_compile.append(_say_compiling)
     try:
         app(prog_name="tripot")
     except InputError as error:

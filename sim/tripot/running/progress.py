@@ -1,14 +1,19 @@
-"""Showing long work: a bar on a terminal, and a line now and then elsewhere."""
+"""Showing long work: a bar on a terminal, one line in a notebook, a line now and then elsewhere.
+
+It shows with no logging set up. A level of WARNING on the `tripot` logger silences it.
+"""
 
 import logging
 import sys
 import time
+from functools import cache
 from typing import Any
 
 from tripot.config.errors import log
 
 _QUIET_SECONDS = 1
 _LINE_SECONDS = 15
+_NOTEBOOK_SECONDS = 0.5
 _LONG_SECONDS = 600
 _SETTLED_SECONDS = 3
 
@@ -20,6 +25,23 @@ def duration(seconds: float) -> str:
     return f"{max(seconds, 1):.0f} s"
 
 
+def _is_wanted() -> bool:
+    return log.isEnabledFor(logging.INFO if log.level else logging.WARNING)
+
+
+def _say(text: str) -> None:
+    if log.isEnabledFor(logging.INFO) and log.hasHandlers():
+        log.info(text)
+    elif _is_wanted():
+        print(text, file=sys.stderr, flush=True)
+
+
+@cache
+def say_compiling() -> None:
+    """Once in a process, however many kernels follow."""
+    _say("Compiling. This is done once, and can take a minute.")
+
+
 class Progress:
     """`advice` says how to shorten the work, and is given once if it will take over ten minutes."""
 
@@ -27,27 +49,41 @@ class Progress:
         self._advice = advice
         self._started = self._said = time.monotonic()
         self._bar: Any = None
+        self._line = ""
 
     def restart(self) -> None:
         """The time so far was not spent on the work."""
         self._started = self._said = time.monotonic()
 
-    def show(self, text: str, share: float, seconds_left: float) -> None:
+    def show(self, text: str, share: float, seconds_left: float | None) -> None:
+        """`seconds_left` is None while it is not known."""
         now = time.monotonic()
-        if self._advice and seconds_left > _LONG_SECONDS and now - self._started > _SETTLED_SECONDS:
-            log.warning(f"This will take about {duration(seconds_left)}. {self._advice}")
-            self._advice = ""
-        if now - self._started < _QUIET_SECONDS or not log.isEnabledFor(logging.WARNING):
+        if seconds_left is not None:
+            text = f"{text}, about {duration(seconds_left)} left"
+            if seconds_left > _LONG_SECONDS and now - self._started > _SETTLED_SECONDS:
+                self._advise(seconds_left)
+        if now - self._started < _QUIET_SECONDS or not _is_wanted():
             return
-        text = f"{text}, about {duration(seconds_left)} left"
-        if sys.stderr.isatty():
+        in_notebook = type(sys.stderr).__module__.startswith("ipykernel")
+        if sys.stderr.isatty() and not in_notebook:
             self._bar = self._bar or _start_bar()
             self._bar.update(self._bar.task_ids[0], completed=share, description=text)
-        elif now - self._said > _LINE_SECONDS:
-            log.info(f"{share:.0%}: {text}")
+        elif now - self._said > (_NOTEBOOK_SECONDS if in_notebook else _LINE_SECONDS):
+            (self._rewrite_line if in_notebook else _say)(f"{share:.0%}: {text}")
             self._said = now
 
+    def _advise(self, seconds_left: float) -> None:
+        if self._advice:
+            log.warning(f"This will take about {duration(seconds_left)}. {self._advice}")
+            self._advice = ""
+
+    def _rewrite_line(self, line: str) -> None:
+        print(line.ljust(len(self._line)), end="\r", file=sys.stderr, flush=True)
+        self._line = line
+
     def close(self) -> None:
+        if self._line:
+            self._rewrite_line("")
         if self._bar:
             self._bar.stop()
             self._bar = None

@@ -1,0 +1,54 @@
+import io
+import subprocess
+import sys
+
+import pytest
+
+from tripot.running import progress
+
+PROGRAM = """
+import logging, tripot
+from tripot.running import progress
+from tripot_evaluators.notices import on_compile
+{setup}
+tripot.simulate
+for listener in on_compile * 2:
+    listener()
+progress._QUIET_SECONDS = progress._LINE_SECONDS = -1
+shown = progress.Progress("")
+shown.show("a quarter", 0.25, None)
+shown.show("half", 0.5, 30)
+"""
+LINES = [
+    "Compiling. This is done once, and can take a minute.",
+    "25%: a quarter",
+    "50%: half, about 30 s left",
+]
+
+
+@pytest.mark.parametrize(
+    ("setup", "lines"),
+    [
+        ("", LINES),
+        ("logging.basicConfig()", LINES),
+        ("logging.basicConfig(level='INFO')", [f"INFO:tripot:{line}" for line in LINES]),
+        ("logging.getLogger('tripot').setLevel('WARNING')", []),
+    ],
+)
+def test_a_program_hears_of_compiling_and_progress_unless_it_silences_the_logger(setup, lines):
+    command = [sys.executable, "-c", PROGRAM.format(setup=setup)]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert (done.stdout, done.stderr.splitlines()) == ("", lines)
+
+
+def test_a_notebook_gets_one_line_that_is_rewritten_and_then_wiped(monkeypatch):
+    stream = type("OutStream", (io.StringIO,), {"__module__": "ipykernel.iostream"})()
+    clock = iter([0, 2, 2.1, 3])
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "stderr", stream)
+        patch.setattr(progress.time, "monotonic", lambda: next(clock))
+        shown = progress.Progress("")
+        for text, share in (("first", 0.1), ("too soon", 0.2), ("end", 0.9)):
+            shown.show(text, share, None)
+        shown.close()
+    assert stream.getvalue() == "10%: first\r90%: end  \r        \r"

@@ -4,10 +4,9 @@ from pathlib import Path
 from typing import Any
 
 from tripot.api.signatures import takes
-from tripot.config.errors import InputError
+from tripot.config.errors import InputError, log
 from tripot.config.files import write_file
 from tripot.config.settings import setting
-from tripot.config.values import one_of
 from tripot.game.findings import Findings
 from tripot.game.options import RulesOptions, Text
 from tripot.game.registry import GAMES, find_game, game_name, installed
@@ -25,7 +24,7 @@ def rules(game: str, **options: Any) -> Result:
     asked = ListingOptions.of(options)
     variant = asked.variant(game)
     book = variant.book
-    mode = one_of("mode", asked.mode, variant.modes) if asked.mode else book.plain_mode
+    mode = variant.mode_named(asked.mode) if asked.mode else book.plain_mode
     values, rows = variant.rules(mode).flat(), []
     for name, value in values.items():
         meaning = book.model.model_fields[name.partition(".")[0]].description
@@ -44,6 +43,8 @@ def rules(game: str, **options: Any) -> Result:
         ]
         notes += [f"Mode {other}: {', '.join(changes) or 'as above'}."]
     title = f"Settings of {book.game} ({', '.join(filter(None, [variant.edition, mode]))})"
+    for doubt in variant.doubts:
+        log.warning(f"Warning: {doubt}.")
     rules_file = variant.to_toml(complete=True)
     return Result(Findings.of("rules", rows, title=title, notes=notes, rules_file=rules_file))
 

@@ -1,5 +1,6 @@
 """A game's published rules, and a user's changes to them."""
 
+import difflib
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -7,18 +8,23 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from tripot.config.errors import InputError, unknown
+from tripot.config.errors import InputError
 from tripot.config.files import located, read_toml, take, take_header, toml_key, toml_line
 from tripot.config.settings import Settings
-from tripot.config.values import flatten, fold, one_of, tidy
+from tripot.config.values import flatten, fold, one_of, tidy, unaccented
 
 RULES_VERSION = 1
 MAX_MODES = 100
 EVERY_MODE = ""
+_RESEMBLANCE = 0.7
 _MODE_NAME = re.compile(r"[^\W_][\w -]{0,39}")
 
 Changes = Mapping[str, Any]
 """Values by setting. An entry of a table has a dotted name, such as `predictions.A`."""
+
+
+def _copied(table: Mapping[Any, Any]) -> dict[str, Any]:
+    return {str(k): _copied(v) if isinstance(v, Mapping) else v for k, v in table.items()}
 
 
 @dataclass(frozen=True)
@@ -29,6 +35,7 @@ class Rulebook:
     model: type[Settings]
     editions: Mapping[str, Changes]
     modes: Mapping[str, Changes]
+    mode_aliases: Mapping[str, str] = field(default_factory=dict)
 
     @cached_property
     def defaults(self) -> dict[str, Any]:
@@ -59,18 +66,21 @@ class Rulebook:
         read = self.model.read_field(head, {entry: value} if dot else value)
         return read[entry] if dot else read
 
-    def open(self, edition: str | None = None, file: str | Path | None = None) -> "Variant":
-        """An edition (the first, by default), with a rules file's changes."""
-        if file is not None and fold(file) in self.editions and not Path(file).exists():
-            edition, file = fold(file), None
+    def open(
+        self, edition: str | None = None, rules: str | Path | Mapping[str, Any] | None = None
+    ) -> "Variant":
+        """An edition (the first, by default), with the changes of a rules file or of its table."""
+        if isinstance(rules, str) and fold(rules) in self.editions and not Path(rules).exists():
+            edition, rules = fold(rules), None
         edition = edition and one_of("edition", edition, self.editions)
-        if file is None:
+        if rules is None:
             return Variant(self, edition or next(iter(self.editions)))
-        table = read_toml(file)
-        with located(file):
+        table = rules if isinstance(rules, Mapping) else read_toml(rules)
+        with located("rules" if table is rules else rules):
             return self.from_table(table, edition)
 
-    def from_table(self, table: dict[str, Any], edition: str | None = None) -> "Variant":
+    def from_table(self, given: Mapping[str, Any], edition: str | None = None) -> "Variant":
+        table = _copied(given)
         take_header(table, RULES_VERSION, self.game)
         own = take(table, "edition", edition or next(iter(self.editions)))
         own = one_of("edition", own, self.editions)
@@ -84,6 +94,12 @@ class Rulebook:
             if "base" in map(fold, changes) or fold(mode) not in map(fold, variant.modes):
                 variant = variant.with_mode(mode, take(changes, "base"))
         return variant.changed(flatten(table) | flatten(modes))
+
+    def mode_resembling(self, name: str) -> str | None:
+        """The published mode that a name translates, or may be a slip for."""
+        known = {**{mode: mode for mode in self.modes}, **self.mode_aliases}
+        close = difflib.get_close_matches(unaccented(name), known, n=1, cutoff=_RESEMBLANCE)
+        return known[close[0]] if close else None
 
 
 @dataclass(frozen=True)
@@ -99,6 +115,19 @@ class Variant:
     def modes(self) -> list[str]:
         return [*self.book.modes, *self.added_modes]
 
+    @property
+    def doubts(self) -> tuple[str, ...]:
+        """Warnings about rules that are valid, but may not be what their author meant."""
+        return tuple(
+            f'[modes.{toml_key(mode)}] makes a new mode, and leaves "{meant}" as it is; write '
+            f'[modes.{meant}] to change that one, or add base = "{meant}" to keep the new one'
+            for mode, base in self.added_modes.items()
+            if base is None and (meant := self.book.mode_resembling(mode))
+        )
+
+    def mode_named(self, name: object) -> str:
+        return one_of("mode", name, self.modes, self.book.mode_aliases)
+
     def with_mode(self, name: str, base: str | None) -> "Variant":
         name = tidy(name)
         if fold(name) in map(fold, [*self.modes, *self.book.model.model_fields, "strategy"]):
@@ -107,7 +136,7 @@ class Variant:
             raise InputError(f'the mode "{name[:50]}" needs a name of 1 to 40 letters or digits')
         if len(self.modes) >= MAX_MODES:
             raise InputError(f"there are more modes than the limit of {MAX_MODES}")
-        base = None if base is None else one_of("mode", base, self.modes)
+        base = None if base is None else self.mode_named(base)
         return replace(self, added_modes={**self.added_modes, name: base})
 
     def locate(self, key: str) -> tuple[str, str]:
@@ -117,9 +146,9 @@ class Variant:
         if dot and fold(head) == "modes":
             return self.locate(tail)
         if dot and self.modes and fold(head) not in map(fold, settings):
-            if fold(head) not in map(fold, self.modes):
-                raise unknown("mode or setting", head, [*self.modes, *settings])
-            return one_of("mode", head, self.modes), self.book.name_of(tail)
+            names = [*self.modes, *settings]
+            mode = one_of("mode or setting", head, names, self.book.mode_aliases)
+            return mode, self.book.name_of(tail)
         return EVERY_MODE, self.book.name_of(key)
 
     def changed(self, changes: Changes) -> "Variant":
@@ -158,12 +187,29 @@ class Variant:
             with located(f"mode {mode}"):
                 raise
 
+    def _shared(self, *, complete: bool) -> dict[str, Any]:
+        """The settings outside any mode: all, or those that were changed."""
+        changed = {name for layer in self.layers for at, name in layer if at == EVERY_MODE}
+        return {k: v for k, v in self.rules().flat().items() if complete or k in changed}
+
+    def _own(self, mode: str, shared: Changes, bases: Mapping[str, str | None]) -> dict[str, Any]:
+        """A mode's base, and the settings that neither it nor the book with `shared` gives."""
+        if mode in bases:
+            implied = self.rules(bases[mode] or EVERY_MODE).flat()
+        else:
+            implied = Variant(self.book, self.edition).rules(mode).flat() | dict(shared)
+        own = {k: v for k, v in self.rules(mode).flat().items() if v != implied[k]}
+        return {"base": bases[mode], **own} if bases.get(mode) else own
+
+    def as_changes(self) -> dict[str, Any]:
+        """What `--set` takes to turn the edition into exactly these rules."""
+        shared = self._shared(complete=False)
+        bases = {mode: base or self.book.plain_mode for mode, base in self.added_modes.items()}
+        return shared | flatten({mode: self._own(mode, shared, bases) for mode in self.modes})
+
     def to_toml(self, *, complete: bool) -> str:
         """A rules file: every setting with its meaning, or the changes alone."""
-        shared = self.rules().flat()
-        published = Variant(self.book, self.edition)
-        changed = {name for layer in self.layers for at, name in layer if at == EVERY_MODE}
-        written = {name: value for name, value in shared.items() if complete or name in changed}
+        written = self._shared(complete=complete)
         header = {"version": RULES_VERSION, "game": self.book.game, "edition": self.edition}
         lines = [toml_line(*item) for item in header.items()] + [""]
         explained = set()
@@ -175,9 +221,7 @@ class Variant:
                 lines.append(f"# {model.model_fields[head].description}{limits}")
             lines.append(toml_line(name, value))
         for mode in self.modes:
-            added = mode in self.added_modes
-            implied = published.rules(EVERY_MODE if added else mode).flat() | written
-            own = [toml_line(*i) for i in self.rules(mode).flat().items() if i[1] != implied[i[0]]]
-            if own or added:
-                lines += ["", f"[modes.{toml_key(mode)}]", *own]
+            own = self._own(mode, written, self.added_modes)
+            if own or mode in self.added_modes:
+                lines += ["", f"[modes.{toml_key(mode)}]", *(toml_line(*i) for i in own.items())]
         return "\n".join(lines) + "\n"

@@ -31,13 +31,25 @@ def counted(amount: float, noun: str) -> str:
     return f"{amount:g} {noun}{'' if math.isclose(amount, 1) else 's'}"
 
 
-def one_of(what: str, name: object, choices: Iterable[str]) -> str:
+def unaccented(name: object) -> str:
+    """A folded name, as it is typed on a keyboard with no accents."""
+    letters = unicodedata.normalize("NFD", fold(name))
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+def one_of(
+    what: str, name: object, choices: Iterable[str], aliases: Mapping[str, str] | None = None
+) -> str:
+    """`aliases` gives choices by other names, which are `unaccented`. A choice's own name wins."""
     choices = list(choices)
     if name in choices:
         return str(name)
+    folded = fold(name)
     for choice in choices:
-        if fold(choice) == fold(name):
+        if fold(choice) == folded:
             return choice
+    if aliases and (meant := aliases.get(unaccented(name), "")) in choices:
+        return meant
     raise unknown(what, name, choices)
 
 

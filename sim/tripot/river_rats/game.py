@@ -10,7 +10,7 @@ from tripot.config.errors import InputError
 from tripot.config.files import located
 from tripot.config.rulebook import Changes, Variant
 from tripot.config.settings import Attachment
-from tripot.config.values import counted, fold, one_of
+from tripot.config.values import counted, fold
 from tripot.game.interface import Case, Game, Lineup, Row
 from tripot.river_rats import tables
 from tripot.river_rats.driver import RiverRatsDriver
@@ -50,7 +50,7 @@ class RiverRats:
     knobs: Mapping[str, Any] = KNOBS
 
     def cases(self, variant: Variant, bots: Lineup, picks: Mapping[str, Any]) -> list[Case]:
-        modes = [one_of("mode", mode, variant.modes) for mode in picks.get("mode", variant.modes)]
+        modes = [variant.mode_named(mode) for mode in picks.get("mode", variant.modes)]
         orders = dict.fromkeys(map(_order, picks.get("order", ORDERS)))
         players = len(bots)
         crew = _crew(picks.get("crew", []), players)

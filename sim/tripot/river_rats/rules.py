@@ -172,6 +172,12 @@ RULEBOOK = Rulebook(
         "advanced": {"extra_hidden_cards": 1, "joker_kind": "remove"},
         "expert": {"extra_hidden_cards": 2, "joker_kind": "push"},
     },
+    mode_aliases={
+        **dict.fromkeys(("debutant", "decouverte", "initiation", "introduction"), "intro"),
+        "normale": "normal",
+        **dict.fromkeys(("avance", "avancee"), "advanced"),
+        "experte": "expert",
+    },
 )
 
 ABLATIONS: dict[str, Changes] = {

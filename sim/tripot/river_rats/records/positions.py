@@ -5,7 +5,6 @@ from typing import Any
 from tripot.config.errors import InputError
 from tripot.config.files import located, take_header
 from tripot.config.settings import Switch, Whole, setting
-from tripot.config.values import one_of
 from tripot.game.options import Names, RulesOptions, Text
 from tripot.river_rats.engine.state import (
     ACTING,
@@ -186,7 +185,7 @@ def read_position(table: dict[str, Any], options: RulesOptions) -> tuple[View, R
         "rules": options.rules or position.rules,
     }
     variant = position.model_copy(update=files).variant(NAME).changed(options.set)
-    settings = variant.rules(one_of("mode", position.mode, variant.modes))
+    settings = variant.rules(variant.mode_named(position.mode))
     rules, view = compile_rules(settings), new(View)
     with located("crew"):
         settings.check_deck(min(len(position.crew), MAX_PLAYERS))

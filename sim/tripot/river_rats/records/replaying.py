@@ -7,7 +7,7 @@ from typing import Any
 from tripot.config.errors import InputError
 from tripot.config.files import take_header
 from tripot.config.settings import Settings
-from tripot.config.values import flatten, fold, one_of
+from tripot.config.values import flatten, fold
 from tripot.game.interface import Mismatch, Row
 from tripot.game.records import check_outcome
 from tripot.river_rats.engine import entries as engine
@@ -55,7 +55,7 @@ class Replay:
         take_header(fields, RECORD_VERSION, NAME)
         self.record = record = Record.read(fields, "key")
         variant = RULEBOOK.open(record.edition).changed(flatten(record.settings or {}))
-        self.settings = variant.rules(one_of("mode", record.mode, variant.modes))
+        self.settings = variant.rules(variant.mode_named(record.mode))
         self.rules = compile_rules(self.settings)
         self.draws = _cards("draws", record.draws)
         self.turn = 0

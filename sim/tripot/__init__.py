@@ -3,12 +3,37 @@
 Each function is the command of the same name, and takes that command's options as keywords.
 """
 
-from tripot.api.games import advise, odds, play, replay, solve, train
-from tripot.api.reference import hand, rules, strategies
-from tripot.api.studies import balance, compare, load, report, run, simulate, sweep
-from tripot.config.errors import InputError, RunError
-from tripot.reporting.result import Result
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from tripot.version import __version__
+
+_HOMES = {
+    "tripot.api.games": ("advise", "odds", "play", "replay", "solve", "train"),
+    "tripot.api.reference": ("hand", "rules", "strategies"),
+    "tripot.api.studies": ("balance", "compare", "load", "report", "run", "simulate", "sweep"),
+    "tripot.config.errors": ("InputError", "RunError"),
+    "tripot.reporting.result": ("Result",),
+}
+
+if TYPE_CHECKING:
+    from tripot.api.games import advise, odds, play, replay, solve, train
+    from tripot.api.reference import hand, rules, strategies
+    from tripot.api.studies import balance, compare, load, report, run, simulate, sweep
+    from tripot.config.errors import InputError, RunError
+    from tripot.reporting.result import Result
+else:
+
+    def __getattr__(name: str) -> object:
+        """Names are imported on first use, so that the command is ready for Ctrl-C at once."""
+        for home, names in _HOMES.items():
+            if name in names:
+                return globals().setdefault(name, getattr(import_module(home), name))
+        raise AttributeError(f"module 'tripot' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted({*__all__, *(name for name in globals() if name.startswith("__"))})
+
 
 __all__ = [
     "InputError",

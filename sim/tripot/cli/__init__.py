@@ -7,10 +7,11 @@ import sys
 from contextlib import suppress
 from typing import NoReturn
 
-from tripot.cli.commands import app
+from tripot.cli.interrupts import INTERRUPTED, ending_on_interrupt, stop_now
 from tripot.config.errors import InputError, RunError, log
+from tripot_evaluators.notices import CannotCompile
 
-BAD_INPUT, FAILED, INTERRUPTED = 2, 1, 130
+BAD_INPUT, FAILED = 2, 1
 
 
 class _Messages(logging.Handler):
@@ -26,7 +27,7 @@ def _leave(status: int, message: str = "") -> NoReturn:
             stream.write(text)
             stream.flush()
     if status == INTERRUPTED:
-        os._exit(status)  # A thread may still be compiling, and nothing is left to save.
+        stop_now()
     sys.exit(status)
 
 
@@ -39,21 +40,30 @@ def _use_utf8() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
-def main() -> None:
+def _run() -> None:
     _use_utf8()
     log.addHandler(_Messages())
     log.setLevel(logging.INFO)
     log.propagate = False
+    from tripot.cli.commands import app
+
+    app(prog_name="tripot")
+
+
+def main() -> None:
     try:
-        app(prog_name="tripot")
+        with ending_on_interrupt():
+            _run()
+    except KeyboardInterrupt:
+        _leave(INTERRUPTED)
     except InputError as error:
         _leave(BAD_INPUT, f"Error: {error}")
-    except RunError as error:
+    except (RunError, CannotCompile) as error:
         _leave(FAILED, f"Error: {error}")
     except OSError as error:
         where = f" {error.filename}" if error.filename else ""
         _leave(FAILED, f"Error: cannot write{where}: {error.strerror or error}")
     except SystemExit as stop:
         if stop.code == INTERRUPTED:
-            _leave(INTERRUPTED, "Stopped.")
+            _leave(INTERRUPTED)
         raise

@@ -123,6 +123,11 @@ def test_printed_rules_read_back_as_the_same_rules(cli, tmp_path, game, sample):
         (b'game = "ruskof"', 'unknown game "ruskof"'),
         (b'[modes."=1+1"]', "needs a name"),
         ("joker_kind = “push”".encode(), "straight quotes"),
+        (b"open_hands = True", "write true, in small letters"),
+        (b"open_hands = no # or True", "write false"),
+        (rb'rules = "C:\Users\me\r.toml"', "write / in place of .*single quotes"),
+        (rb'rules = "D:\games\r.toml"', "write / in place of .*single quotes"),
+        (b"[modes.modes]\njokers = 1", "the name is taken"),
         (b"x = " + b"[" * 5000, "nested deeper"),
         (b"a." * 5000 + b"a = 1", "nested deeper"),
         (b"#" * 2_000_000, "larger than the limit"),
@@ -134,6 +139,28 @@ def test_a_bad_rules_file_is_refused_with_its_cause(tmp_path, content, reason):
     (tmp_path / "r.toml").write_bytes(content)
     with pytest.raises(tripot.InputError, match=reason):
         tripot.rules("river-rats", rules=tmp_path / "r.toml")
+
+
+def test_a_backslash_that_toml_took_for_a_tab_is_explained():
+    with pytest.raises(tripot.InputError, match="write / in place of"):
+        tripot.rules("ruskof", rules="rules\test.toml")
+
+
+def test_a_setting_that_a_file_gives_in_two_places_is_warned_of(cli, tmp_path):
+    (tmp_path / "r.toml").write_text("expert.jokers = 1\n[modes.expert]\njokers = 3")
+    _, out, err = cli("rules river-rats --rules r.toml --format toml")
+    assert "\njokers = 3\n" in out
+    assert "expert.jokers takes one value, so 3 replaces 1" in err
+
+
+def test_commas_still_part_the_items_of_a_list():
+    assert values.several("a@x=1,2.py,b@y=0.5, c=1,d=2") == [
+        "a@x=1",
+        "2.py",
+        "b@y=0.5",
+        "c=1",
+        "d=2",
+    ]
 
 
 def test_numbers_as_people_type_them():

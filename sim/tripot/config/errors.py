@@ -18,7 +18,7 @@ class RunError(RuntimeError):
 def unknown(what: str, name: object, choices: Iterable[str]) -> InputError:
     """The error for a name that is not one of the choices, with a suggestion."""
     choices = list(choices)
-    close = difflib.get_close_matches(str(name).lower(), choices, n=1)
+    close = difflib.get_close_matches(str(name)[:100].lower(), choices, n=1)
     if close:
         hint = f'did you mean "{close[0]}"?'
     elif not choices:

@@ -13,13 +13,18 @@ from pathlib import Path
 from typing import Any
 
 from tripot.config.errors import InputError
-from tripot.config.values import fold, one_of, whole
+from tripot.config.values import SWITCH, fold, one_of, shown, whole
 
 MAX_BYTES = 1 << 20
 MAX_NESTING = 8
 _HELD_SECONDS = 5
 _RETRY_SECONDS = 0.05
-_STRING_OR_COMMENT = re.compile(r'"(?:[^"\\\n]|\\.)*"|\'[^\'\n]*\'|#.*')
+# Each form also matches with no closing quote, so that no part of a text is scanned twice.
+_STRING_OR_COMMENT = re.compile(
+    r'"""(?:[^"\\]|\\[\s\S]|"(?!""))*+"{0,5}|"(?:[^"\\\n]|\\.)*+"?'
+    r"|'''(?:[^']|'(?!''))*+'{0,5}|'[^'\n]*+'?|#.*"
+)
+_BACKSLASH_HINT = r"in a path, write / in place of \, or use single quotes, as in 'C:\rules.toml'"
 _ODD_SPACES = str.maketrans({"\u00a0": " ", "\u202f": " ", "\u200b": "", "\ufeff": ""})
 
 
@@ -37,7 +42,8 @@ def read_bytes(path: str | Path, limit: int = MAX_BYTES) -> bytes:
         with Path(path).expanduser().open("rb") as file:
             data = file.read(limit + 1)
     except (OSError, ValueError) as error:
-        raise InputError(f"cannot read {path}: {getattr(error, 'strerror', error)}") from None
+        hint = f" ({_BACKSLASH_HINT})" if re.search(r"[\b\t\n\f\r]", str(path)) else ""
+        raise InputError(f"cannot read {path}: {getattr(error, 'strerror', error)}{hint}") from None
     if len(data) > limit:
         raise InputError(f"{path} is larger than the limit of {limit >> 20} MB")
     return data
@@ -63,7 +69,8 @@ def decode(data: bytes, path: str | Path) -> str:
         with suppress(UnicodeDecodeError):
             text = data.decode(encoding)
             if "\0" not in text:
-                return re.sub(r"\r+\n|\r", "\n", text).translate(_ODD_SPACES).rstrip("\x1a")
+                text = re.sub(r"(?<!\r)\r++\n", "\n", text).replace("\r", "\n")
+                return text.translate(_ODD_SPACES).rstrip("\x1a")
     raise InputError(f"{path} is not a text file; save it as UTF-8")
 
 
@@ -76,6 +83,18 @@ def check_nesting(text: str) -> None:
         deepest = max(deepest, depth)
     if deepest > MAX_NESTING or re.search(rf"(?:\.[\w -]+){{{MAX_NESTING}}}", bare):
         raise InputError(f"nested deeper than the limit of {MAX_NESTING} levels")
+    if re.search(r"\b0[xob]\w{100}", bare):
+        raise InputError("a number is longer than the limit of 100 digits")
+
+
+def _toml_hint(line: str, error: ValueError) -> str:
+    if "\\" in line and re.search("hex|escape", str(error), re.IGNORECASE):
+        return _BACKSLASH_HINT
+    words = re.findall(r"[=,\[]\s*+([^\W\d]+)", _STRING_OR_COMMENT.sub("0", line))
+    for word in words:
+        if fold(word) in SWITCH and word not in ("true", "false"):
+            return f"write {shown(SWITCH[fold(word)])}, in small letters, in place of {word}"
+    return 'text needs straight quotes, as in "expert" or "35%"; numbers take no commas'
 
 
 def read_toml(path: str | Path) -> dict[str, Any]:
@@ -89,7 +108,7 @@ def read_toml(path: str | Path) -> dict[str, Any]:
         except ValueError as error:
             found = re.search(r"line (\d+)", str(error))
             line = text.split("\n")[int(found[1]) - 1 if found else -1].strip()
-            hint = 'text needs straight quotes, as in "expert" or "35%"; numbers take no commas'
+            hint = _toml_hint(line, error)
             raise InputError(f"not valid TOML: {error}: {line[:80]} ({hint})") from None
 
 
@@ -101,7 +120,12 @@ def take(table: dict[str, Any], key: str, default: Any = None) -> Any:
     return table.pop(found[0]) if found else default
 
 
-def take_header(table: dict[str, Any], version: int, game: str | None = None) -> None:
+def take_header(
+    table: dict[str, Any],
+    version: int,
+    game: str | None = None,
+    aliases: Mapping[str, str] | None = None,
+) -> None:
     """Check and remove `version` and `game`. A file with no version is of version 1."""
     with located("version"):
         found = whole(take(table, "version", 1))
@@ -110,7 +134,7 @@ def take_header(table: dict[str, Any], version: int, game: str | None = None) ->
     if found < 1:
         raise InputError(f"there is no format version {found}")
     if game is not None:
-        one_of("game", take(table, "game", game), [game])
+        one_of("game", take(table, "game", game), [game], aliases)
 
 
 def toml_value(value: Any) -> str:

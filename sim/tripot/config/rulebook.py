@@ -35,6 +35,7 @@ class Rulebook:
     model: type[Settings]
     editions: Mapping[str, Changes]
     modes: Mapping[str, Changes]
+    game_aliases: Mapping[str, str] = field(default_factory=dict)
     mode_aliases: Mapping[str, str] = field(default_factory=dict)
 
     @cached_property
@@ -81,7 +82,7 @@ class Rulebook:
 
     def from_table(self, given: Mapping[str, Any], edition: str | None = None) -> "Variant":
         table = _copied(given)
-        take_header(table, RULES_VERSION, self.game)
+        take_header(table, RULES_VERSION, self.game, self.game_aliases)
         own = take(table, "edition", edition or next(iter(self.editions)))
         own = one_of("edition", own, self.editions)
         if edition not in (None, own):
@@ -93,7 +94,7 @@ class Rulebook:
         for mode, changes in modes.items():
             if "base" in map(fold, changes) or fold(mode) not in map(fold, variant.modes):
                 variant = variant.with_mode(mode, take(changes, "base"))
-        return variant.changed(flatten(table) | flatten(modes))
+        return variant.changed(flatten(table, modes))
 
     def mode_resembling(self, name: str) -> str | None:
         """The published mode that a name translates, or may be a slip for."""
@@ -130,7 +131,8 @@ class Variant:
 
     def with_mode(self, name: str, base: str | None) -> "Variant":
         name = tidy(name)
-        if fold(name) in map(fold, [*self.modes, *self.book.model.model_fields, "strategy"]):
+        taken = [*self.modes, *self.book.model.model_fields, "strategy", "modes"]
+        if fold(name) in map(fold, taken):
             raise InputError(f'a new mode cannot be called "{name}": the name is taken')
         if not _MODE_NAME.fullmatch(name):
             raise InputError(f'the mode "{name[:50]}" needs a name of 1 to 40 letters or digits')
@@ -141,10 +143,9 @@ class Variant:
 
     def locate(self, key: str) -> tuple[str, str]:
         """The mode and the setting that a key such as `expert.jokers` names."""
+        key = re.sub(r"^\s*modes\s*\.", "", key, flags=re.IGNORECASE)
         head, dot, tail = key.partition(".")
         settings = self.book.model.model_fields
-        if dot and fold(head) == "modes":
-            return self.locate(tail)
         if dot and self.modes and fold(head) not in map(fold, settings):
             names = [*self.modes, *settings]
             mode = one_of("mode or setting", head, names, self.book.mode_aliases)

@@ -28,8 +28,10 @@ Fraction = Annotated[float, BeforeValidator(values.fraction)]
 Switch = Annotated[bool, BeforeValidator(values.switch)]
 
 
-def named(what: str, choices: tuple[str, ...]) -> BeforeValidator:
-    return BeforeValidator(lambda name: values.one_of(what, name, choices))
+def named(
+    what: str, choices: tuple[str, ...], aliases: Mapping[str, str] | None = None
+) -> BeforeValidator:
+    return BeforeValidator(lambda name: values.one_of(what, name, choices, aliases))
 
 
 def setting(default: Any, meaning: str, *allowed: Any) -> Any:

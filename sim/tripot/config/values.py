@@ -5,20 +5,25 @@ import numbers
 import os
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from typing import Any
 
-from tripot.config.errors import InputError, unknown
+from tripot.config.errors import InputError, log, unknown
 
 MAX_LIST = 100_000
+MAX_NAME = 4096
+_DECIMAL_COMMA = re.compile(r"=\s*+(\d++,\d++)\s*+%?\s*+(?![^,@])")
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,2})?", re.IGNORECASE)
-_SWITCH = {"true": True, "yes": True, "on": True, "1": True}
-_SWITCH |= {"false": False, "no": False, "off": False, "0": False}
+SWITCH = {"true": True, "yes": True, "on": True, "1": True}
+SWITCH |= {"false": False, "no": False, "off": False, "0": False}
 
 
 def tidy(text: object) -> str:
-    return unicodedata.normalize("NFKC", str(text)).strip()
+    text = str(text).strip()
+    if len(text) > MAX_NAME:  # Normalising a long run of accents takes quadratic time.
+        raise InputError(f'"{text[:20]}..." is longer than the limit of {MAX_NAME:,} characters')
+    return unicodedata.normalize("NFKC", text).strip()
 
 
 def fold(name: object) -> str:
@@ -90,9 +95,9 @@ def fraction(value: object) -> float:
 
 
 def switch(value: object) -> bool:
-    if fold(value) not in _SWITCH:
+    if fold(value) not in SWITCH:
         raise InputError(f'"{value}" is neither true nor false')
-    return _SWITCH[fold(value)]
+    return SWITCH[fold(value)]
 
 
 def several(value: Any) -> list[Any]:
@@ -102,6 +107,12 @@ def several(value: Any) -> list[Any]:
     if not isinstance(value, str):
         many = isinstance(value, Iterable) and not isinstance(value, Mapping)
         return list(value) if many else [value]
+    if comma := _DECIMAL_COMMA.search(value):
+        typed = comma[1][:40]
+        raise InputError(
+            f'the comma in "{typed}" would start a new item of the list; '
+            f"write decimals with a point, as in {typed.replace(',', '.')}"
+        )
     items: list[Any] = []
     for item in filter(None, map(str.strip, value.split(","))):
         ends = re.fullmatch(r"(-?\d{1,18})\s*\.\.\s*(-?\d{1,18})", item)
@@ -112,31 +123,51 @@ def several(value: Any) -> list[Any]:
     return items
 
 
-def flatten(table: Mapping[Any, Any], prefix: str = "") -> dict[str, Any]:
+def warn_of_repeats(name: str, given: Sequence[Any]) -> None:
+    """For what takes one value, which is then the last."""
+    if dropped := [shown(value)[:60] for value in given if value != given[-1]]:
+        kept = shown(given[-1])[:60]
+        log.warning(f"Warning: {name} takes one value, so {kept} replaces {', '.join(dropped)}.")
+
+
+def flatten(*tables: Mapping[Any, Any]) -> dict[str, Any]:
     """Nested tables as one, with dotted keys."""
-    flat: dict[str, Any] = {}
+    given: dict[str, list[Any]] = {}
+    for table in tables:
+        for name, value in _leaves(table, ""):
+            given.setdefault(name, []).append(value)
+    for name, repeats in given.items():
+        if len(repeats) > 1:
+            warn_of_repeats(name, repeats)
+    return {name: repeats[-1] for name, repeats in given.items()}
+
+
+def _leaves(table: Mapping[Any, Any], prefix: str) -> Iterator[tuple[str, Any]]:
+    if len(prefix) > MAX_NAME:
+        raise InputError(f"a key is longer than the limit of {MAX_NAME:,} characters")
     for key, value in table.items():
-        nested = isinstance(value, Mapping)
-        flat |= flatten(value, f"{prefix}{key}.") if nested else {f"{prefix}{key}": value}
-    return flat
+        if isinstance(value, Mapping):
+            yield from _leaves(value, f"{prefix}{key}.")
+        else:
+            yield f"{prefix}{key}", value
 
 
 def assignments(given: Any) -> dict[str, Any]:
     """A table, or one or more `NAME=VALUE` texts, as a flat table."""
     if isinstance(given, Mapping):
         return flatten(given)
-    table: dict[str, Any] = {}
+    table: dict[str, tuple[str, str]] = {}
     for text in given if isinstance(given, list | tuple) else [given]:
         name, sign, value = (part.strip() for part in str(text).partition("="))
         if not (name and sign and value):
             raise InputError(f'"{text}" must be NAME=VALUE')
-        if table.setdefault(name, value) != value:
-            raise InputError(f'"{name}" is given twice, as {table[name]} and as {value}')
-    return table
+        if (first := table.setdefault(fold(name), (name, value))[1]) != value:
+            raise InputError(f'"{name}" is given twice, as {first} and as {value}')
+    return dict(table.values())
 
 
 def shown(value: Any) -> str:
-    if isinstance(value, list):
+    if isinstance(value, list | tuple):
         return ",".join(map(shown, value))
     return str(value).lower() if isinstance(value, bool) else str(value)
 

@@ -1,6 +1,7 @@
 """Files of game records: one JSON object a line."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -13,10 +14,11 @@ MAX_RECORD_BYTES = 64 << 20
 
 
 def _object(pairs: list[tuple[str, object]]) -> Row:
-    keys = [key for key, _ in pairs]
-    if len(set(keys)) < len(keys):
-        raise InputError(f'"{max(keys, key=keys.count)}" is given twice')
-    return dict(pairs)
+    row = dict(pairs)
+    if len(row) < len(pairs):
+        repeated = Counter(key for key, _ in pairs).most_common(1)[0][0]
+        raise InputError(f'"{repeated[:60]}" is given twice')
+    return row
 
 
 def read_records(path: str | Path) -> Iterator[tuple[int, Row]]:
@@ -60,6 +62,8 @@ def check_outcome(recorded: Sequence[Row], index: int, played: Row) -> str | Non
     if index >= len(recorded):
         return f"round {index + 1} is missing from the record"
     claimed = {fold(key): value for key, value in recorded[index].items()}
+    if len(claimed) < len(recorded[index]):
+        raise InputError(f"round {index + 1} has a key twice, in two spellings")
     for key, value in played.items():
         claim = claimed.pop(fold(key), "missing")
         if claim != value and fold(claim) != fold(value):

@@ -9,10 +9,11 @@ from tripot.config.values import one_of
 
 GAMES = {"river-rats": "tripot.river_rats.game", "ruskof": "tripot.ruskof.game"}
 """The module that holds each game's `GAME`."""
+GAME_ALIASES = {"421": "ruskof"}
 
 
 def game_name(name: str) -> str:
-    return one_of("game", name, GAMES)
+    return one_of("game", name, GAMES, GAME_ALIASES)
 
 
 def find_game(name: str) -> Any:

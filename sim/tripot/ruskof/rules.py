@@ -8,8 +8,9 @@ from pydantic import BeforeValidator, Field
 from tripot.config.errors import InputError
 from tripot.config.rulebook import Changes, Rulebook
 from tripot.config.settings import Settings, Switch, Whole, named, setting
-from tripot.config.values import fold, several
-from tripot_evaluators.combinations import NAMES, TOKENS, combination_of
+from tripot.config.values import fold, several, unaccented
+from tripot.game.registry import GAME_ALIASES
+from tripot_evaluators.combinations import FIGURES, NAMES, TOKENS, combination_of
 
 NAME = "ruskof"
 MAX_PLAYERS = 12
@@ -24,7 +25,7 @@ _VALUES = {name: int(TOKENS[NAMES.index(name)]) for name in _ORDER}
 
 def read_combination(text: Any) -> int:
     """From three dice in any order, such as `421`, `1 2 4` or `4-2-1`."""
-    dice = "221" if fold(text) in ("nenette", "nénette") else re.sub(r"[-,]", "", fold(text))
+    dice = "221" if unaccented(text) == "nenette" else re.sub(r"[-,]", "", fold(text))
     try:
         return combination_of(dice)
     except KeyError:
@@ -33,10 +34,12 @@ def read_combination(text: Any) -> int:
 
 def _full_order(given: Any) -> tuple[str, ...]:
     order = tuple(NAMES[read_combination(item)] for item in several(given))
+    if set(order) <= set(FIGURES):
+        order += _ORDER[len(FIGURES) :]
     for name in _ORDER:
         if order.count(name) != 1:
             fault = "is missing" if name not in order else "is there more than once"
-            raise InputError(f"{name} {fault}; rank each of the 56 combinations once")
+            raise InputError(f"{name} {fault}; rank the 17 figures, or all 56 combinations")
     return order
 
 
@@ -51,7 +54,7 @@ class RuskofSettings(Settings):
         "taker", "Who leads the next round of the décharge", *NEXT_LEADERS
     )
     ranking: Annotated[tuple[str, ...], BeforeValidator(_full_order)] = setting(
-        _ORDER, "All 56 combinations, best first"
+        _ORDER, "Best first: all 56 combinations, or the 17 figures alone"
     )
     values: dict[str, Annotated[Whole, Field(ge=1, le=MAX_POT)]] = Field(
         _VALUES,
@@ -75,6 +78,7 @@ RULEBOOK = Rulebook(
     model=RuskofSettings,
     editions={"house": {}, "classic": {"ranking": _classic_ranking(), "values.421": 10}},
     modes={},
+    game_aliases=GAME_ALIASES,
 )
 
 KNOBS = {

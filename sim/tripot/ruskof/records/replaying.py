@@ -32,7 +32,7 @@ class Record(Settings):
 class Replay:
     def __init__(self, fields: Row) -> None:
         fields = dict(fields)
-        take_header(fields, RECORD_VERSION, NAME)
+        take_header(fields, RECORD_VERSION, NAME, RULEBOOK.game_aliases)
         self.record = record = Record.read(fields, "key")
         variant = RULEBOOK.open(record.edition).changed(flatten(record.settings or {}))
         self.rules = compile_rules(variant.rules())

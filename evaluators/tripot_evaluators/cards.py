@@ -42,8 +42,29 @@ DECK = ALL_RANKS * ACES
 JOKER_CARD = 15
 JOKER = 1 << JOKER_CARD
 
-SYMBOLS = str.maketrans("♣♦♥♠♧♢♡♤❤🃏", "cdhscdhsh*", "\ufe0e\ufe0f\u200b\ufeff")
-_TOKEN = re.compile(r"(joker|\*)|(10|[2-9tjqka])\s?([cdhs])", re.IGNORECASE)
+RANK_ALIASES = {
+    **{"10": "T", "r": "K", "d": "Q", "v": "J"},
+    **{"ace": "A", "king": "K", "queen": "Q", "jack": "J"},
+    **{"as": "A", "roi": "K", "dame": "Q", "reine": "Q", "valet": "J"},
+}
+_SUIT_WORDS = {
+    word: suit
+    for suit, words in enumerate(
+        ("♣ ♧ club trefle", "♦ ♢ diamond carreau", "♥ ♡ ❤ heart coeur", "♠ ♤ spade pique")
+    )
+    for word in words.split()
+}
+_SUIT = "|".join(f"{word}[sx]?(?![a-z])" if word.isalpha() else word for word in _SUIT_WORDS)
+# A French rank takes no suit's letter: Rc could be the King of clubs, cœur or carreau.
+_CARD_FORMS = [
+    re.compile(form, re.IGNORECASE | re.ASCII)
+    for form in (
+        rf"([2-9tjqka]|{'|'.join(RANK_ALIASES)})[\s-]?(?:(?:de|of)[\s-])?({_SUIT})",
+        r"(10|[2-9tjqka])\s?([cdhs])",
+    )
+]
+_JOKER = re.compile(r"joker|\*|🃏", re.IGNORECASE)
+_RESPELT = str.maketrans({"œ": "oe", "Œ": "OE"} | dict.fromkeys("\ufe0e\ufe0f\u200b\ufeff", ""))
 _GAP = re.compile(r"[\s,;]*")
 _WORD = re.compile(r"[^\s,;]+")
 
@@ -64,28 +85,45 @@ def format_cards(mask: Cards) -> str:
     return " ".join(map(card_name, cards_in(mask)))
 
 
+def _plain(text: str) -> str:
+    """With no accents. Letter by letter, since normalising a long run of them is quadratic."""
+    letters = "".join(unicodedata.normalize("NFKD", letter) for letter in text.translate(_RESPELT))
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+def read_suit(text: str) -> int | None:
+    """From its letter, its symbol, or its name in English or French."""
+    word = _plain(text).lower()
+    if word in list(SUIT_LETTERS):
+        return SUIT_LETTERS.index(word)
+    return _SUIT_WORDS[word.rstrip("sx")] if re.fullmatch(_SUIT, word) else None
+
+
+def _card_at(text: str, place: int) -> tuple[Card, int]:
+    """The card that is written there, and where it ends."""
+    if found := _JOKER.match(text, place):
+        return JOKER_CARD, found.end()
+    for form in _CARD_FORMS:
+        if (found := form.match(text, place)) and (suit := read_suit(found[2])) is not None:
+            rank = RANK_ALIASES.get(found[1].lower(), found[1].upper())
+            return suit * SUIT_BITS + RANK_LETTERS.index(rank), found.end()
+    raise ValueError(
+        f'unknown card "{_WORD.findall(text, place)[0][:20]}"; write a rank and a suit, '
+        "as in Ah, 10d, 7♣, R♥ or roi de cœur, or joker"
+    )
+
+
 def read_cards(text: str) -> list[Card]:
     """The cards in the order written, repeats allowed."""
-    text = unicodedata.normalize("NFKC", text).translate(SYMBOLS)
-    cards, place = [], 0
-    while (gap := _GAP.match(text, place)) and (place := gap.end()) < len(text):
-        token = _TOKEN.match(text, place)
-        if token is None:
-            raise ValueError(
-                f'unknown card "{_WORD.findall(text, place)[0][:20]}"; '
-                "write a rank and a suit, as in Ah, 10d or 7♣, or joker"
-            )
-        if token[1]:
-            cards.append(JOKER_CARD)
-        else:
-            rank = RANK_LETTERS.index(token[2].upper().replace("10", "T"))
-            cards.append(SUIT_LETTERS.index(token[3].lower()) * SUIT_BITS + rank)
-        place = token.end()
+    text, cards, place = _plain(text), [], 0
+    while (gap := _GAP.match(text, place)) and gap.end() < len(text):
+        card, place = _card_at(text, gap.end())
+        cards.append(card)
     return cards
 
 
 def parse_cards(text: str) -> Cards:
-    """The mask of cards as people type them: `"Ah 10d, 7♣ joker"`.
+    """The mask of cards as people type them: `"Ah 10d, 7♣ R♥ valet de pique joker"`.
 
     Raises ValueError, naming the card, if one is unknown or repeated.
     """

@@ -10,11 +10,11 @@ from tripot.config.errors import InputError
 from tripot.config.files import located
 from tripot.config.rulebook import Changes, Variant
 from tripot.config.settings import Attachment
-from tripot.config.values import counted, fold
+from tripot.config.values import counted
 from tripot.game.interface import Case, Game, Lineup, Row
 from tripot.river_rats import tables
 from tripot.river_rats.driver import RiverRatsDriver
-from tripot.river_rats.names import suit_named
+from tripot.river_rats.names import suits_named
 from tripot.river_rats.records import recording, replaying
 from tripot.river_rats.rules import ABLATIONS, KNOBS, MAX_PLAYERS, NAME, RULEBOOK
 from tripot_evaluators.cards import SUIT_NAMES
@@ -23,14 +23,14 @@ ORDERS = tuple("-".join(order) for order in itertools.permutations(SUIT_NAMES, 2
 
 
 def _order(text: str) -> str:
-    order = "-".join(suit_named(suit, "k") for suit in fold(text).split("-"))
+    order = "-".join(suits_named(text, "k"))
     if order not in ORDERS:
         raise InputError(f'the order "{text}" must be two different suits, as in hearts-spades')
     return order
 
 
 def _crew(aces: list[str], players: int) -> str:
-    suits = [suit_named(word, "a") for ace in aces for word in fold(ace).split("-")]
+    suits = [suit for ace in aces for suit in suits_named(ace, "a")]
     if suits and (len(set(suits)) < len(suits) or len(suits) != players):
         raise InputError(f"crew needs a different Ace for each player: {counted(players, 'Ace')}")
     return ",".join(suits)

@@ -1,27 +1,39 @@
 """Suits and cards, as people name them in options and files."""
 
+import re
 from collections.abc import Mapping
+from contextlib import suppress
 
-from tripot.config.errors import InputError
-from tripot.config.values import fold, one_of
+from tripot.config.errors import InputError, unknown
+from tripot.config.values import fold
 from tripot_evaluators.cards import (
     JOKER,
-    SUIT_LETTERS,
     SUIT_NAMES,
-    SYMBOLS,
     Cards,
+    card_name,
     format_cards,
     parse_cards,
+    read_cards,
+    read_suit,
 )
+
+_BETWEEN_SUITS = re.compile(r"(?<!-de)(?<!-of)-(?!de-|of-)")
 
 
 def suit_named(text: str, rank: str) -> str:
-    """From `hearts`, `heart`, `h`, `♥` or the card, such as `Ah`."""
-    word = fold(text).translate(SYMBOLS)
-    for letter, name in zip(SUIT_LETTERS, SUIT_NAMES, strict=True):
-        if word in (letter, rank + letter, name[:-1]):
-            return name
-    return one_of("suit", text, SUIT_NAMES)
+    """From `hearts`, `heart`, `cœur`, `h`, `♥` or the card, such as `Ah` or `as de cœur`."""
+    suit = read_suit(fold(text))
+    with suppress(ValueError):
+        (card,) = map(card_name, read_cards(fold(text)))
+        suit = read_suit(card.lower().removeprefix(rank))
+    if suit is None:
+        raise unknown("suit", text, SUIT_NAMES)
+    return SUIT_NAMES[suit]
+
+
+def suits_named(text: str, rank: str) -> list[str]:
+    """Several, with hyphens or spaces between them."""
+    return [suit_named(word, rank) for word in _BETWEEN_SUITS.split(fold(text))]
 
 
 def distinct_cards(texts: Mapping[str, str], joker_in: str = "") -> dict[str, Cards]:

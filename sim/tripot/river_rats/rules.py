@@ -7,13 +7,25 @@ from pydantic import model_validator
 from tripot.config.errors import InputError
 from tripot.config.rulebook import Changes, Rulebook
 from tripot.config.settings import Settings, Switch, Whole, named, setting
-from tripot_evaluators.cards import HAND_CARDS, HAND_NAMES
+from tripot.config.values import fold
+from tripot_evaluators.cards import HAND_CARDS, HAND_NAMES, RANK_ALIASES
 
 NAME = "river-rats"
 MAX_PLAYERS = 4
 SUIT_WORDS = ("club", "diamond", "heart", "spade")
 JOKER_KINDS = ("wild", "remove", "push")
 PATTERNS = ("none", *HAND_NAMES[1:])
+_PATTERN_ALIASES = {
+    **dict.fromkeys(("aucun", "aucune"), "none"),
+    **dict.fromkeys(("one-pair", "paire"), "pair"),
+    **dict.fromkeys(("two-pairs", "double-paire", "deux-paires"), "two-pair"),
+    **dict.fromkeys(("three-of-a-kind", "brelan"), "trips"),
+    **dict.fromkeys(("suite", "quinte"), "straight"),
+    "couleur": "flush",
+    **dict.fromkeys(("full", "main-pleine"), "full-house"),
+    **dict.fromkeys(("four-of-a-kind", "carre"), "quads"),
+    "quinte-flush": "straight-flush",
+}
 
 _PREDICTIONS = {
     **dict.fromkeys("2345", "straight"),
@@ -49,7 +61,7 @@ class RiverRatsSettings(Settings):
     remove_hidden: Switch = setting(True, "A Joker may remove a hidden card")
     remove_again: Switch = setting(True, "Several Jokers may remove cards in one round")
     bust_debt: Whole = setting(1, "Debt for a bust", 0, 5)
-    predictions: dict[str, Annotated[str, named("pattern", PATTERNS)]] = setting(
+    predictions: dict[str, Annotated[str, named("pattern", PATTERNS, _PATTERN_ALIASES)]] = setting(
         _PREDICTIONS, "The pattern that each rank of prediction card asks for", *PATTERNS
     )
     prediction_or_better: Switch = setting(False, "Any better hand meets a prediction too")
@@ -99,7 +111,7 @@ class RiverRatsSettings(Settings):
 
     @staticmethod
     def entry_name(rank: str) -> str:
-        return rank.replace("10", "T")
+        return RANK_ALIASES.get(fold(rank), rank)
 
     def size_of(self, part: str) -> int:
         """The size of an ability or a reward, such as `club_ability`: 0 if it is switched off."""

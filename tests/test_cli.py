@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 import pytest
+import typer
 
 import tripot
 from support import process
@@ -60,6 +61,9 @@ def test_a_hand_against_another(cli):
         ("simulate ruskof --mode expert", 'no option "mode"'),
         ("simulate ruskof --seats once,once --players 3", "takes the place of"),
         ("simulate ruskof --precision 5", "ambiguous"),
+        ("simulate ruskof --strategy greedy@mistakes=0,1", 'comma in "0,1"'),
+        ("simulate ruskof --strategy once@mistakes=0.1@Mistakes=0.2", "given twice"),
+        ("balance river-rats --target normal=0,6,expert=0,1", "as in 0.6"),
         ("compare ruskof", "--vs NAME=VALUE or --ablate"),
         ("compare ruskof --vs pot=9 --seat 3", "no seat 3"),
         (
@@ -100,3 +104,82 @@ def test_names_with_accents_work_in_an_ascii_locale(tmp_path):
     done = process("run", tmp_path / "study.toml", "--out", tmp_path / "out", env=plain)
     assert done.returncode == 0, done.stderr
     assert (tmp_path / "out" / "été.csv").exists()
+
+
+def test_every_public_name_is_listed_and_none_is_imported_before_its_use():
+    program = "import sys, tripot; print(*dir(tripot), *sys.modules)"
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, check=True)
+    names = set(done.stdout.decode().split())
+    assert set(tripot.__all__) <= names
+    assert not {"pydantic", "tripot.api"} & names
+    assert all(getattr(tripot, name) for name in tripot.__all__)
+    assert not hasattr(tripot, "simulat")
+
+
+def test_numba_switched_off_gets_one_line():
+    done = process("hand", "Ah Kh Qh Jh Th", env=os.environ | {"NUMBA_DISABLE_JIT": "1"})
+    (line,) = done.stderr.splitlines()
+    assert (done.returncode, "unset NUMBA_DISABLE_JIT" in line) == (1, True)
+
+
+@pytest.mark.parametrize("function", ["report", "load"])
+def test_a_result_in_place_of_a_folder_is_explained(function):
+    with pytest.raises(tripot.InputError, match='not a Result; give the study out="DIR"'):
+        getattr(tripot, function)(tripot.rules("ruskof"))
+
+
+def test_repeated_targets_are_joined(cli, monkeypatch):
+    asked = {}
+
+    def balance(game, **options):
+        asked.update(options)
+        return tripot.rules(game)
+
+    monkeypatch.setattr(tripot, "balance", balance)
+    assert cli("balance river-rats --target normal=0.6 --target expert=0.1").err == ""
+    assert asked == {"target": "normal=0.6,expert=0.1"}
+
+
+def test_a_repeated_option_keeps_its_last_value_and_warns_only_if_they_differ(cli):
+    _, out, err = cli("rules ruskof --edition house --edition=classic --format csv --format csv")
+    assert "values.421,10," in out
+    assert [line for line in err.splitlines() if "Warning" in line] == [
+        "Warning: --edition takes one value, so classic replaces house."
+    ]
+
+
+def commands(command=None, words=""):
+    command = command or typer.main.get_command(app)
+    inner = getattr(command, "commands", None)
+    if inner is None:
+        return {words.strip(): command}
+    return {k: v for name in inner for k, v in commands(inner[name], f"{words} {name}").items()}
+
+
+@pytest.mark.parametrize("words", commands())
+def test_no_command_drops_the_value_of_a_repeated_option_unsaid(cli, words):
+    options = [p for p in commands()[words].params if p.param_type_name == "option"]
+    single = {p.opts[0]: p.nargs for p in options if not (p.multiple or p.is_flag)}
+    twice = [f"{flag}{f' {value}' * count}" for flag, count in single.items() for value in "ab"]
+    err = cli(f"{words} {' '.join(twice)} --help").err
+    assert [line.split()[1] for line in err.splitlines()] == list(single)
+    assert single
+
+
+def test_an_option_in_two_spellings_is_refused():
+    with pytest.raises(tripot.InputError, match='"games" is given twice'):
+        tripot.simulate("ruskof", games=1, Games=2)
+
+
+@pytest.mark.parametrize("line", ["rules {}", "odds {} --combination 421", "strategies {}"])
+def test_421_is_ruskof(cli, line):
+    assert cli(line.format("421"))[:2] == (0, cli(line.format("ruskof")).out)
+
+
+@pytest.mark.parametrize("words", [words for words in commands() if " " in words])
+def test_the_help_of_a_games_own_command_speaks_of_that_game_alone(cli, words):
+    said = cli(f"{words} --help").out.lower()
+    ruskof = words.endswith("ruskof")
+    assert ("classic" if ruskof else "plain-deck") in said
+    for foreign in ("retail", "plain-deck", "mode") if ruskof else ("classic", "ruskof"):
+        assert foreign not in said

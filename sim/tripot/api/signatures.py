@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from tripot.config.errors import InputError
 from tripot.config.values import one_of
 from tripot.game.options import Options
 
@@ -29,5 +30,9 @@ def takes(*models: type[Options]) -> Callable[[F], F]:
 def split(options: dict[str, Any], *models: type[Options]) -> list[dict[str, Any]]:
     """The options that belong to each model."""
     known = [name for model in models for name in model.model_fields]
-    named = {one_of("option", name, known): value for name, value in options.items()}
+    named: dict[str, Any] = {}
+    for key, value in options.items():
+        name = one_of("option", key, known)
+        if value is not None and named.setdefault(name, value) is not value:
+            raise InputError(f'the option "{name}" is given twice')
     return [{k: v for k, v in named.items() if k in model.model_fields} for model in models]

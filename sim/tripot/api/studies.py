@@ -1,5 +1,6 @@
 """The studies, batch experiments, and what reads their results."""
 
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -70,15 +71,25 @@ def run(file: str | Path, **options: Any) -> dict[str, Result]:
     return {name: Result(findings) for name, findings in execute(studies, batch).items()}
 
 
+def _folder(given: object) -> str | Path:
+    if not isinstance(given, str | os.PathLike):
+        raise InputError(
+            f"expected the path of a result folder, not a {type(given).__name__}; "
+            'give the study out="DIR", then pass "DIR" here'
+        )
+    return os.fspath(given)
+
+
 def load(folder: str | Path) -> "dict[str, DataFrame]":
     """The studies of a result folder, by name. Each frame's `attrs` say where it came from."""
     from tripot.reporting.folder import read_folder
 
-    return {name: Result(findings).to_frame() for name, findings in read_folder(folder).items()}
+    studies = read_folder(_folder(folder))
+    return {name: Result(findings).to_frame() for name, findings in studies.items()}
 
 
 def report(*folders: str | Path, out: str | Path | None = None, title: str | None = None) -> Path:
     """Write result folders as one HTML page, with its figures as files beside it. Give its path."""
     from tripot.reporting.page import write_report
 
-    return write_report(folders, out, title)
+    return write_report([_folder(folder) for folder in folders], out, title)

@@ -1,5 +1,6 @@
 """Making a command's flags from its option models, and printing what it finds."""
 
+import copy
 import inspect
 import sys
 from collections.abc import Callable
@@ -7,18 +8,40 @@ from typing import Annotated, Any, get_args, get_origin
 
 import typer
 from pydantic.fields import FieldInfo
+from typer.core import TyperCommand, TyperOption
 
-from tripot.config.values import one_of
-from tripot.game.options import REPEATED, Options
+from tripot.config.values import one_of, warn_of_repeats
+from tripot.game.options import REPEATED, Options, Value
 from tripot.reporting.result import Result
 
 FORMATS = ("table", "csv", "json")
 Format = Annotated[str, typer.Option("--format", metavar="FORMAT", help="table, csv or json")]
-Game = Annotated[str, typer.Argument(help="river-rats or ruskof", show_default=False)]
+GAME_HELP = "river-rats, or ruskof (also 421)"
+Game = Annotated[str, typer.Argument(help=GAME_HELP, show_default=False)]
+
+
+class Command(TyperCommand):
+    """Says so when an option that takes one value is given several."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        twin = copy.copy(self)
+        twin.params = [copy.copy(parameter) for parameter in self.params]
+        options = [p for p in twin.params if isinstance(p, TyperOption)]
+        single = [option for option in options if not (option.multiple or option.is_flag)]
+        for option in single:
+            option.multiple = True
+        given = twin.make_parser(ctx).parse_args(list(args))[0]
+        for option in single:
+            warn_of_repeats(option.opts[0], given.get(str(option.name), []))
+        return super().parse_args(ctx, args)
 
 
 def _is_list(hint: Any) -> bool:
     return get_origin(hint) is list or any(map(_is_list, get_args(hint)))
+
+
+def _is_free_form(field: FieldInfo) -> bool:
+    return get_args(Value)[1] in field.metadata
 
 
 def _parameter(name: str, field: FieldInfo) -> inspect.Parameter:
@@ -27,7 +50,7 @@ def _parameter(name: str, field: FieldInfo) -> inspect.Parameter:
     hint: Any = str | None
     if field.annotation is bool:
         hint = bool | None
-    elif REPEATED in field.metadata or _is_list(field.annotation):
+    elif REPEATED in field.metadata or _is_list(field.annotation) or _is_free_form(field):
         hint = list[str] | None
     if type(field.default) in (int, float, str):
         meaning += f" (default {field.default})"

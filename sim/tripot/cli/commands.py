@@ -1,5 +1,6 @@
 """Each command parses its options, calls the function of the same name, and prints."""
 
+from functools import partial
 from typing import Annotated, Any
 
 import typer
@@ -7,10 +8,10 @@ import typer
 import tripot
 from tripot.api.games import PlayOptions, own_commands
 from tripot.api.reference import ListingOptions
-from tripot.cli.binding import FORMATS, Format, Game, show, with_flags
+from tripot.cli.binding import FORMATS, GAME_HELP, Command, Format, Game, show, with_flags
 from tripot.config.values import fold, one_of
 from tripot.game.findings import Findings
-from tripot.game.registry import GAMES
+from tripot.game.registry import GAME_ALIASES, GAMES
 from tripot.reporting.result import Result
 from tripot.studies.options import KINDS, BatchOptions, SingleRunOptions
 
@@ -20,6 +21,7 @@ _PLAIN: dict[str, Any] = {
     "context_settings": {"help_option_names": ["-h", "--help"], "max_content_width": 100},
 }
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, **_PLAIN)
+_command = partial(app.command, cls=Command)
 
 
 def _version(asked: bool) -> None:
@@ -34,7 +36,7 @@ def _main(
         bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the version.")
     ] = False,
 ) -> None:
-    """Balance a tabletop game by simulation: river-rats or ruskof."""
+    """Balance a tabletop game by simulation: river-rats, or ruskof (also 421)."""
 
 
 def _summary(name: str) -> str:
@@ -42,7 +44,7 @@ def _summary(name: str) -> str:
 
 
 def _add_study(kind: str) -> None:
-    @app.command(kind, help=_summary(kind))
+    @_command(kind, help=_summary(kind))
     @with_flags(KINDS[kind], SingleRunOptions)
     def study(game: Game, style: Format = "table", **options: Any) -> None:
         semicolons = options.get("semicolons", False)
@@ -64,9 +66,13 @@ def _overview(results: dict[str, Result]) -> Result:
     return Result(Findings.of("run", rows, notes=notes, passed=passed))
 
 
-@app.command(help=_summary("run"))
+@_command(help=_summary("run"))
 @with_flags(BatchOptions)
-def run(file: str, style: Format = "table", **options: Any) -> None:
+def run(
+    file: Annotated[str, typer.Argument(help="An experiment file")],
+    style: Format = "table",
+    **options: Any,
+) -> None:
     def find() -> Result:
         results = tripot.run(file, **options)
         return results["dry-run"] if options.get("dry_run") else _overview(results)
@@ -74,16 +80,16 @@ def run(file: str, style: Format = "table", **options: Any) -> None:
     show(find, style)
 
 
-@app.command(help="Write result folders as one HTML page.")
+@_command(help="Write result folders as one HTML page.")
 def report(
-    folders: list[str],
+    folders: Annotated[list[str], typer.Argument(help="Result folders, as --out writes them")],
     out: Annotated[str | None, typer.Option(help="The page (default: DIR/report.html)")] = None,
     title: Annotated[str | None, typer.Option(help="The page's title")] = None,
 ) -> None:
     print(tripot.report(*folders, out=out, title=title))
 
 
-@app.command(help="Every setting with its value, range and meaning.")
+@_command(help="Every setting with its value, range and meaning.")
 @with_flags(ListingOptions)
 def rules(
     game: Game,
@@ -99,9 +105,9 @@ def rules(
         show(lambda: tripot.rules(game, **options), style)
 
 
-@app.command(help="List the installed strategies, or start your own.")
+@_command(help="List the installed strategies, or start your own.")
 def strategies(
-    game: Annotated[str | None, typer.Argument(help="river-rats or ruskof")] = None,
+    game: Annotated[str | None, typer.Argument(help=GAME_HELP)] = None,
     new: Annotated[
         tuple[str, str] | None,
         typer.Option(metavar="GAME FILE.py", help="Write a short working strategy"),
@@ -111,24 +117,26 @@ def strategies(
     show(lambda: tripot.strategies(new[0], new=new[1]) if new else tripot.strategies(game), style)
 
 
-@app.command(help="Tell one game, move by move.")
+@_command(help="Tell one game, move by move.")
 @with_flags(PlayOptions)
 def play(
-    name: Annotated[str, typer.Argument(metavar="GAME", help="river-rats or ruskof")],
+    name: Annotated[str, typer.Argument(metavar="GAME", help=GAME_HELP)],
     style: Format = "table",
     **options: Any,
 ) -> None:
     show(lambda: tripot.play(name, **options), style)
 
 
-@app.command(help="Check game records against the engine.")
-def replay(file: str, style: Format = "table") -> None:
+@_command(help="Check game records against the engine.")
+def replay(
+    file: Annotated[str, typer.Argument(help="A file of records")], style: Format = "table"
+) -> None:
     show(lambda: tripot.replay(file), style)
 
 
-@app.command(help="Score a poker hand.")
+@_command(help="Score a poker hand.")
 def hand(
-    cards: Annotated[list[str], typer.Argument(help="Five cards or more, such as Ah 10d 7♣ joker")],
+    cards: Annotated[list[str], typer.Argument(help="Five cards or more, such as Ah 10d R♥ joker")],
     vs: Annotated[str | None, typer.Option(metavar="CARDS", help="Another hand, in quotes")] = None,
     style: Format = "table",
 ) -> None:
@@ -149,13 +157,17 @@ def _add_own_command(group: typer.Typer, command: str, game: str) -> None:
         ask(style, file=file, **options)
 
     function = ask_about if "file" in model.model_fields else ask
-    group.command(game, help=model.__doc__)(with_flags(model)(function))
+    group.command(game, cls=Command, help=model.__doc__)(with_flags(model)(function))
 
 
-for _command in ("odds", "advise", "solve", "train"):
-    _settings = _PLAIN["context_settings"] | {"token_normalize_func": fold}
-    _group = typer.Typer(help=_summary(_command), **_PLAIN | {"context_settings": _settings})
-    app.add_typer(_group, name=_command)
+def _plain_token(word: str) -> str:
+    return GAME_ALIASES.get(fold(word), fold(word))
+
+
+for _name in ("odds", "advise", "solve", "train"):
+    _settings = _PLAIN["context_settings"] | {"token_normalize_func": _plain_token}
+    _group = typer.Typer(help=_summary(_name), **_PLAIN | {"context_settings": _settings})
+    app.add_typer(_group, name=_name)
     for _game in GAMES:
-        if _command in own_commands(_game):
-            _add_own_command(_group, _command, _game)
+        if _name in own_commands(_game):
+            _add_own_command(_group, _name, _game)

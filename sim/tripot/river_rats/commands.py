@@ -4,7 +4,11 @@ from tripot.config.settings import Fraction, Whole, setting
 from tripot.game.options import MAX_GAMES, MAX_SEED, Counts, Names, RulesOptions, Text, required
 
 
-class OddsOptions(RulesOptions):
+class _RiverRatsOptions(RulesOptions):
+    edition: Text | None = setting(None, "retail (the default) or plain-deck")
+
+
+class OddsOptions(_RiverRatsOptions):
     """The chance of winning a showdown, and of each kind of Rat hand."""
 
     rat: Names = required("The Rat's visible cards, with its King or Kings")
@@ -15,7 +19,7 @@ class OddsOptions(RulesOptions):
     seed: Whole = setting(0, "For those draws", 0, MAX_SEED)
 
 
-class AdviseOptions(RulesOptions):
+class AdviseOptions(_RiverRatsOptions):
     """Rank the moves of a position by the chance of winning the game."""
 
     file: Text = required("A position file, or a file of records")
@@ -27,7 +31,7 @@ class AdviseOptions(RulesOptions):
     seed: Whole = setting(0, "For those games", 0, MAX_SEED)
 
 
-class TrainOptions(RulesOptions):
+class TrainOptions(_RiverRatsOptions):
     """Train weights for `learned` by self-play. Run it again to carry on after a stop."""
 
     out: Text = required("The weights file to write, such as mine.npz")

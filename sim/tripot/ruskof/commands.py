@@ -1,20 +1,25 @@
 """The options of Ruskof's own commands. Their answers are imported only when asked for."""
 
 from tripot.config.settings import Whole, setting
-from tripot.game.options import Counts, Names, RulesOptions, Text, required
+from tripot.game.options import Assignments, Counts, Names, RulesOptions, Text, required
 
 
-class SolveOptions(RulesOptions):
+class _RuskofOptions(RulesOptions):
+    edition: Text | None = setting(None, "house (the default) or classic")
+    set: Assignments = setting({}, "Change a rule: NAME=VALUE, such as pot=11. May be repeated")
+
+
+class SolveOptions(_RuskofOptions):
     """The exact two-player solution: the leader's chance of paying, by the tokens held."""
 
 
-class OddsOptions(RulesOptions):
+class OddsOptions(_RuskofOptions):
     """The exact chance of each combination, and the best chance of reaching it with rethrows."""
 
     combination: Names | None = setting(None, "Show only these, such as 421,111")
 
 
-class AdviseOptions(RulesOptions):
+class AdviseOptions(_RuskofOptions):
     """Rank every choice in the décharge by the chance of paying."""
 
     tokens: Counts = required("Each player's tokens in this round's order of play, leader first")

@@ -83,8 +83,10 @@ def run(
 @_command(help="Write result folders as one HTML page.")
 def report(
     folders: Annotated[list[str], typer.Argument(help="Result folders, as --out writes them")],
-    out: Annotated[str | None, typer.Option(help="The page (default: DIR/report.html)")] = None,
-    title: Annotated[str | None, typer.Option(help="The page's title")] = None,
+    out: Annotated[
+        str | None, typer.Option(metavar="FILE", help="The page (default: DIR/report.html)")
+    ] = None,
+    title: Annotated[str | None, typer.Option(metavar="TITLE", help="The page's title")] = None,
 ) -> None:
     print(tripot.report(*folders, out=out, title=title))
 

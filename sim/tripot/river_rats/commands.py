@@ -1,7 +1,16 @@
 """The options of River Rats' own commands. Their answers are imported only when asked for."""
 
 from tripot.config.settings import Fraction, Whole, setting
-from tripot.game.options import MAX_GAMES, MAX_SEED, Counts, Names, RulesOptions, Text, required
+from tripot.game.options import (
+    MAX_GAMES,
+    MAX_SEED,
+    Assignments,
+    Counts,
+    Names,
+    RulesOptions,
+    Text,
+    required,
+)
 
 
 class _RiverRatsOptions(RulesOptions):
@@ -11,6 +20,7 @@ class _RiverRatsOptions(RulesOptions):
 class OddsOptions(_RiverRatsOptions):
     """The chance of winning a showdown, and of each kind of Rat hand."""
 
+    set: Assignments = setting({}, "Change a rule of normal mode: NAME=VALUE. May be repeated")
     rat: Names = required("The Rat's visible cards, with its King or Kings")
     hidden: Whole = setting(2, "How many cards it hides", 0, 20)
     hand: Names | None = setting(None, "The crew's collective hand; it may hold a wild joker")

@@ -88,6 +88,22 @@ def test_records_that_another_program_rewrote_still_replay(tmp_path):
     assert [row["agrees"] for row in tripot.replay(tmp_path / "r.json").rows] == [True] * 3
 
 
+def test_records_retyped_with_accents_and_long_dashes_still_replay(tmp_path):
+    text = (SAMPLES / "records.jsonl").read_text()
+    assert "decharge" in text
+    assert " - " in text
+    retyped = text.replace("decharge", "décharge").replace(" - ", " \N{EN DASH} ")
+    (tmp_path / "r.jsonl").write_text(retyped, "utf-8")
+    assert tripot.replay(tmp_path / "r.jsonl").meta["passed"]
+
+
+@pytest.mark.parametrize("name", READERS)
+def test_a_code_fence_that_was_copied_along_is_named(folder, name):
+    (folder / name).write_text(f"```\n{(folder / name).read_text('utf-8')}```", "utf-8")
+    with pytest.raises(tripot.InputError, match="remove the lines that start with ```"):
+        READERS[name](folder / name)
+
+
 def test_the_sample_records_are_the_games_that_their_seeds_still_give():
     """If this fails, play has changed: raise the version of the engine or of the strategy."""
     stored = [json.loads(line) for line in (SAMPLES / "records.jsonl").read_text().splitlines()]

@@ -17,6 +17,8 @@ from tripot.config.values import SWITCH, fold, one_of, shown, whole
 
 MAX_BYTES = 1 << 20
 MAX_NESTING = 8
+FENCE = "```"
+FENCE_HINT = f"remove the lines that start with {FENCE}"
 _HELD_SECONDS = 5
 _RETRY_SECONDS = 0.05
 # Each form also matches with no closing quote, so that no part of a text is scanned twice.
@@ -88,6 +90,8 @@ def check_nesting(text: str) -> None:
 
 
 def _toml_hint(line: str, error: ValueError) -> str:
+    if line.startswith(FENCE):
+        return FENCE_HINT
     if "\\" in line and re.search("hex|escape", str(error), re.IGNORECASE):
         return _BACKSLASH_HINT
     words = re.findall(r"[=,\[]\s*+([^\W\d]+)", _STRING_OR_COMMENT.sub("0", line))

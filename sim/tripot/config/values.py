@@ -28,7 +28,7 @@ def tidy(text: object) -> str:
 
 def fold(name: object) -> str:
     """A name with letter case, and the kind of gap between its words, taken out."""
-    return re.sub(r"[\s_-]+", "-", tidy(name).casefold())
+    return re.sub(r"[\s_\u2010-\u2015-]+", "-", tidy(name).casefold())
 
 
 def counted(amount: float, noun: str) -> str:

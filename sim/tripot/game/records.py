@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from tripot.config.errors import InputError
-from tripot.config.files import check_nesting, located, read_text, take
-from tripot.config.values import fold
+from tripot.config.files import FENCE, FENCE_HINT, check_nesting, located, read_text, take
+from tripot.config.values import fold, unaccented
 from tripot.game.interface import Row
 
 MAX_RECORD_BYTES = 64 << 20
@@ -40,7 +40,10 @@ def read_records(path: str | Path) -> Iterator[tuple[int, Row]]:
             try:
                 record, place = decoder.raw_decode(text, place)
             except ValueError as error:
-                raise InputError(f"not valid JSON: {getattr(error, 'msg', error)}") from None
+                cause = (
+                    FENCE_HINT if text.startswith(FENCE, place) else getattr(error, "msg", error)
+                )
+                raise InputError(f"not valid JSON: {cause}") from None
             records = record if isinstance(record, list) else [record]
             if not (records and all(isinstance(each, dict) for each in records)):
                 raise InputError("a record is a JSON object, one a line")
@@ -66,6 +69,6 @@ def check_outcome(recorded: Sequence[Row], index: int, played: Row) -> str | Non
         raise InputError(f"round {index + 1} has a key twice, in two spellings")
     for key, value in played.items():
         claim = claimed.pop(fold(key), "missing")
-        if claim != value and fold(claim) != fold(value):
+        if claim != value and unaccented(claim) != unaccented(value):
             return f"round {index + 1} ends with {key} {value}, but the record has {claim}"
     return f'round {index + 1} has an unknown key "{next(iter(claimed))}"' if claimed else None

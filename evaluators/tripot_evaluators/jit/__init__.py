@@ -8,7 +8,7 @@ from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin, register_jitable
 
 from tripot_evaluators.jit.cache import attach_cache
-from tripot_evaluators.jit.pipelines import HELPER, KERNEL
+from tripot_evaluators.jit.pipelines import CHECKED, HELPER, KERNEL
 from tripot_evaluators.notices import CannotCompile
 
 if config.DISABLE_JIT:
@@ -51,6 +51,12 @@ def inlined(function: F) -> F:
     return cast(F, register_jitable(forceinline=True, pipeline_class=HELPER, **_OPTIONS)(function))
 
 
+def checked(function: F) -> F:
+    """A user's function, for kernels to call. It raises where it would part from plain Python."""
+    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "boundscheck": True}
+    return cast(F, njit(pipeline_class=CHECKED, **options)(function))
+
+
 def primitive(plan: Callable[..., tuple[Any, Emitter] | None]) -> Callable[[F], F]:
     """In compiled code, LLVM instructions take the place of the decorated function.
 
@@ -70,6 +76,7 @@ def primitive(plan: Callable[..., tuple[Any, Emitter] | None]) -> Callable[[F], 
             _, emit = cast(tuple[Any, Emitter], plan(*signature.args))
             return emit(context, builder, *values)
 
+        vars(function)["plan"] = plan  # for its fingerprint
         infer_global(function, types.Function(Template))
         lower_builtin(function, types.VarArg(types.Any))(lower)
         return function

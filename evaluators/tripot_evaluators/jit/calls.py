@@ -20,17 +20,18 @@ def entry_address(dispatcher: Any, *arguments: Any) -> int:
     return int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
 
 
-def _emit_call(_: Any, *kinds: Any) -> tuple[Any, Emitter]:
-    kinds = tuple(map(unliteral, kinds))
+def _status_and_result(context: Any, builder: Any, kinds: Any, address: Any, values: Any) -> Any:
+    convention, kinds = context.call_conv, tuple(map(unliteral, kinds))
+    signature = convention.get_function_type(types.int64, kinds)
+    function = builder.inttoptr(address, signature.as_pointer())
+    return convention.call_function(builder, function, types.int64, kinds, values)
 
+
+def _emit_call(_: Any, *kinds: Any) -> tuple[Any, Emitter]:
     def emit(context: Any, builder: Any, address: Any, *values: Any) -> Any:
-        convention = context.call_conv
-        function = builder.inttoptr(
-            address, convention.get_function_type(types.int64, kinds).as_pointer()
-        )
-        status, result = convention.call_function(builder, function, types.int64, kinds, values)
+        status, result = _status_and_result(context, builder, kinds, address, values)
         with builder.if_then(status.is_error, likely=False):
-            convention.return_status_propagate(builder, status)
+            context.call_conv.return_status_propagate(builder, status)
         return result
 
     return types.int64, emit
@@ -39,6 +40,20 @@ def _emit_call(_: Any, *kinds: Any) -> tuple[Any, Emitter]:
 @primitive(_emit_call)
 def call(address: int, *arguments: Any) -> int:
     """Call the kernel at an `entry_address`, and pass on what it raises."""
+    raise TypeError("only compiled code can call an address")
+
+
+def _emit_attempt(_: Any, *kinds: Any) -> tuple[Any, Emitter]:
+    def emit(context: Any, builder: Any, address: Any, *values: Any) -> Any:
+        status, result = _status_and_result(context, builder, kinds, address, values)
+        return builder.select(status.is_error, _WORD(-1), result)
+
+    return types.int64, emit
+
+
+@primitive(_emit_attempt)
+def attempt(address: int, *arguments: Any) -> int:
+    """Like `call`, but it gives -1 if the kernel raises."""
     raise TypeError("only compiled code can call an address")
 
 

@@ -11,6 +11,8 @@ import llvmlite.binding as llvm
 from numba.core import codegen, compiler, typed_passes
 from numba.core.compiler_machinery import register_pass
 
+from tripot_evaluators.jit.overflow import CheckedLowering
+
 
 class _HelperLibrary(codegen.JITCodeLibrary):
     def _optimize_final_module(self) -> None:
@@ -44,6 +46,12 @@ class _LowerHelper(typed_passes.NativeLowering):
 
 
 @register_pass(mutates_CFG=True, analysis_only=False)
+class _LowerChecked(_LowerHelper):
+    _name = "tripot_lower_checked"
+    lowering_class = CheckedLowering
+
+
+@register_pass(mutates_CFG=True, analysis_only=False)
 class _LowerKernel(typed_passes.NativeLowering):
     _name = "tripot_lower_kernel"
 
@@ -71,4 +79,4 @@ def pipeline(lowering: type) -> type:
     return Pipeline
 
 
-HELPER, KERNEL = pipeline(_LowerHelper), pipeline(_LowerKernel)
+HELPER, CHECKED, KERNEL = map(pipeline, (_LowerHelper, _LowerChecked, _LowerKernel))

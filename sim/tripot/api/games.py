@@ -9,12 +9,15 @@ from tripot.config.errors import InputError, log
 from tripot.config.files import check_writable, located, write_file
 from tripot.config.settings import Whole, setting
 from tripot.game.findings import Findings
-from tripot.game.options import MAX_GAMES, TableOptions, Text
+from tripot.game.options import MAX_GAMES, Counts, Names, TableOptions, Text
 from tripot.game.registry import GAMES, find_game, game_name
 from tripot.reporting.result import Result
 
 
 class PlayOptions(TableOptions):
+    players: Counts | None = setting(None, "The number of players (default 2)")
+    mode: Names | None = setting(None, "River Rats: the mode (default normal)")
+    order: Names | None = setting(None, "River Rats: the Rat order, such as hearts-spades")
     game: Whole = setting(1, "Which game of the simulated row with these options", 1, MAX_GAMES)
     record: Text | None = setting(None, "Add the game's record to this file")
 
@@ -31,7 +34,9 @@ def _add_record(path: Path, record: dict[str, Any]) -> None:
 @takes(PlayOptions)
 def play(name: str, /, **options: Any) -> Result:
     """Tell one game, move by move. Its rows are its rounds, and `meta["record"]` its record."""
+    from tripot.bots.source import output_set_aside
     from tripot.game.selection import Selection, cautions, pick_seed
+    from tripot.running.pools import interruptibly
 
     asked = PlayOptions.of(options)
     selection = Selection.of(name, asked, every_mode=False)
@@ -42,9 +47,11 @@ def play(name: str, /, **options: Any) -> Result:
         check_writable(asked.record)
     seed = pick_seed() if asked.seed is None else asked.seed
     case = cases[seed % len(cases)]
-    for warning in cautions([case]):
+    with output_set_aside():
+        story, record = interruptibly(lambda: selection.game.tell(case, seed, asked.game - 1))
+    remarks = [remark for source in case.sources for remark in source.observed.remarks]
+    for warning in (*cautions([case]), *remarks):
         log.warning(f"Warning: {warning}.")
-    story, record = selection.game.tell(case, seed, asked.game - 1)
     if asked.record:
         _add_record(Path(asked.record).expanduser(), record)
     command = case.command(seed, asked.game - 1)

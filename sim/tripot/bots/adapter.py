@@ -1,26 +1,32 @@
-"""Seating a user's strategy at a compiled table: compiled where numba can, or else called back."""
+"""Seating a user's strategy at a compiled table: compiled where numba can, or else called back.
+
+Plain Python is the truth. A choice that compiled code cannot make is made there, and now and then
+a choice is made both ways.
+"""
 
 import ctypes
-import re
 import warnings
 import weakref
 from collections.abc import Callable
 from functools import lru_cache
-from types import FunctionType, ModuleType
 from typing import Any, NamedTuple
 
-from numba import njit
-
+from tripot.bots.cautions import changed_by_compiling, own_luck, pieces_of
+from tripot.bots.compiling import Twins, obstacle
+from tripot.bots.reading import watching
 from tripot.bots.script import Script
-from tripot.bots.seat import FAILED, Player
+from tripot.bots.seat import FAILED, Memory, Player
 from tripot.bots.strategy import Strategy
 from tripot.config.errors import log
-from tripot.config.settings import Attachment
-from tripot_evaluators.jit import kernel
-from tripot_evaluators.jit.calls import call, call_back, entry_address
-from tripot_evaluators.jit.structs import Struct, address_of, copy_into, new, struct_at
+from tripot_evaluators.jit import allocating, kernel
+from tripot_evaluators.jit.calls import attempt, call_back, entry_address
+from tripot_evaluators.jit.structs import Struct, address_of, copy_into, new, scratch, struct_at
 
 _CALLBACK = ctypes.CFUNCTYPE(*[ctypes.c_int64] * 4)
+_FIRST_CHECKS, _CHOICES_A_CHECK = 200, 8192
+_OUTGROWN, _DIFFERS = range(2)
+_OWN_LUCK = "draws its own random numbers, so no seed repeats it; use view.random()"
+_SLOWER = "plain Python, which is many times slower and uses one core"
 
 
 class Kit(NamedTuple):
@@ -35,117 +41,139 @@ class Kit(NamedTuple):
 
 
 class _Line(Struct):
-    address: int
-    compiled: bool
+    compiled: int  # an address, or 0
+    plain: int
+    tell: int
+    first_checks: int  # still to make
 
 
 @kernel
 def _relay(view: Any, rules: Any, player: Player) -> int:
     line = struct_at(player.knowledge, _Line)
-    if line.compiled:
-        copy_into(player.memory, player.earlier)
-        return call(line.address, view, rules, player)
-    return call_back(line.address, address_of(view), address_of(rules), address_of(player))
+    compiled = line.compiled  # Another thread may clear it.
+    addresses = address_of(view), address_of(rules), address_of(player)
+    if not compiled:
+        return call_back(line.plain, addresses[0], addresses[1], addresses[2])
+    before, after = scratch(Memory), scratch(Memory)
+    copy_into(player.memory, before)
+    move = attempt(compiled, view, rules, player)
+    player.choices += 1
+    if move != FAILED and line.first_checks <= 0 and player.choices % _CHOICES_A_CHECK:
+        return move
+    line.first_checks -= 1
+    copy_into(player.memory, after)
+    copy_into(before, player.memory)
+    plain = call_back(line.plain, addresses[0], addresses[1], addresses[2])
+    if plain != move:
+        call_back(line.tell, _OUTGROWN if move == FAILED else _DIFFERS, 0, 0)
+    if move == FAILED:
+        return plain
+    copy_into(after, player.memory)
+    return move
 
 
-def _compile(module: ModuleType, kit: Kit) -> Any:
-    """Every function of the file is compiled too, when another calls it."""
-    space = dict(vars(module))
-    for name, found in vars(module).items():
-        if isinstance(found, FunctionType) and found.__module__ == module.__name__:
-            twin = FunctionType(found.__code__, space, name, found.__defaults__, found.__closure__)
-            space[name] = njit(boundscheck=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)(
-                twin
-            )
-    choose, read, encode = space["choose"], kit.read, kit.encode
-    return njit(no_cfunc_wrapper=True)(
-        lambda view, rules, player: encode(view, rules, choose(read(view, rules, player)))
+def _entry(choose: Any, kit: Kit) -> Any:
+    twin, read, encode = Twins().of(choose), kit.read, kit.encode
+    return allocating(
+        lambda view, rules, player: encode(view, rules, twin(read(view, rules, player)))
     )
-
-
-def _obstacle(error: Exception) -> str:
-    lines = re.sub(r"\x1b\[\d+m", "", str(error)).splitlines()
-    reason = next(
-        (line for line in lines if line and not line.startswith("Failed in")), repr(error)
-    )
-    return reason[:160].rstrip(":. ")
 
 
 class _Seated:
-    """A file with its settings, ready to be called."""
+    """A strategy with its settings, ready to be called."""
 
-    def __init__(self, script: Script, kit: Kit, settings: Any) -> None:
-        self.script, self.kit, self.module = script, kit, script.load(dict(settings))
+    def __init__(self, script: Script, kit: Kit, settings: Any, *, repeats: bool) -> None:
+        self.script, self.kit, self.repeats = script, kit, repeats
+        self.choose = script.function(dict(settings))
         self.faults: dict[int, str] = {}
-        self.line = new(_Line)
-        _seated[address_of(self.line)] = self
-        self.code: Any = settings.compiled and self._try_compiling()
-        if not self.code:
-            self.code = _CALLBACK(self._answer)
-            self.line.address = ctypes.cast(self.code, ctypes.c_void_p).value or 0
+        self.line = line = new(_Line)
+        _seated[address_of(line)] = self
+        self._callbacks = [_CALLBACK(self._answer), _CALLBACK(self._hear)]
+        line.plain, line.tell = (
+            ctypes.cast(c, ctypes.c_void_p).value or 0 for c in self._callbacks
+        )
+        line.first_checks = _FIRST_CHECKS
+        if settings.compiled:
+            self._try_compiling()
 
-    def _try_compiling(self) -> Any:
+    def _try_compiling(self) -> None:
         try:
             with warnings.catch_warnings(action="ignore"):
-                code = _compile(self.module, self.kit)
-                self.line.address = entry_address(code, self.kit.view, self.kit.rules, Player)
+                self._kernel = _entry(self.choose, self.kit)
+                self.line.compiled = entry_address(
+                    self._kernel, self.kit.view, self.kit.rules, Player
+                )
         except Exception as error:
             log.warning(
-                f"Note: {self.script.source.path} runs as plain Python, which is many times slower "
-                f"and uses one core. numba says: {_obstacle(error)}."
+                f"Note: {self.script.name} runs as {_SLOWER}. numba says: {obstacle(error)}."
             )
-            return None
-        self.line.compiled = True
-        return code
+
+    def _hear(self, news: int, *_: int) -> int:
+        name, observed = self.script.name, self.script.source.observed
+        if news == _OUTGROWN and self.line.compiled:
+            self.line.compiled, observed.outgrew_compiling = 0, True
+            log.warning(
+                f"Note: {name} goes on as {_SLOWER}. Compiled code could not make one of its "
+                "choices, as with a negative power or a whole number of over 64 bits."
+            )
+        elif news == _DIFFERS and self.repeats:
+            observed.remarks.add(
+                f"{name} makes other moves compiled than as plain Python; "
+                "add @compiled=no to play it as it is written"
+            )
+        return 0
 
     def _answer(self, view: int, rules: int, player: int) -> int:
-        kit = self.kit
+        kit, source = self.kit, self.script.source
         table = struct_at(view, kit.view), struct_at(rules, kit.rules)  # type: ignore[var-annotated]
         try:
             seen = kit.read(*table, struct_at(player, Player))
             legal = list(seen.moves)
-            move = self.module.choose(seen)
+            with watching(source.note_read):
+                move = self.choose(seen)
             if isinstance(move, tuple) and move in legal:
                 return kit.encode(*table, legal[legal.index(move)])
             choices = "; ".join(map(str, legal))
             self.faults[player] = f"made an illegal move: {move}. The legal ones were: {choices}."
         except BaseException as error:
-            self.faults[player] = self.script.describe(error)
+            self.faults[player] = source.describe(error)
         return FAILED
-
-    def explain(self, view: Any, rules: Any, player: Player, error: Exception | None) -> str:
-        """Compiled code knows no lines, so the choice is made again in plain Python."""
-        if self.line.compiled:
-            copy_into(player.earlier, player.memory)
-            self._answer(address_of(view), address_of(rules), address_of(player))
-        fallback = self.script.describe(error) if error else "made an illegal move."
-        return self.faults.pop(address_of(player), fallback)
 
 
 _seated: weakref.WeakValueDictionary[int, _Seated] = weakref.WeakValueDictionary()
 """By the address that a Player holds as its knowledge."""
 
 
-def adapt_script(source: Attachment, package: str | None, kit: Kit) -> Strategy:
-    script = Script(source, package)
+def adapt_script(script: Script, kit: Kit) -> Strategy:
+    pieces = pieces_of(script.usual)
+    repeats = own_luck(pieces) is None
 
     @lru_cache(maxsize=64)
     def seat(settings: Any) -> _Seated:
-        return _Seated(script, kit, settings)
+        return _Seated(script, kit, settings, repeats=repeats)
 
     def prepare(rules: Any, players: int, settings: Any) -> tuple[Any, ...]:
         seated = seat(settings.model_copy(update={"mistakes": 0.0}))
         return seated.line, seated
 
-    def caution(*_: Any) -> str | None:
-        warning = (
-            f"{source.path} draws its own random numbers, so no seed repeats it; use view.random()"
-        )
-        return warning if script.draws_own_luck else None
+    def caution(rules: Any, players: int, settings: Any) -> str | None:
+        if not repeats:
+            return f"{script.name} {_OWN_LUCK}"
+        if settings.compiled and (cause := next(changed_by_compiling(pieces), None)):
+            return f"{script.name} may make other moves compiled than as plain Python: {cause}"
+        return None
 
-    def explain(view: Any, rules: Any, player: Player, error: Exception | None) -> str:
-        return _seated[player.knowledge].explain(view, rules, player, error)
+    def explain(player: Player) -> str:
+        return _seated[player.knowledge].faults.pop(address_of(player))
 
     return Strategy(
-        script.summary, source.digest(), _relay, script.settings, prepare, caution, explain
+        script.summary,
+        script.source.digest,
+        _relay,
+        script.settings,
+        prepare,
+        caution,
+        explain=explain,
+        source=script.source,
+        repeats=repeats,
     )

@@ -1,80 +1,83 @@
-"""A strategy file as a user wrote it: its settings, and its code as plain Python."""
+"""A strategy as a user wrote it: its settings, and its function as plain Python."""
 
 import ast
-import sys
-import traceback
-from collections.abc import Mapping
-from types import ModuleType
+import inspect
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from pydantic import create_model
 
+from tripot.bots.function import Function
+from tripot.bots.source import Source
 from tripot.bots.strategy import StrategySettings
 from tripot.config.errors import InputError
-from tripot.config.files import decode
-from tripot.config.settings import Attachment, Number, Switch, Whole, setting
+from tripot.config.settings import Number, Switch, Whole, setting
 
-_KINDS = {bool: Switch, int: Whole, float: Number}
+KINDS = {bool: Switch, int: Whole, float: Number}
 
 
 class ScriptSettings(StrategySettings):
     compiled: Switch = setting(True, "Compile it, where numba can")
 
 
-def _constants(tree: ast.Module) -> dict[str, ast.Assign | ast.AnnAssign]:
-    """The lines such as `RAISE_ABOVE = 0.6`, by the name of the setting that each one makes."""
+def _assigned(target: ast.expr, value: ast.expr) -> Iterator[tuple[str, ast.expr]]:
+    if isinstance(target, ast.Name):
+        yield target.id, value
+    elif isinstance(target, ast.Tuple) and isinstance(value, ast.Tuple):
+        for pair in zip(target.elts, value.elts, strict=False):
+            yield from _assigned(*pair)
+
+
+def _constants(tree: ast.Module) -> dict[str, ast.expr]:
+    """The numbers in lines such as `RAISE_ABOVE = 0.6`, by the setting that each one makes."""
     found = {}
-    for node in tree.body:
-        if isinstance(node, ast.Assign | ast.AnnAssign) and node.value:
-            name = ast.unparse(node.targets[0] if isinstance(node, ast.Assign) else node.target)
-            value = node.value.operand if isinstance(node.value, ast.UnaryOp) else node.value
-            is_number = isinstance(value, ast.Constant) and type(value.value) in _KINDS
-            is_free = name[0].isalpha() and not hasattr(ScriptSettings(), name.lower())
-            if is_number and name.isidentifier() and name.isupper() and is_free:
-                found[name.lower()] = node
+    for line in tree.body:
+        if isinstance(line, ast.Assign | ast.AnnAssign) and line.value:
+            target = line.targets[0] if isinstance(line, ast.Assign) else line.target
+            for name, node in _assigned(target, line.value):
+                signed = isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub | ast.UAdd)
+                bare: Any = getattr(node, "operand", None) if signed else node
+                is_number = isinstance(bare, ast.Constant) and type(bare.value) in KINDS
+                is_free = name[0].isalpha() and not hasattr(ScriptSettings(), name.lower())
+                if is_number and name.isupper() and is_free:
+                    found[name.lower()] = node
     return found
 
 
+class _Substitution(ast.NodeTransformer):
+    def __init__(self, values: dict[ast.expr, Any]) -> None:
+        self._values = values
+
+    def visit(self, node: Any) -> Any:
+        if node in self._values:
+            return ast.copy_location(ast.Constant(self._values[node]), node)
+        return self.generic_visit(node)
+
+
 class Script:
-    def __init__(self, source: Attachment, package: str | None) -> None:
-        self.source, self.package = source, package
-        self.text = decode(source.data, source.path)
-        try:
-            tree = ast.parse(self.text)
-            values = {n: ast.literal_eval(node.value or "") for n, node in _constants(tree).items()}
-        except (SyntaxError, ValueError, RecursionError) as error:
-            place = f"{source.path}, line {getattr(error, 'lineno', None) or 1}"
-            raise InputError(f"{place}: {getattr(error, 'msg', error)}") from None
-        fields: Any = {name: (_KINDS[type(value)], value) for name, value in values.items()}
+    """A file's `choose`, whose settings are its numbers in capitals. Or a bare function."""
+
+    def __init__(self, source: Source | Function) -> None:
+        self.source = source
+        self.name = source.name if isinstance(source, Function) else source.path
+        tree = ast.Module([], []) if isinstance(source, Function) else source.parse()
+        values = {name: ast.literal_eval(node) for name, node in _constants(tree).items()}
+        fields: Any = {name: (KINDS[type(value)], value) for name, value in values.items()}
         self.settings = create_model("Settings", __base__=ScriptSettings, **fields)
-        self.summary = (ast.get_docstring(tree) or "A user's strategy").splitlines()[0]
-        self.draws_own_luck = any(
-            ast.unparse(node).startswith(
-                ("import random", "from random ", "np.random", "numpy.random")
-            )
-            for node in ast.walk(tree)
-            if isinstance(node, ast.Import | ast.ImportFrom | ast.Attribute)
-        )
-        self.load({})
+        self._usual_values, self.usual = values, self._load({})
+        told = ast.get_docstring(tree) or inspect.getdoc(self.usual)
+        self.summary = (told or "A user's strategy").splitlines()[0]
 
-    def load(self, settings: Mapping[str, Any]) -> ModuleType:
-        """Run the file, with these values in place of its constants."""
-        tree = ast.parse(self.text)
-        for name, node in _constants(tree).items():
-            if name in settings:
-                node.value = ast.Constant(settings[name])
-        module = ModuleType(f"strategy_{self.source.digest()}")
-        module.__file__, module.__package__ = self.source.path, self.package
-        sys.modules[module.__name__] = module
-        try:
-            exec(compile(ast.fix_missing_locations(tree), self.source.path, "exec"), vars(module))
-        except (Exception, SystemExit) as error:
-            raise InputError(f"{self.source.path} {self.describe(error)}") from None
-        if not callable(getattr(module, "choose", None)):
-            raise InputError(f"{self.source.path} has no function choose(view)")
-        return module
+    def function(self, settings: Mapping[str, Any]) -> Any:
+        is_usual = self._usual_values.items() <= settings.items()
+        return self.usual if is_usual else self._load(settings)
 
-    def describe(self, error: BaseException) -> str:
-        frames = traceback.extract_tb(error.__traceback__)
-        lines = [frame.lineno for frame in frames if frame.filename == self.source.path]
-        return f"raised {type(error).__name__}{f' on line {lines[-1]}' if lines else ''}: {error}"
+    def _load(self, settings: Mapping[str, Any]) -> Any:
+        if isinstance(self.source, Function):
+            return self.source.choose
+        tree = self.source.parse()
+        values = {node: settings[n] for n, node in _constants(tree).items() if n in settings}
+        choose = getattr(self.source.run(_Substitution(values).visit(tree)), "choose", None)
+        if not callable(choose):
+            raise InputError(f"{self.name} has no function choose(view)")
+        return choose

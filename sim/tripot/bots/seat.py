@@ -31,7 +31,7 @@ class Player(Struct):
     stop: int  # the address of a flag that a slow strategy polls
     mistakes: float
     intend: int  # with mistakes: the strategy's own kernel, while `decide` may slip
-    earlier: Memory  # a user's memory before this choice, to make it again after a fault
+    choices: int  # made by a user's compiled strategy
 
 
 @inlined

@@ -1,13 +1,16 @@
 """A strategy, and a bot: a strategy with its settings, as a user names it."""
 
+import itertools
 import re
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from tripot.bots.function import Function, function_named
+from tripot.bots.source import Code, Source
 from tripot.config.errors import InputError
 from tripot.config.files import located
 from tripot.config.settings import Attachment, Fraction, Settings, setting
@@ -34,13 +37,18 @@ class Strategy:
     settings: type[StrategySettings] = StrategySettings
     prepare: Callable[[Any, int, Any], tuple[Any, ...]] | None = None
     caution: Callable[[Any, int, Any], str | None] | None = None
-    explain: Callable[[Any, Any, Any, Any], str] | None = None
-    """After a failure: what went wrong, given the view, the rules, the player and the error."""
+    leans_on: Callable[[Any], dict[str, Any]] = lambda _: {}
+    """By its settings: what else its play depends on, such as weights or a guide's version."""
+    explain: Callable[[Any], str] | None = None
+    """Given the Player for which it made no move: what went wrong."""
+    source: Code | None = None
+    """The user's code behind it."""
+    repeats: bool = True
+    """Whether a seed always gives the same moves."""
 
 
 @lru_cache(maxsize=64)
-def _load(game: str, name: str, source: Attachment | None) -> Strategy:
-    package = None
+def _load(game: str, name: str, source: Source | Function | None) -> Strategy:
     if source is None:
         point = installed("strategies", game)[name]
         try:
@@ -51,9 +59,19 @@ def _load(game: str, name: str, source: Attachment | None) -> Strategy:
             return found
         if not isinstance(found, ModuleType):
             raise InputError(f"the entry point {point.value} must name a module")
-        source, package = Attachment.read(found.__file__), found.__package__
-    strategy: Strategy = find_game(game).adapt(source, package)
+        source = Source.read(str(found.__file__), found.__package__ or "")
+    from tripot.bots.script import Script
+
+    strategy: Strategy = find_game(game).adapt(Script(source), None)
     return strategy
+
+
+def _shortest_name(path: str, others: Collection[str]) -> str:
+    """As much of the path's end as tells it from the other files."""
+    parts = Path(path).resolve().parts
+    rivals = {Path(other).parts for other in others} - {parts}
+    size = next(n for n in itertools.count(1) if all(r[-n:] != parts[-n:] for r in rivals))
+    return Path(path).name if size == 1 else Path(*parts[-size:]).as_posix()
 
 
 @dataclass(frozen=True)
@@ -62,23 +80,29 @@ class Bot:
 
     game: str
     name: str
-    source: Attachment | None = None
+    source: Source | Function | None = None
     changes: tuple[tuple[str, Any], ...] = ()
+    neighbours: frozenset[str] = field(default=frozenset(), compare=False)
+    """The files and functions that its label must not be taken for."""
 
     @classmethod
-    def parse(cls, game: str, text: str) -> "Bot":
+    def parse(cls, game: str, text: str, neighbours: frozenset[str] = frozenset()) -> "Bot":
         """From `NAME` or `FILE.py`, then any `@SETTING=VALUE`."""
-        name, *changes = re.split(r"@(?=[\w -]+=)", str(text).strip())
-        if name.lower().endswith(".py"):
-            bot = cls(game, Path(name).name, Attachment.read(name))
+        name, *changes = split_settings(str(text).strip())
+        if function := function_named(name):
+            bot = cls(game, function.name, function)
+        elif name.lower().endswith(".py"):
+            bot = cls(game, Path(name).name, Source.read(name))
         else:
             bot = cls(game, one_of("strategy", name, installed("strategies", game)))
-        return bot.changed(assignments(changes))
+        return replace(bot, neighbours=neighbours).changed(assignments(changes))
 
     def changed(self, changes: Mapping[str, Any]) -> "Bot":
         with located(f"strategy {self.name}"):
             model = self.strategy.settings
             new = {one_of("setting", key, model.model_fields): v for key, v in changes.items()}
+            if len(new) < len(changes):
+                raise InputError("a setting is given twice")
             settings, defaults = model.read(dict(self.changes) | new), model()
         kept = [(name, value) for name, value in settings if value != getattr(defaults, name)]
         return replace(self, changes=tuple(kept))
@@ -94,27 +118,47 @@ class Bot:
     def settings(self) -> Any:
         return self.strategy.settings(**dict(self.changes))
 
-    def _text(self, path: Callable[[str], str]) -> str:
+    def _text(self, name: str, path: Callable[[str], str]) -> str:
         def show(value: Any) -> str:
             return path(value.path) if isinstance(value, Attachment) else str(value).lower()
 
-        name = path(self.source.path) if self.source else self.name
+        name = path(self.source.path) if isinstance(self.source, Source) else name
         return "@".join([name, *(f"{key}={show(value)}" for key, value in self.changes)])
 
     @cached_property
     def label(self) -> str:
         """As tables show it."""
-        return self._text(lambda path: Path(path).name)
+        namesakes = [other for other in self.neighbours if other.startswith(f"{self.name}#")]
+        name = self._token if len(namesakes) > 1 else self.name
+        return self._text(name, lambda path: _shortest_name(path, self.neighbours))
+
+    @property
+    def _token(self) -> str:
+        return self.source.token if isinstance(self.source, Function) else self.name
 
     @property
     def option(self) -> str:
         """As `--strategy` takes it."""
-        return self._text(str)
+        return self._text(self._token, str)
 
     @cached_property
     def identity(self) -> dict[str, Any]:
-        """All that its play depends on."""
-        return {"name": self.name, "version": self.strategy.version, **self.settings.flat()}
+        """As a result records it."""
+        strategy, settings = self.strategy, self.settings
+        own = {"name": self.name, "version": strategy.version}
+        return own | settings.flat() | strategy.leans_on(settings)
+
+    @cached_property
+    def key(self) -> dict[str, Any]:
+        """All that its play depends on: not a file's name, nor a setting left at its default."""
+        strategy, settings = self.strategy, self.settings
+        changes = {name: self.identity[name] for name, _ in self.changes}
+        own = {"version": strategy.version} | ({} if strategy.source else {"name": self.name})
+        return own | {"settings": changes, "leans_on": strategy.leans_on(settings)}
+
+
+def split_settings(text: str) -> list[str]:
+    return re.split(r"@(?=[\w -]+=)", text)
 
 
 def lineup_label(bots: tuple[Bot, ...]) -> str:

@@ -10,7 +10,7 @@ from tripot.bots.seat import FAILED
 from tripot.config.errors import RunError
 from tripot.game.interface import Case
 from tripot.game.seating import seat_bots, stream_of
-from tripot_evaluators.jit.structs import address_of, dtype_of, new, struct_at
+from tripot_evaluators.jit.structs import address_of, dtype_of, new
 
 _NEVER_RAISED = np.zeros(1, np.int64)
 
@@ -49,30 +49,20 @@ class Driver(ABC):
 
     def __call__(self, first: int, counts: Any) -> int:
         rows = counts.view(dtype_of(self.engine.Counts))[:, 0]
-        try:
-            played: int = self.engine.play_games(self.table, first, rows)
-        except Exception as error:
-            raise self._failure(error) from None
+        played: int = self.engine.play_games(self.table, first, rows)
         if played < len(rows) and not ctypes.c_int64.from_address(int(self.table.stop)).value:
-            raise self._failure(None)
+            raise self._failure()
         return played
 
     def choice(self) -> int:
         """The move of the player to move."""
-        try:
-            move: int = self.engine.choice(self.table)
-        except Exception as error:
-            raise self._failure(error) from None
+        move: int = self.engine.choice(self.table)
         if move == FAILED:
-            raise self._failure(None)
+            raise self._failure()
         return move
 
-    def _failure(self, error: Exception | None) -> Exception:
-        table = self.table
-        seat = int(table.game.seat)
+    def _failure(self) -> RunError:
+        table, seat = self.table, int(self.table.game.seat)
         explain = self.case.bots[seat].strategy.explain
-        if explain is None:
-            return error or RunError(f"the strategy {self.case.bots[seat].label} gave no move")
-        view = struct_at(address_of(table.game), self.engine.View)
-        cause = explain(view, table.rules, table.seats[seat], error)
+        cause = explain(table.seats[seat]) if explain else "gave no move."
         return self.case.failure(self.seed, int(table.number), seat, cause, self.position())

@@ -1,6 +1,7 @@
 """The kinds of option that commands, Python functions and experiment files share."""
 
 import os
+from collections.abc import Mapping
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
@@ -18,7 +19,17 @@ REPEATED = "repeated"
 """Marks an option whose repeats on the command line stay apart, rather than join as a list."""
 
 
+def _named(value: Any) -> Any:
+    """A function goes by a text, as other strategies do."""
+    if not callable(value):
+        return value
+    from tripot.bots.function import token_for
+
+    return token_for(value)
+
+
 def _text(value: Any) -> str:
+    value = _named(value)
     if not isinstance(value, str | os.PathLike | int | float) or not str(value).strip():
         raise InputError(f"expected a name or a path, not {str(value)[:40]!r}")
     return str(value).strip()
@@ -46,11 +57,16 @@ def _plain(value: Any) -> Any:
         return [_plain(item) for item in value]
     if isinstance(value, dict):
         return {str(key): _plain(item) for key, item in value.items()}
-    value = value.item() if hasattr(value, "item") else value
+    value = value.item() if hasattr(value, "item") else _named(value)
     return value if isinstance(value, bool | int | float | str) else str(value)
 
 
+def _file_or_table(value: Any) -> Any:
+    return _plain(dict(value)) if isinstance(value, Mapping) else _text(value)
+
+
 Text = Annotated[str, BeforeValidator(_text)]
+FileOrTable = Annotated[Any, BeforeValidator(_file_or_table)]
 Value = Annotated[Any, BeforeValidator(_plain)]
 Names = Annotated[list[Text], BeforeValidator(_some)]
 Counts = Annotated[list[Whole], BeforeValidator(_some)]
@@ -71,7 +87,7 @@ class Options(Settings):
 
 class RulesOptions(Options):
     edition: Text | None = setting(None, "retail or plain-deck; in Ruskof, house or classic")
-    rules: Text | None = setting(None, "A rules file, such as `tripot rules --format toml` prints")
+    rules: FileOrTable = setting(None, "A rules file, such as `tripot rules --format toml` prints")
     set: Assignments = setting({}, "Change a rule: NAME=VALUE or MODE.NAME=VALUE. May be repeated")
 
     def variant(self, game: str) -> Variant:

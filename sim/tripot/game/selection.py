@@ -3,9 +3,11 @@
 import secrets
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
 from typing import Any
 
-from tripot.bots.strategy import Bot
+from tripot.bots.strategy import Bot, split_settings
 from tripot.config.errors import InputError, log
 from tripot.config.rulebook import Variant
 from tripot.config.values import fold, whole
@@ -46,16 +48,27 @@ def _check_players(game: Game, players: int) -> int:
     return players
 
 
-def _lineups(game: Game, options: TableOptions) -> list[Lineup]:
+def _neighbours(given: Any) -> frozenset[str]:
+    """Every file and function that some options may name: labels must tell them apart."""
+    if isinstance(given, dict | list):
+        parts = given.values() if isinstance(given, dict) else given
+        return frozenset().union(*map(_neighbours, parts))
+    name, *settings = split_settings(str(given))
+    words = [name, *(setting.partition("=")[2] for setting in settings)]
+    files = [word for word in words if word.lower().endswith((".py", ".npz"))]
+    paths = {str(Path(file).expanduser().resolve()) for file in files}
+    return frozenset(paths | {word for word in words if "#" in word})
+
+
+def _lineups(game: Game, options: TableOptions, neighbours: frozenset[str]) -> list[Lineup]:
+    parse = partial(Bot.parse, game.name, neighbours=neighbours)
     if options.seats:
         if options.strategy or options.players not in (None, [len(options.seats)]):
             raise InputError("seats takes the place of both strategy and players; leave those out")
         _check_players(game, len(options.seats))
-        return [tuple(Bot.parse(game.name, text) for text in options.seats)]
+        return [tuple(map(parse, options.seats))]
     sizes = options.players or [len(options.crew or ()) or _DEFAULT_PLAYERS]
-    bots = [Bot.parse(game.name, text) for text in options.strategy or [game.default_strategy]]
-    if len({bot.label for bot in bots}) < len(set(bots)):
-        raise InputError("two different strategies have the same file name; rename one")
+    bots = list(map(parse, options.strategy or [game.default_strategy]))
     sizes = [_check_players(game, size) for size in dict.fromkeys(sizes)]
     return [(bot,) * size for size in sizes for bot in dict.fromkeys(bots)]
 
@@ -67,6 +80,7 @@ class Selection:
     variant: Variant
     lineups: list[Lineup]
     picks: Mapping[str, list[str]]
+    neighbours: frozenset[str]
 
     @classmethod
     def of(cls, name: str, options: TableOptions, *, every_mode: bool = True) -> "Selection":
@@ -78,7 +92,9 @@ class Selection:
         if not every_mode and game.rulebook.modes:
             picks.setdefault("mode", [game.rulebook.plain_mode])
         picks = {key: value for key, value in picks.items() if list(map(fold, value)) != ["all"]}
-        return cls(game, options, options.variant(name), _lineups(game, options), picks)
+        neighbours = _neighbours(options.model_dump(exclude_defaults=True))
+        lineups = _lineups(game, options, neighbours)
+        return cls(game, options, options.variant(name), lineups, picks, neighbours)
 
     def cases(self) -> list[Case]:
         cases: list[Case] = []
@@ -100,7 +116,8 @@ class Selection:
         if "mode" in own:
             picks["mode"] = [str(own["mode"])]
         if "seats" in own:
-            lineups = _lineups(self.game, TableOptions.of({"seats": own["seats"]})) * len(lineups)
+            seated = TableOptions.of({"seats": own["seats"]})
+            lineups = _lineups(self.game, seated, self.neighbours) * len(lineups)
         if "players" in own:
             size = _check_players(self.game, whole(own["players"]))
             lineups = [(*bots, *bots[-1:] * size)[:size] for bots in lineups]
@@ -116,7 +133,9 @@ class Selection:
     def _reseat(self, bots: Lineup, changes: Mapping[str, Any], seat: int | None) -> Lineup:
         prefix = "strategy."
         settings = {k.removeprefix(prefix): v for k, v in changes.items() if k.startswith(prefix)}
-        other = Bot.parse(self.game.name, changes["strategy"]) if "strategy" in changes else None
+        other = changes.get("strategy") and Bot.parse(
+            self.game.name, changes["strategy"], self.neighbours
+        )
         if not (other or settings):
             return bots
         return tuple(

@@ -1,9 +1,10 @@
 """Between the engine's structs and the kit that users write strategies with."""
 
+from typing import Any
+
 from tripot.bots.adapter import Kit, adapt_script
 from tripot.bots.seat import FAILED, Player, users_memory
 from tripot.bots.strategy import Strategy
-from tripot.config.settings import Attachment
 from tripot.river_rats import kit
 from tripot.river_rats.engine.legal import Moves, list_moves
 from tripot.river_rats.engine.moves import CARDS_NAMED, Move, card_in, incoming, kind_of
@@ -66,5 +67,5 @@ def _encode(view: View, rules: Rules, move: kit.Move) -> Move:
     return FAILED
 
 
-def adapt(source: Attachment, package: str | None) -> Strategy:
-    return adapt_script(source, package, Kit(View, Rules, _read, _encode))
+def adapt(script: Any, _: object) -> Strategy:
+    return adapt_script(script, Kit(View, Rules, _read, _encode))

@@ -1,15 +1,19 @@
 """Where chunks are played."""
 
 import os
-from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Protocol
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from typing import Protocol, TypeVar
 
 import numpy as np
 
-from tripot.running.jobs import Job, play
-from tripot_evaluators.jit.structs import Array, address_of
+from tripot.running.jobs import Job, Played, play
+from tripot_evaluators.jit.structs import address_of
 
-Chunk = Future[tuple[Array, float]]
+T = TypeVar("T")
+Chunk = Future[Played]
+POLL_SECONDS = 0.1
 
 
 class Pool(Protocol):
@@ -19,7 +23,7 @@ class Pool(Protocol):
 
     def submit(self, job: Job, games: range) -> Chunk: ...
 
-    def result(self, chunk: Chunk) -> tuple[Array, float] | None:
+    def result(self, chunk: Chunk) -> Played | None:
         """None if the chunk was lost, and must be played again."""
 
     def close(self) -> None: ...
@@ -42,15 +46,31 @@ class Threads:
     def workers(self) -> int:
         return self._workers
 
-    def _play(self, job: Job, games: range) -> tuple[Array, float]:
+    def _play(self, job: Job, games: range) -> Played:
         return play(job, games, address_of(self._stop))
 
     def submit(self, job: Job, games: range) -> Chunk:
         return self._executor.submit(self._play, job, games)
 
-    def result(self, chunk: Chunk) -> tuple[Array, float]:
+    def result(self, chunk: Chunk) -> Played:
         return chunk.result()
 
     def close(self) -> None:
         self._stop[0] = 1
         self._executor.shutdown(wait=False, cancel_futures=True)
+
+
+def interruptibly(work: Callable[[], T]) -> T:
+    """Do some work on another thread, so that Ctrl-C is heard even inside compiled code."""
+    outcome: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(work())
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    while not wait([outcome], POLL_SECONDS).done:
+        pass
+    return outcome.result()

@@ -14,7 +14,7 @@ from tripot_evaluators.jit import kernel
 from tripot_evaluators.jit.structs import scratch
 from tripot_strategies.river_rats.learned.judging import Judge, rate_moves
 from tripot_strategies.river_rats.learned.network import Network
-from tripot_strategies.river_rats.learned.weights import is_trained_on, weights_in
+from tripot_strategies.river_rats.learned.weights import is_trained_on, shipped, weights_in
 
 
 def _checked_file(path: Any) -> Attachment:
@@ -51,6 +51,10 @@ def caution(rules: Any, players: int, settings: LearnedSettings) -> str | None:
     )
 
 
+def leans_on(settings: LearnedSettings) -> dict[str, Any]:
+    return {} if settings.weights else {"shipped_weights": shipped().digest()}
+
+
 STRATEGY = Strategy(
-    "A small network, trained by self-play", 1, choose, LearnedSettings, prepare, caution
+    "A small network, trained by self-play", 1, choose, LearnedSettings, prepare, caution, leans_on
 )

@@ -5,7 +5,7 @@ import io
 import json
 import zipfile
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -78,10 +78,15 @@ def read_weights(file: Attachment) -> Weights:
     return Weights(network, about, arrays)
 
 
+@cache
+def shipped() -> Attachment:
+    return Attachment.read(SHIPPED)
+
+
 @lru_cache(maxsize=8)
 def weights_in(file: Attachment | None) -> Weights:
     """A user's weights, or those that ship. They are shared, so leave them unchanged."""
-    return read_weights(file or Attachment.read(SHIPPED))
+    return read_weights(file or shipped())
 
 
 def is_trained_on(file: Attachment | None, rules: Settings, players: int) -> bool:

@@ -9,6 +9,7 @@ from tripot.river_rats.engine.moves import Move
 from tripot.river_rats.engine.state import Rules, View
 from tripot_evaluators.jit import kernel
 from tripot_evaluators.jit.structs import scratch, struct_at
+from tripot_strategies.river_rats import heuristic, learned
 from tripot_strategies.river_rats.learned import LearnedSettings
 from tripot_strategies.river_rats.search.contest import Contest, hold_contest
 from tripot_strategies.river_rats.search.guide import GUIDES, Guide, build_guide
@@ -34,6 +35,16 @@ def prepare(rules: Any, players: int, settings: SearchSettings) -> tuple[Guide, 
     return guide, knowledge
 
 
+def leans_on(settings: SearchSettings) -> dict[str, Any]:
+    guide = (heuristic if settings.guide == "heuristic" else learned).STRATEGY
+    return {settings.guide: guide.version} | guide.leans_on(settings)
+
+
 STRATEGY = Strategy(
-    "Plays each move on in many possible worlds", 1, choose, SearchSettings, prepare
+    "Plays each move on in many possible worlds",
+    1,
+    choose,
+    SearchSettings,
+    prepare,
+    leans_on=leans_on,
 )

@@ -1,0 +1,155 @@
+"""Compiling a user's function, with every function of theirs that it calls."""
+
+import ast
+import copy
+import inspect
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
+from types import CellType, CodeType, FunctionType, ModuleType
+from typing import Any
+
+from tripot.bots.reading import USERS_CODE
+from tripot.bots.rewrites import HELPERS, rewrite
+from tripot_evaluators.jit import checked
+from tripot_evaluators.jit.fingerprint import is_library, is_tripot, names_in
+
+
+def _is_users(thing: Any) -> bool:
+    if not isinstance(thing, FunctionType | ModuleType):
+        return False
+    space = thing.__globals__ if isinstance(thing, FunctionType) else vars(thing)
+    home = str(space.get("__name__"))
+    return USERS_CODE in space or not (is_library(home) or is_tripot(home))
+
+
+def named_by(function: FunctionType) -> dict[str, Any]:
+    """The globals and the outer variables that a function uses."""
+    code, space = function.__code__, function.__globals__
+    cells = zip(code.co_freevars, function.__closure__ or (), strict=True)
+    outer = {name: cell.cell_contents for name, cell in cells}
+    return {name: space[name] for name in names_in(code) if name in space} | outer
+
+
+def _members(module: ModuleType, function: FunctionType) -> dict[str, Any]:
+    return {
+        name: vars(module)[name] for name in names_in(function.__code__) if name in vars(module)
+    }
+
+
+def _callees(function: FunctionType) -> list[FunctionType]:
+    things = [thing for thing in named_by(function).values() if _is_users(thing)]
+    for thing in things:
+        if isinstance(thing, ModuleType):
+            things += [
+                m for m in _members(thing, function).values() if _is_users(m) and m not in things
+            ]
+    return [thing for thing in things if isinstance(thing, FunctionType)]
+
+
+def reachable(*functions: Any) -> list[FunctionType]:
+    """Those of the user's, and all of the user's that they name in turn."""
+    found = [function for function in functions if _is_users(function)]
+    for function in found:
+        found += [callee for callee in dict.fromkeys(_callees(function)) if callee not in found]
+    return found
+
+
+@lru_cache(maxsize=64)
+def parsed(text: str) -> ast.Module:
+    return ast.parse(text)
+
+
+def _definitions(function: FunctionType) -> Iterator[ast.FunctionDef]:
+    code = function.__code__
+    with suppress(OSError, TypeError, SyntaxError):
+        text = function.__globals__.get(USERS_CODE) or "".join(inspect.findsource(function)[0])
+        for node in ast.walk(parsed(text)):
+            if isinstance(node, ast.Lambda) and code.co_name == "<lambda>":
+                body: Any = [ast.Return(node.body)]
+                node = ast.copy_location(ast.FunctionDef("_lambda", node.args, body, []), node)
+            elif not (isinstance(node, ast.FunctionDef) and node.name == code.co_name):
+                continue
+            first = min(part.lineno for part in (node, *node.decorator_list))
+            arguments = tuple(argument.arg for argument in node.args.args)
+            if (first, arguments) == (code.co_firstlineno, code.co_varnames[: code.co_argcount]):
+                yield copy.deepcopy(node)
+
+
+def definition_of(function: FunctionType) -> ast.FunctionDef | None:
+    """A copy of the function as it was written, if that can be told."""
+    found = list(_definitions(function))
+    return found[0] if len(found) == 1 else None
+
+
+def _rewritten(function: FunctionType, *, recursive: bool) -> CodeType | None:
+    """None if the function needs no rewriting, or its text is not at hand."""
+    if (node := definition_of(function)) is None:
+        return None
+    node.decorator_list, before = [], ast.dump(node)
+    rewrite(node, {*named_by(function), *function.__code__.co_varnames}, recursive=recursive)
+    if ast.dump(node) == before:
+        return None
+    node.args.defaults = []
+    text = ast.unparse(ast.fix_missing_locations(node))
+    module = compile(text, function.__code__.co_filename, "exec")
+    return next(part for part in module.co_consts if isinstance(part, CodeType))
+
+
+class Twins:
+    """Makes the compiled twin of a function. numba compiles it when a kernel first calls it."""
+
+    def __init__(self) -> None:
+        self._made: dict[FunctionType, Any] = {}
+
+    def of(self, function: FunctionType) -> Any:
+        if function not in self._made:
+            self._make(function)
+        return self._made[function]
+
+    def _make(self, function: FunctionType) -> None:
+        callees = _callees(function)
+        recursive = function in callees
+        code = _rewritten(function, recursive=recursive)
+        others = reachable(*(callee for callee in callees if callee is not function))
+        if function in others or (recursive and not code):
+            raise RecursionError(f"{function.__name__} calls itself by way of another function")
+        self._made[function] = self._twin(function, code or function.__code__, recursive)
+        if recursive and code:
+            # numba links a call to itself only if the types are the same, as they are from inside.
+            self._made[function] = self._twin(function, code, recursive, self._made[function])
+
+    def _twin(
+        self, function: FunctionType, code: CodeType, recursive: bool, inner: Any = None
+    ) -> Any:
+        defaults = (*(function.__defaults__ or ()), *[0] * recursive) or None
+        space: dict[str, Any] = {"__name__": __name__, **HELPERS}
+        cells = {name: CellType() for name in code.co_freevars}
+        twin = checked(
+            FunctionType(code, space, function.__name__, defaults, tuple(cells.values()))
+        )
+        for name, thing in named_by(function).items():
+            is_itself = thing is function
+            space[name] = (inner or twin) if is_itself else self._stand_in(thing, function, {})
+        for name, cell in cells.items():
+            cell.cell_contents = space[name]
+        return twin
+
+    def _stand_in(self, thing: Any, user: FunctionType, modules: dict[Any, Any]) -> Any:
+        if not _is_users(thing):
+            return thing
+        if isinstance(thing, FunctionType):
+            return self.of(thing)
+        if thing not in modules:
+            twin = modules[thing] = ModuleType("twin")
+            for name, member in _members(thing, user).items():
+                setattr(twin, name, self._stand_in(member, user, modules))
+        return modules[thing]
+
+
+def obstacle(error: Exception) -> str:
+    """Why numba could not compile something, in a line."""
+    lines = re.sub(r"\x1b\[\d+m", "", str(error)).splitlines()
+    reason = next((line for line in lines if line and "Failed in" not in line), repr(error))
+    return reason[:160].rstrip(":. ")

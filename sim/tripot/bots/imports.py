@@ -1,0 +1,130 @@
+"""Running a user's file with modules of its own, apart from those of any other file.
+
+Two files may each have a `helper.py`, and an edited one is read anew, so they stay out of Python's
+own table of modules. Libraries, and modules that the user's program has imported, are shared.
+"""
+
+import ast
+import builtins
+import itertools
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from importlib.util import decode_source, find_spec, resolve_name
+from pathlib import Path
+from types import ModuleType
+from typing import Any, NamedTuple
+
+from tripot.bots.reading import USERS_CODE
+from tripot_evaluators.jit.fingerprint import is_installed, is_tripot
+
+_numbers = itertools.count()
+
+
+class Module(NamedTuple):
+    file: str
+    code: bytes
+
+    @property
+    def is_package(self) -> bool:
+        return self.file.endswith("__init__.py")
+
+
+def _file_under(root: Path, name: str) -> Path | None:
+    stem = root.joinpath(*name.split("."))
+    return next((f for f in (stem / "__init__.py", stem.with_suffix(".py")) if f.is_file()), None)
+
+
+def _root_of(top: str, script: Path, package: str) -> Path | None:
+    """The folder that holds a top-level module, if it is the user's and no library."""
+    if top in sys.stdlib_module_names or is_tripot(top):
+        return None
+    if top == package.partition(".")[0]:
+        return script.parents[package.count(".") + 1]
+    roots = [Path(folder).absolute() for folder in (script.parent, *sys.path)]
+    for root in roots:
+        if (file := _file_under(root, top)) and file != script:
+            return None if is_installed(str(file)) else root
+    bare = next((root for root in roots if (root / top).is_dir()), None)
+    with suppress(ValueError):
+        if bare and not is_installed(str(bare)) and not getattr(find_spec(top), "origin", None):
+            return bare
+    return None
+
+
+def find_module(name: str, script: Path, package: str) -> Module | None:
+    """One of the user's own modules: beside the script, or on the path but not installed."""
+    root = _root_of(name.partition(".")[0], script, package)
+    if root and (file := _file_under(root, name)):
+        return Module(str(file), file.read_bytes())
+    if root and (folder := root.joinpath(*name.split("."))).is_dir():
+        return Module(str(folder / "__init__.py"), b"")
+    return None
+
+
+def package_of(name: str, module: Module) -> str:
+    return name if module.is_package else name.rpartition(".")[0]
+
+
+def imported_by(code: str | bytes, package: str) -> Iterator[str]:
+    """Every module that some code may import, from inside its functions too."""
+    with suppress(SyntaxError, ValueError, ImportError):
+        for node in ast.walk(ast.parse(code)):
+            names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
+            if isinstance(node, ast.ImportFrom):
+                base = resolve_name("." * node.level + (node.module or ""), package)
+                names = [f"{base}.{alias.name}" for alias in node.names]
+            for name in names:
+                yield from itertools.accumulate(name.split("."), "{}.{}".format)
+
+
+class Importer:
+    """`find` gives an own module by its name, and `place` the path that a file has here."""
+
+    def __init__(self, find: Callable[[str], Module | None], place: Callable[[str], str]) -> None:
+        self._find, self._place = find, place
+        self._modules: dict[str, ModuleType] = {}
+        self._builtins = vars(builtins) | {"__import__": self._import}
+
+    def new_module(self, file: str, text: str, package: str) -> ModuleType:
+        module = ModuleType(f"users_module_{next(_numbers)}")
+        vars(module).update({USERS_CODE: text, "__builtins__": self._builtins})
+        module.__file__, module.__package__ = self._place(file), package
+        sys.modules[module.__name__] = module  # Dataclasses and pickle look for it there.
+        return module
+
+    def _is_shared(self, name: str) -> bool:
+        top = name.partition(".")[0]
+        own, imported = self._find(top), sys.modules.get(top)
+        file = getattr(imported, "__file__", None)
+        return not own or not self._find(name) or bool(file and Path(file) == Path(own.file))
+
+    def _load(self, name: str) -> ModuleType:
+        parent, _, child = name.rpartition(".")
+        package = self._load(parent) if parent else None
+        if name not in self._modules and (found := self._find(name)):
+            text = decode_source(found.code)
+            module = self._modules[name] = self.new_module(
+                found.file, text, package_of(name, found)
+            )
+            exec(compile(text, found.file, "exec"), vars(module))
+            if package:
+                setattr(package, child, module)
+        return self._modules[name]
+
+    def _import(
+        self,
+        name: str,
+        globals: Mapping[str, Any] | None = None,
+        locals: Mapping[str, Any] | None = None,
+        fromlist: tuple[str, ...] = (),
+        level: int = 0,
+    ) -> ModuleType:
+        full = resolve_name("." * level + name, (globals or {}).get("__package__"))
+        if self._is_shared(full):
+            return builtins.__import__(name, globals, locals, fromlist, level)
+        module = self._load(full)
+        for item in fromlist or ():
+            if not hasattr(module, item) and self._find(f"{full}.{item}"):
+                self._load(f"{full}.{item}")
+        return module if fromlist else self._load(full.partition(".")[0])

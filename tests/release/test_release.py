@@ -65,6 +65,20 @@ def test_a_folder_carries_on_without_playing_its_games_again(folder):
     assert balance.rows[0]["changes"] == old["balance"][0]["changes"]
 
 
+def test_games_of_a_file_that_reads_another_are_in_doubt():
+    with pytest.raises(tripot.InputError, match="--overwrite"):
+        tripot.run("doubtful.toml", out="doubtful")
+    (result,) = tripot.run("doubtful.toml", out="doubtful", overwrite=True).values()
+    assert (result.meta["played"], result.rows) == (50, stored_rows("doubtful")["tabled"])
+
+
+def test_a_dry_run_finds_the_stored_games_and_leaves_their_format(tmp_path):
+    rows = tripot.run("bar.toml", out="bar", dry_run=True)["dry-run"].rows
+    assert [row["to_play"] for row in rows if row["kind"] != "balance"] == [0] * 5
+    store = "bar/data/games.sqlite"
+    assert (tmp_path / store).read_bytes() == (RELEASE / store).read_bytes()
+
+
 def test_a_stopped_run_plays_only_what_is_left(tmp_path):
     saved = saved_games(tmp_path / "stopped")
     assert 100 < saved < 6100

@@ -183,11 +183,11 @@ def test_the_sample_folder_of_format_1_opens_and_carries_on(tmp_path):
 def test_a_folder_of_a_newer_format_is_refused(tmp_path, part):
     file = shutil.copytree(SAMPLES / "folder", tmp_path / "folder") / part
     if part.endswith("sqlite"):
-        sqlite3.connect(file).execute("PRAGMA user_version = 2").connection.close()
+        sqlite3.connect(file).execute("PRAGMA user_version = 9").connection.close()
     else:
         file.write_text(
-            file.read_text(encoding="utf-8").replace('"version": 1', '"version": 2', 1),
+            file.read_text(encoding="utf-8").replace('"version": 1', '"version": 9', 1),
             encoding="utf-8",
         )
-    with pytest.raises(tripot.InputError, match="format version 2 is newer"):
+    with pytest.raises(tripot.InputError, match="format version 9 is newer"):
         tripot.run(SAMPLES / "experiment.toml", out=tmp_path / "folder")

@@ -3,13 +3,17 @@
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
+from functools import partial
+from pathlib import Path
 
+from tripot.bots.source import output_set_aside
 from tripot.config.errors import InputError, RunError, log
 from tripot.config.values import counted
 from tripot.game.findings import Findings
 from tripot.game.interface import Row
 from tripot.game.selection import pick_seed
 from tripot.reporting.folder import Folder
+from tripot.running.former_keys import former_marks
 from tripot.running.pools import Pool, Threads, every_core
 from tripot.running.progress import duration
 from tripot.running.runner import Runner, kind_of
@@ -30,6 +34,10 @@ def _pool(options: RunOptions) -> Pool:
     return Cluster(options.scheduler, options.workers, options.dashboard)
 
 
+def _former_marks(study: Study) -> dict[str, str]:
+    return former_marks(study.jobs(0))
+
+
 def _seeds(studies: Mapping[str, Study], folder: Folder | None, overwrite: bool) -> dict[str, int]:
     """Each study's own, or the one it has in the folder, or one that is picked for all."""
     seeds, picked = {}, None
@@ -40,17 +48,19 @@ def _seeds(studies: Mapping[str, Study], folder: Folder | None, overwrite: bool)
         if seed is None:
             seed = picked = pick_seed() if picked is None else picked
         if folder and not overwrite:
-            folder.check(name, study.kind, seed, study.marks())
+            folder.check(name, study.kind, seed, study.marks(), partial(_former_marks, study))
         seeds[name] = seed
     return seeds
 
 
 @contextmanager
-def _runner(pool: Pool, folder: Folder | None) -> Iterator[Runner]:
+def _runner(pool: Pool, store: Path | None, options: RunOptions) -> Iterator[Runner]:
     with ExitStack() as stack:
+        stack.enter_context(output_set_aside())
         stack.enter_context(closing(pool))
-        store = stack.enter_context(closing(Store(folder.store_path))) if folder else None
-        runner = Runner(pool, store)
+        scratch = getattr(options, "dry_run", False)
+        opened = stack.enter_context(closing(Store(store, scratch=scratch))) if store else None
+        runner = Runner(pool, opened, overwrite=options.overwrite)
         stack.enter_context(closing(runner.progress))
         yield runner
 
@@ -60,7 +70,7 @@ def execute(studies: Mapping[str, Study], options: RunOptions) -> dict[str, Find
     with ExitStack() as stack:
         folder = stack.enter_context(Folder(options.out)) if options.out else None
         seeds = _seeds(studies, folder, options.overwrite)
-        runner = stack.enter_context(_runner(_pool(options), folder))
+        runner = stack.enter_context(_runner(_pool(options), folder and folder.store_path, options))
         if folder:
             folder.begin(seeds)
         for number, (name, study) in enumerate(studies.items(), 1):
@@ -82,14 +92,17 @@ def dry_run(studies: Mapping[str, Study], options: RunOptions) -> Findings:
     """List the work, and time a few games of each kind on this machine."""
     folder = Folder(options.out) if options.out else None
     seeds = _seeds(studies, folder, options.overwrite)
-    stored = folder if folder and folder.store_path.exists() else None
+    stored = folder.store_path if folder and folder.store_path.exists() else None
     workers = options.workers or every_core()
     rows: list[Row] = []
-    with _runner(Threads(1), stored) as reader, _runner(Threads(1), None) as trial:
+    with (
+        _runner(Threads(1), stored, options) as reader,
+        _runner(Threads(1), None, options) as trial,
+    ):
         for name, study in studies.items():
             jobs, seconds, to_play = study.jobs(seeds[name]), 0.0, 0
             for alike in grouped(jobs, kind_of).values():
-                games = sum(len(gap) for job in alike for gap in reader.missing(job)[1])
+                games = sum(len(gap) for job in alike for gap in reader.split(job)[1])
                 sample, until = 1, trial.seconds + _TRIAL_SECONDS
                 while games and trial.seconds < until:
                     trial.run([replace(alike[sample % len(alike)], games=range(sample))])

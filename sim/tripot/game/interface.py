@@ -2,17 +2,18 @@
 
 import hashlib
 import json
-import shlex
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, Protocol
 
+from tripot.bots.source import Code
 from tripot.bots.strategy import Bot, Strategy
 from tripot.config.errors import RunError
 from tripot.config.rulebook import Changes, Rulebook, Variant
 from tripot.config.settings import Attachment
+from tripot.config.shell import shell_line
 from tripot.game.registry import find_game
 from tripot.stats.measures import Measure, Moments
 
@@ -35,19 +36,27 @@ class Case:
     """Cases with the same `deals` and seed share their luck; others are independent."""
 
     @cached_property
-    def identity(self) -> dict[str, Any]:
-        """All that its games depend on, besides the seed."""
-        return {
-            "game": self.game,
-            "engine": find_game(self.game).version,
-            "rules": self.rules.model_dump(mode="json"),
-            "strategies": [bot.identity for bot in self.bots],
-            "setup": dict(self.setup),
-        }
+    def changes(self) -> dict[str, Any]:
+        """The settings that are not at their defaults."""
+        defaults = find_game(self.game).rulebook.defaults
+        return {k: v for k, v in self.rules.flat().items() if v != defaults.get(k)}
 
     @cached_property
     def key(self) -> str:
-        return hashlib.sha256(json.dumps(self.identity, sort_keys=True).encode()).hexdigest()[:24]
+        """A digest of all that its games depend on besides the seed, and of nothing else."""
+        identity = {
+            "game": self.game,
+            "engine": find_game(self.game).version,
+            "rules": self.changes,
+            "strategies": [bot.key for bot in self.bots],
+            "setup": {name: value for name, value in self.setup.items() if value},
+        }
+        return hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()[:24]
+
+    @property
+    def sources(self) -> list[Code]:
+        """The users' code that plays in it."""
+        return list(dict.fromkeys(filter(None, (bot.strategy.source for bot in self.bots))))
 
     def departures(self) -> tuple[str, dict[str, Any]]:
         """The nearest published mode, and the changes that turn it into these rules."""
@@ -67,7 +76,7 @@ class Case:
             words += [f"--{name}", str(value)] if value != "" else []
         for name, value in changes.items():
             words += ["--set", f"{name}={','.join(value) if isinstance(value, list) else value}"]
-        return shlex.join(words)
+        return shell_line(words)
 
     def failure(self, seed: int, number: int, seat: int, cause: str, position: str) -> RunError:
         return RunError(

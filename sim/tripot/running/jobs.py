@@ -2,20 +2,24 @@
 
 import hashlib
 import time
+import zlib
 from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from tripot.bots.source import Code, Observed
 from tripot.game.interface import Case
 from tripot.game.registry import find_game
+from tripot.running.layouts import Columns, columns_of
 from tripot.stats.measures import Kind, Measure, Moments
 from tripot_evaluators.jit import kernel
 from tripot_evaluators.jit.structs import Array
 
 _BATCH = 2048
 """Games whose counts are held at once."""
+_WITNESSES, _WITNESSES_OF_USERS_CODE = 3, 32
 
 
 @dataclass(frozen=True)
@@ -28,22 +32,49 @@ class Job:
     against: Case | None = None
     measure: Measure | None = None
 
+    @property
+    def cases(self) -> list[Case]:
+        return [case for case in (self.case, self.against) if case]
+
+    @property
+    def sources(self) -> list[Code]:
+        return [source for case in self.cases for source in case.sources]
+
+    @property
+    def columns(self) -> Columns | None:
+        return None if self.measure else columns_of(self.case.game)
+
+    @property
+    def witnesses(self) -> int:
+        """How many of its first games are played again before stored ones are trusted."""
+        if not all(bot.strategy.repeats for case in self.cases for bot in case.bots):
+            return 0
+        return _WITNESSES_OF_USERS_CODE if self.sources else _WITNESSES
+
     @cached_property
     def key(self) -> str:
         """Jobs with one key differ in their games alone."""
-        names, products = _columns(self.case.game)
-        identity = [self.case.key, self.seed, *names, products.tolist()]
-        if self.against and self.measure:
-            identity += [self.against.key, self.measure.numerator, self.measure.denominator]
+        identity = [self.seed, *(case.key for case in self.cases)]
+        if self.measure:
+            identity += [self.measure.numerator, self.measure.denominator]
         return hashlib.sha256(repr(identity).encode()).hexdigest()[:32]
+
+
+class Played(NamedTuple):
+    tally: Array
+    seconds: float
+    digests: dict[int, int]
+    """Of those games that are witnesses, by their number."""
+    observed: dict[str, Observed]
+    """By the digest of each user's file."""
 
 
 @cache
 def _columns(game: str) -> tuple[dict[str, int], Array]:
     """The place of each count, and the pairs of counts whose products are summed."""
-    names = {name: place for place, name in enumerate(find_game(game).counts)}
-    ratios = [m for m in find_game(game).measures.values() if m.denominator != "games"]
-    pairs = [(names[ratio.numerator], names[ratio.denominator]) for ratio in ratios]
+    counts, products = columns_of(game)
+    names = {name: place for place, name in enumerate(counts)}
+    pairs = [(names[first], names[second]) for first, second in products]
     return names, np.array(pairs, np.int64).reshape(-1, 2)
 
 
@@ -106,12 +137,19 @@ def _batch_tally(job: Job, sides: list[Array]) -> Array:
     return np.concatenate([*moments, find_game(job.case.game).histogram(job.case, sides[0])])
 
 
-def play(job: Job, games: range, stop: int = 0) -> tuple[Array, float]:
-    """The tally of some of a job's games, and the seconds that playing them took."""
+def _digest(job: Job, sides: list[Array], row: int) -> int:
+    """Of one game's counts. A count that is added later changes it only where it is not zero."""
+    names = find_game(job.case.game).counts
+    counted = [sorted(p for p in zip(names, s[row].tolist(), strict=True) if p[1]) for s in sides]
+    return zlib.crc32(repr(counted).encode())
+
+
+def play(job: Job, games: range, stop: int = 0) -> Played:
+    """Some of a job's games."""
     game = find_game(job.case.game)
-    players = [game.player(case, job.seed, stop) for case in (job.case, job.against) if case]
+    players = [game.player(case, job.seed, stop) for case in job.cases]
     buffers = np.empty((len(players), min(len(games), _BATCH), len(game.counts)), np.int64)
-    started = time.perf_counter()
+    started, digests = time.perf_counter(), {}
     tally: Any = 0
     for first in games[::_BATCH] or [games.start]:
         sides = list(buffers[:, : games.stop - first])
@@ -119,4 +157,7 @@ def play(job: Job, games: range, stop: int = 0) -> tuple[Array, float]:
             if player(first, counts) < len(counts):
                 raise Stopped
         tally = tally + _batch_tally(job, sides)
-    return tally, time.perf_counter() - started
+        for number in range(first, min(games.stop, job.witnesses)):
+            digests[number] = _digest(job, sides, number - first)
+    observed = {source.digest: source.observed.copy() for source in job.sources}
+    return Played(tally, time.perf_counter() - started, digests, observed)

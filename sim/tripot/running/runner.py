@@ -4,15 +4,17 @@ import time
 from collections import Counter, deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, wait
+from dataclasses import replace
 from typing import Any
 
-from tripot.running.jobs import Job
-from tripot.running.pools import Chunk, Pool
+from tripot.config.errors import InputError, RunError
+from tripot.running.evidence import Evidence
+from tripot.running.jobs import Job, Played
+from tripot.running.pools import POLL_SECONDS, Chunk, Pool
 from tripot.running.progress import Progress
 from tripot.running.store import Store
 from tripot_evaluators.jit.structs import Array
 
-_POLL_SECONDS = 0.1
 _CHUNKS_A_WORKER = 2
 _GROWTH = 32
 _ADVICE = (
@@ -25,51 +27,99 @@ Keep = Callable[[Job, Array], Any]
 
 def kind_of(job: Job) -> Kind:
     """Jobs of one kind need the same compiled code, and play at about the same speed."""
-    cases = [case for case in (job.case, job.against) if case]
-    return (job.case.game, *(bot.label for case in cases for bot in case.bots))
+    return (job.case.game, *(bot.label for case in job.cases for bot in case.bots))
 
 
 class Runner:
-    """`seconds` is the time spent playing, and `played` the games that were not in the store."""
+    """`seconds` is the time spent playing, and `played` the games that were not in the store.
 
-    def __init__(self, pool: Pool, store: Store | None = None) -> None:
-        self.pool, self.store = pool, store
+    With `overwrite`, stored games that may be stale are played again. Without, they are refused.
+    """
+
+    def __init__(self, pool: Pool, store: Store | None = None, *, overwrite: bool = False) -> None:
+        self.pool, self.store, self.overwrite = pool, store, overwrite
         self.seconds, self.played = 0.0, 0
         self.progress = Progress(_ADVICE)
-        self.stage: tuple[str, float, float] | None = None
+        self.stage: tuple[str, float, float | None] | None = None
         """A study of many runs says what it is doing, its share done and its seconds left."""
+        self.remarks: list[str] = []
+        """Warnings that came up during play."""
         self._pace: dict[Kind, tuple[float, int]] = {}
+        self._trusted: set[str] = set()
 
     def seconds_a_game(self, job: Job) -> float:
         return self._pace.get(kind_of(job), (0.0, 0))[0]
 
-    def missing(self, job: Job) -> tuple[Any, list[range]]:
-        """The tally of a job's stored games, and the ranges still to play."""
-        tally: Any = 0
-        gaps, reached = [], job.games.start
-        for games, part in self.store.find(job.key, job.games) if self.store else ():
-            gaps.append(range(reached, games.start))
-            tally, reached = tally + part, games.stop
-        return tally, [gap for gap in (*gaps, range(reached, job.games.stop)) if gap]
+    def _may_reuse(self, job: Job) -> bool:
+        """No digest covers all that a user's code may depend on."""
+        if self.store is None:
+            return False
+        self.store.adopt(job)
+        if self.overwrite and job.sources and job.key not in self._trusted:
+            self.store.forget(job)
+        return self.store.holds(job)
+
+    def split(self, job: Job) -> tuple[list[range], list[range]]:
+        """The ranges of a job's games that are stored, and those still to play."""
+        parts = self.store.parts(job) if self.store and self._may_reuse(job) else []
+        starts = [job.games.start, *(part.stop for part in parts)]
+        stops = [*(part.start for part in parts), job.games.stop]
+        return parts, list(filter(None, map(range, starts, stops)))
+
+    def _vouch(self, store: Store, jobs: Sequence[Job]) -> None:
+        """Play the first games of each stored job again, before the rest are trusted."""
+        new = {job.key: job for job in jobs if job.key not in self._trusted}
+        trials = {}
+        for job in filter(self._may_reuse, new.values()):
+            stored = store.parts(replace(job, games=range(job.games.stop)))
+            trials[job.key] = range(min(job.witnesses, stored[0].stop if stored else 0))
+        chunks = {key: self.pool.submit(new[key], games) for key, games in trials.items()}
+        for key, chunk in chunks.items():
+            while (again := self._wait_for(chunk)) is None:
+                chunk = self.pool.submit(new[key], trials[key])
+            self._judge(store, new[key], again)
+        self._trusted |= set(new)
+
+    def _judge(self, store: Store, job: Job, again: Played) -> None:
+        if doubt := store.evidence(job).doubt(job, again):
+            if not self.overwrite:
+                raise InputError(
+                    f"the games stored for {job.case.labels['strategy']} may be stale: {doubt}; "
+                    "use another folder, or --overwrite"
+                )
+            store.forget(job)
+        self.note_evidence(job, again)
+
+    def note_evidence(self, job: Job, played: Played) -> None:
+        evidence = Evidence.of(played)
+        if name := evidence.changed_file(job):
+            raise RunError(f"{name} has changed during the run, or is not the same on a worker")
+        if self.store:
+            self.store.add_evidence(job, evidence)
+        for observed in played.observed.values():
+            self.remarks += sorted(observed.remarks - set(self.remarks))
 
     def run(self, jobs: Sequence[Job], keep: Keep = lambda _, tally: tally) -> list[Any]:
         """What `keep` makes of each job's tally."""
-        found = [self.missing(job) for job in jobs]
-        for job, (_, gaps) in zip(jobs, found, strict=True):
-            if gaps and kind_of(job) not in self._pace:
-                self._compile(job)
+        if self.store:
+            self._vouch(self.store, jobs)
+        run = _Run(self, jobs, keep)
+        for kind in run.left_by_kind.keys() - self._pace.keys():
+            self._compile(run.examples[kind])
         started = time.perf_counter()
         try:
-            return list(map(keep, jobs, _Run(self, jobs, found).finish()))
+            return run.finish()
         finally:
             self.seconds += time.perf_counter() - started
 
+    def _wait_for(self, chunk: Chunk) -> Played | None:
+        while not wait([chunk], POLL_SECONDS).done:
+            self.pool.workers()
+        return self.pool.result(chunk)
+
     def _compile(self, job: Job) -> None:
         """Play no games, so that compiling is over before the clock starts."""
-        chunk = self.pool.submit(job, range(0))
-        while not wait([chunk], _POLL_SECONDS).done:
-            self.pool.workers()
-        self.pool.result(chunk)
+        self._wait_for(self.pool.submit(job, range(0)))
         self._pace[kind_of(job)] = (0.0, 0)
         self.progress.restart()
 
@@ -85,35 +135,52 @@ class Runner:
 
 
 class _Run:
-    def __init__(self, runner: Runner, jobs: Sequence[Job], found: list[Any]) -> None:
-        self.runner, self.jobs = runner, jobs
-        self.tallies = [tally for tally, _ in found]
-        self.left = [sum(map(len, gaps)) for _, gaps in found]
+    """A whole tally is held only while its job is under way."""
+
+    def __init__(self, runner: Runner, jobs: Sequence[Job], keep: Keep) -> None:
+        self.runner, self.jobs, self.keep = runner, jobs, keep
+        self.kept: list[Any] = [None] * len(jobs)
+        self.parts: dict[int, list[range]] = {}
+        self.tallies: dict[int, Any] = {}
+        self.left = [0] * len(jobs)
         self.flying: dict[Chunk, tuple[int, range]] = {}
+        self.waiting: deque[tuple[int, range]] = deque()
         self.examples = {kind_of(job): job for job in jobs}
         self.left_by_kind: Counter[Kind] = Counter()
-        # A first game of each kind goes ahead of the rest, so that the time left is known early.
-        self.waiting: deque[tuple[int, range]] = deque()
-        for index, (job, (_, gaps)) in enumerate(zip(jobs, found, strict=True)):
-            if gaps and kind_of(job) not in self.left_by_kind and len(self.examples) > 1:
-                self.waiting.appendleft((index, gaps[0][:1]))
-                gaps[0] = gaps[0][1:]
-            self.waiting.extend((index, gap) for gap in gaps if gap)
-            self.left_by_kind[kind_of(job)] += self.left[index]
+        for index, job in enumerate(jobs):
+            self._enter(index, job)
         self.total = self.left_by_kind.total()
 
-    def finish(self) -> list[Array]:
+    def _enter(self, index: int, job: Job) -> None:
+        self.parts[index], gaps = self.runner.split(job)
+        self.left[index] = sum(map(len, gaps))
+        if not gaps:
+            self.kept[index] = self.keep(job, self._stored(index))
+            return
+        if kind_of(job) not in self.left_by_kind and len(self.examples) > 1:
+            # A first game of each kind goes ahead, so that the time left is known early.
+            self.waiting.appendleft((index, gaps[0][:1]))
+            gaps[0] = gaps[0][1:]
+        self.waiting.extend((index, gap) for gap in gaps if gap)
+        self.left_by_kind[kind_of(job)] += self.left[index]
+
+    def _stored(self, index: int) -> Any:
+        """The sum of a job's stored games, given once."""
+        store, parts = self.runner.store, self.parts.pop(index, ())
+        return sum(store.tally(self.jobs[index], part) for part in parts) if store else 0
+
+    def finish(self) -> list[Any]:
         runner = self.runner
         while self.waiting or self.flying:
             workers = runner.pool.workers()
             while self.waiting and len(self.flying) < _CHUNKS_A_WORKER * workers:
                 self._submit(workers)
-            for chunk in wait(self.flying, _POLL_SECONDS, FIRST_COMPLETED).done:
+            for chunk in wait(self.flying, POLL_SECONDS, FIRST_COMPLETED).done:
                 self._collect(chunk)
             if runner.store:
                 runner.store.save(if_due=True)
             self._show(workers)
-        return self.tallies
+        return self.kept
 
     def _submit(self, workers: int) -> None:
         index, games = self.waiting.popleft()
@@ -126,19 +193,21 @@ class _Run:
 
     def _collect(self, chunk: Chunk) -> None:
         index, games = self.flying.pop(chunk)
-        job, store, result = self.jobs[index], self.runner.store, self.runner.pool.result(chunk)
-        if result is None:
+        job, store, played = self.jobs[index], self.runner.store, self.runner.pool.result(chunk)
+        if played is None:
             self.waiting.appendleft((index, games))
             return
-        tally, seconds = result
-        self.tallies[index] = self.tallies[index] + tally
+        self.runner.note_evidence(job, played)
+        self.tallies[index] = self.tallies.get(index, 0) + self._stored(index) + played.tally
         self.left[index] -= len(games)
         self.left_by_kind[kind_of(job)] -= len(games)
-        self.runner.note_pace(job, len(games), seconds)
+        self.runner.note_pace(job, len(games), played.seconds)
         if store and self.left[index]:
-            store.add(job.key, games, tally, whole=False)
+            store.add(job, games, played.tally, whole=False)
         elif store:
-            store.add(job.key, job.games, self.tallies[index], whole=True)
+            store.add(job, job.games, self.tallies[index], whole=True)
+        if not self.left[index]:
+            self.kept[index] = self.keep(job, self.tallies.pop(index))
 
     def _show(self, workers: int) -> None:
         runner, done = self.runner, self.total - self.left_by_kind.total()
@@ -146,6 +215,6 @@ class _Run:
         seconds = sum(work) / workers
         if runner.stage:
             text, share, later = runner.stage
-            runner.progress.show(text, share, max(seconds, later))
+            runner.progress.show(text, share, None if later is None else max(seconds, later))
         else:
             runner.progress.show(f"{done:,} of {self.total:,} games", done / self.total, seconds)

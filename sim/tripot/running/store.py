@@ -4,43 +4,64 @@ import sqlite3
 import time
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from tripot.config.errors import InputError, RunError
+from tripot.running.evidence import Evidence
+from tripot.running.former_keys import former_columns, former_job_key
+from tripot.running.jobs import Job
+from tripot.running.layouts import Columns, converted, fits
 from tripot_evaluators.jit.structs import Array
 
-STORE_VERSION = 1
+STORE_VERSION = 2
 _SAVE_SECONDS = 1.0
 _LITTLE_ENDIAN = "<i8"
-_SCHEMA = f"""
-BEGIN;
-CREATE TABLE IF NOT EXISTS tallies (
-    job TEXT, first INTEGER, stop INTEGER, whole INTEGER, tally BLOB,
-    PRIMARY KEY (job, first, stop)
-);
-PRAGMA user_version = {STORE_VERSION};
-COMMIT;
-"""
+_UPGRADES = (
+    """CREATE TABLE IF NOT EXISTS tallies (
+        job TEXT, first INTEGER, stop INTEGER, whole INTEGER, tally BLOB,
+        PRIMARY KEY (job, first, stop)
+    );""",
+    """ALTER TABLE tallies ADD COLUMN layout INTEGER;
+    CREATE TABLE layouts (id INTEGER PRIMARY KEY, columns TEXT UNIQUE);
+    CREATE TABLE witnesses (job TEXT, game INTEGER, digest INTEGER, PRIMARY KEY (job, game));
+    CREATE TABLE reads (job TEXT, file TEXT, digest TEXT, PRIMARY KEY (job, file));""",
+)
+"""From each version of the format to the next."""
 
 
 class Store:
-    """A row is a chunk, or a whole job, which then takes the place of its chunks."""
+    """A row of tallies is a chunk, or a whole job, which then takes the place of its chunks.
 
-    def __init__(self, path: Path) -> None:
+    A `scratch` store is a copy in memory, and leaves the file as it is.
+    """
+
+    def __init__(self, path: Path, *, scratch: bool = False) -> None:
         self._path, self._saved = path, time.monotonic()
         with self._guard():
-            self._database = sqlite3.connect(path)
-            (version,) = self._database.execute("PRAGMA user_version").fetchone()
-            if version > STORE_VERSION:
-                self._database.close()
-                raise InputError(
-                    f"{path}: format version {version} is newer than this Tripot reads"
-                )
-            if version == 0:
-                self._database.executescript(_SCHEMA)
+            self._database = database = sqlite3.connect(path)
+            if scratch:
+                self._database = sqlite3.connect(":memory:")
+                with closing(database):
+                    database.backup(self._database)
+            self._upgrade()
+            rows = self._database.execute("SELECT id, columns FROM layouts")
+            self._layouts = {number: Columns.read(text) for number, text in rows}
+
+    def _upgrade(self) -> None:
+        (version,) = self._database.execute("PRAGMA user_version").fetchone()
+        if version > STORE_VERSION:
+            self._database.close()
+            raise InputError(
+                f"{self._path}: format version {version} is newer than this Tripot reads"
+            )
+        if steps := " ".join(_UPGRADES[version:]):
+            self._database.executescript(
+                f"BEGIN; {steps} PRAGMA user_version = {STORE_VERSION}; COMMIT;"
+            )
 
     @contextmanager
     def _guard(self) -> Iterator[None]:
@@ -53,33 +74,75 @@ class Store:
             advice = "Delete it to play its games again; the tables are kept."
             raise InputError(f"{self._path} is damaged: {error}. {advice}") from None
 
-    def find(self, job: str, games: range) -> list[tuple[range, Array]]:
-        """Stored parts of these games that do not overlap, in order."""
-        found, reached = [], games.start
+    def _ask(self, statement: str, *values: object) -> list[Any]:
         with self._guard():
-            for first, stop, blob in self._database.execute(
-                "SELECT first, stop, tally FROM tallies WHERE job = ? AND first >= ? AND stop <= ? "
-                "ORDER BY first, stop DESC",
-                (job, games.start, games.stop),
-            ):
-                if first >= reached:
-                    tally = np.frombuffer(zlib.decompress(blob), _LITTLE_ENDIAN)
-                    found.append((range(first, stop), tally))
-                    reached = stop
+            return self._database.execute(statement, values).fetchall()
+
+    def _layout_number(self, columns: Columns | None) -> int | None:
+        known = next((n for n, layout in self._layouts.items() if layout == columns), None)
+        if columns and not known:
+            known = len(self._layouts) + 1
+            self._ask("INSERT INTO layouts VALUES (?, ?)", known, columns.text)
+            self._layouts[known] = columns
+        return known
+
+    def adopt(self, job: Job) -> None:
+        """Take over what format 1 stored of a job."""
+        if not self.holds(job) and (former := former_job_key(job)):
+            layout = self._layout_number(job.columns and former_columns(job.case.game))
+            self._ask(
+                "UPDATE tallies SET job = ?, layout = ? WHERE job = ?", job.key, layout, former
+            )
+
+    def holds(self, job: Job) -> bool:
+        return bool(self._ask("SELECT 1 FROM tallies WHERE job = ? LIMIT 1", job.key))
+
+    def forget(self, job: Job) -> None:
+        for table in ("tallies", "witnesses", "reads"):
+            self._ask(f"DELETE FROM {table} WHERE job = ?", job.key)
+
+    def parts(self, job: Job) -> list[range]:
+        """Stored ranges of a job's games that do not overlap, in order."""
+        found, reached = [], job.games.start
+        for first, stop, layout in self._ask(
+            "SELECT first, stop, layout FROM tallies WHERE job = ? AND first >= ? AND stop <= ? "
+            "ORDER BY first, stop DESC",
+            *(job.key, job.games.start, job.games.stop),
+        ):
+            if first >= reached and (not job.columns or fits(self._layouts[layout], job.columns)):
+                found.append(range(first, reached := stop))
         return found
 
-    def add(self, job: str, games: range, tally: Array, *, whole: bool) -> None:
-        blob = zlib.compress(tally.astype(_LITTLE_ENDIAN).tobytes(), 1)
-        place = (job, games.start, games.stop)
+    def tally(self, job: Job, games: range) -> Array:
+        ((blob, layout),) = self._ask(
+            "SELECT tally, layout FROM tallies WHERE job = ? AND first = ? AND stop = ?",
+            *(job.key, games.start, games.stop),
+        )
         with self._guard():
-            if whole:
-                self._database.execute(
-                    "DELETE FROM tallies WHERE job = ? AND first >= ? AND stop <= ? AND NOT whole",
-                    place,
-                )
-            self._database.execute(
-                "REPLACE INTO tallies VALUES (?, ?, ?, ?, ?)", (*place, whole, blob)
+            tally = np.frombuffer(zlib.decompress(blob), _LITTLE_ENDIAN)
+        return converted(tally, self._layouts[layout], job.columns) if job.columns else tally
+
+    def add(self, job: Job, games: range, tally: Array, *, whole: bool) -> None:
+        blob = zlib.compress(tally.astype(_LITTLE_ENDIAN).tobytes(), 1)
+        place = (job.key, games.start, games.stop)
+        if whole:
+            self._ask(
+                "DELETE FROM tallies WHERE job = ? AND first >= ? AND stop <= ? AND NOT whole",
+                *place,
             )
+        layout = self._layout_number(job.columns)
+        self._ask("REPLACE INTO tallies VALUES (?, ?, ?, ?, ?, ?)", *place, whole, blob, layout)
+
+    def evidence(self, job: Job) -> Evidence:
+        return Evidence(
+            dict(self._ask("SELECT game, digest FROM witnesses WHERE job = ?", job.key)),
+            dict(self._ask("SELECT file, digest FROM reads WHERE job = ?", job.key)),
+        )
+
+    def add_evidence(self, job: Job, evidence: Evidence) -> None:
+        for table, entries in zip(("witnesses", "reads"), evidence, strict=True):
+            for entry in entries.items():
+                self._ask(f"REPLACE INTO {table} VALUES (?, ?, ?)", job.key, *entry)
 
     def save(self, *, if_due: bool = False) -> None:
         if not if_due or time.monotonic() - self._saved > _SAVE_SECONDS:

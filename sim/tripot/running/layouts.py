@@ -1,0 +1,56 @@
+"""Which sums a tally holds, and how one that was stored with other columns is read."""
+
+import json
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from tripot.game.registry import find_game
+from tripot_evaluators.jit.structs import Array
+
+
+class Columns(NamedTuple):
+    """A tally holds the sums of these counts, then of their squares, then of these products."""
+
+    counts: tuple[str, ...]
+    products: tuple[tuple[str, str], ...]
+
+    @classmethod
+    def read(cls, text: str) -> "Columns":
+        counts, products = json.loads(text)
+        return cls(tuple(counts), tuple(map(tuple, products)))
+
+    @property
+    def text(self) -> str:
+        return json.dumps(self)
+
+    @property
+    def sums(self) -> list[tuple[str, ...]]:
+        """Each sum, as the counts that are multiplied in it."""
+        return [*((n,) for n in self.counts), *((n, n) for n in self.counts), *self.products]
+
+
+@cache
+def columns_of(game: str) -> Columns:
+    ratios = [m for m in find_game(game).measures.values() if m.denominator != "games"]
+    return Columns(find_game(game).counts, tuple((m.numerator, m.denominator) for m in ratios))
+
+
+@cache
+def _places(old: Columns, new: Columns) -> list[int] | None:
+    known = {factors: place for place, factors in enumerate(old.sums)}
+    never_happened = {name for name in set(new.counts) - set(old.counts) if "." in name}
+    if not all(factors in known or never_happened & set(factors) for factors in new.sums):
+        return None
+    return [known.get(factors, -1) for factors in new.sums]
+
+
+def fits(old: Columns, new: Columns) -> bool:
+    """A new item of an array, such as a new kind of move, counts zero. Any other sum is missed."""
+    return _places(old, new) is not None
+
+
+def converted(tally: Array, old: Columns, new: Columns) -> Array:
+    size = len(old.sums)
+    return np.concatenate([np.append(tally[:size], 0)[_places(old, new)], tally[size:]])

@@ -23,7 +23,7 @@ DURING_IMPORTS = """
 import sys, time
 class Slow:
     def find_spec(self, name, *_):
-        if name in ("typer", "pydantic"):
+        if name == sys.argv[1]:
             print("ready")
             time.sleep(60)
 sys.meta_path.insert(0, Slow())
@@ -74,8 +74,9 @@ def test_a_strategy_that_never_answers_is_stopped(tmp_path, compiled):
     assert interrupt(command) == (130, "Stopped.")
 
 
-def test_start_up_is_stopped():
-    assert interrupt([sys.executable, "-c", DURING_IMPORTS]) == (130, "Stopped.")
+@pytest.mark.parametrize("module", ["logging", "pydantic"])
+def test_start_up_is_stopped(module):
+    assert interrupt([sys.executable, "-c", DURING_IMPORTS, module]) == (130, "Stopped.")
 
 
 @pytest.mark.parametrize("answer", ["pass", "raise ImportError", "raise tripot.RunError"])

@@ -4,10 +4,10 @@ Each function is the command of the same name, and takes that command's options 
 """
 
 from importlib import import_module
-from typing import TYPE_CHECKING
 
 from tripot.version import __version__
 
+TYPE_CHECKING = False  # As typing's, which is slow to import.
 _HOMES = {
     "tripot.api.games": ("advise", "odds", "play", "replay", "solve", "train"),
     "tripot.api.reference": ("hand", "rules", "strategies"),

@@ -1,7 +1,8 @@
 """The network's inputs. Few are active at once, so they are kept as a list.
 
 Inputs come in blocks. A block has one input for each combination of a few small numbers, and a
-number past its block's edge counts as the edge, so any rules can be read.
+number past its block's edge counts as the edge, so any rules can be read. Stored weights have a
+row for each input, so no block's size may follow the engine.
 """
 
 import math
@@ -9,11 +10,13 @@ from typing import Annotated
 
 import numpy as np
 
-from tripot.river_rats.engine.moves import KINDS
 from tripot_evaluators.jit import inlined
 from tripot_evaluators.jit.structs import Array, Struct
 
-MAX_ACTIVE = 112
+MAX_ACTIVE = 128
+"""Room for every input that one position can mark. `mark` does not check; a test does."""
+_KNOWN_KINDS = 14
+"""The kinds of move that the weights know."""
 
 Block = tuple[int, int, int, int, int, int]
 """Where the block starts, and its five sizes."""
@@ -46,7 +49,7 @@ PARTNER = _block(4, 3)
 THREAT = _block(10)
 
 # The position that a move leads to.
-STAGE = _block(KINDS, 7, 2)
+STAGE = _block(_KNOWN_KINDS, 7, 2)
 ACTION = _block(4, 2, 2, 4)
 STAKES = _block(7, 7, 2)
 JOKERS = _block(3, 3, 3, 2)

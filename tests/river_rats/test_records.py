@@ -97,3 +97,20 @@ def test_the_tallies_equal_those_counted_from_the_same_games_records(mode):
     assert {row["measure"]: row["count"] for row in rows} == {
         r["measure"]: counted[r["measure"]] for r in rows
     }
+
+
+def test_the_busts_tally_is_the_debt_in_the_records_that_no_lost_round_explains():
+    """With no raise and no Heart Rat, a lost round costs 1 Debt, and so does a bust."""
+    changes = {"starting_jokers": 2, "heart_action": False, "heart_power": False}
+    changes |= {"crew_keeps_debt": False}
+    options = {"seed": 4, "mode": "expert", "order": "diamonds-spades", "set": changes}
+    survived = fatal = 0
+    for game in range(1, 61):
+        record, debt = tripot.play("river-rats", game=game, **options).meta["record"], 0
+        for outcome in record["rounds"]:
+            survived += outcome["crew_debt"] - debt - (outcome["winner"] == "rat")
+            debt = outcome["crew_debt"] if outcome["rat_debt"] < 5 else 0
+        fatal += record["result"] == "loss" and debt < 5
+    rows = tripot.simulate("river-rats", games=60, table="tallies", **options).rows
+    assert survived > 0 < fatal
+    assert [row["count"] for row in rows if row["measure"] == "busts"] == [survived + fatal]

@@ -105,7 +105,7 @@ def test_solver_against_solver_agrees_with_solve(options):
         [0, *leader_loses(**options), 1],
         cases("ruskof", strategy="solver", **options),
     )
-    games, driver = 10_000, RuskofDriver(case, 0)
+    games, driver = 20_000, RuskofDriver(case, 0)
     lost = counts_of(case, games)[:, GAME.counts.index("loser")]
     game, expected, seen = driver.table.game, 0.0, 0
     for number in range(games):
@@ -117,7 +117,7 @@ def test_solver_against_solver_agrees_with_solve(options):
     assert near(seen / games, expected / games, games, sigmas=3)
 
 
-@settings(max_examples=10)
+@settings(max_examples=25)
 @given(
     st.permutations(NAMES),
     st.integers(2, 30),

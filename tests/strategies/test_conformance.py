@@ -17,8 +17,8 @@ VARIANTS = {
     ],
     "ruskof": [
         {"players": 2},
-        {"players": 3, "set": {"follower_stop": "exact", "max_throws": 4}},
-        {"players": 12, "edition": "classic", "set": {"follower_stop": "free", "max_throws": 2}},
+        {"players": 3, "set": {"follower_stop": "exact", "max_throws": 5}},
+        {"players": 12, "edition": "classic", "set": {"follower_stop": "free"}},
     ],
 }
 

@@ -34,8 +34,8 @@ def test_stopped_training_resumes_to_the_same_weights(tmp_path, monkeypatch):
 
 
 def test_it_learns_from_nothing(tmp_path):
-    rows = tripot.train("river-rats", out=tmp_path / "w.npz", **SMALL | {"games": 10_000}).rows
-    assert rows[0]["ci_high"] < 0.05 < rows[-1]["ci_low"]
+    rows = tripot.train("river-rats", out=tmp_path / "w.npz", **SMALL | {"games": 15_000}).rows
+    assert rows[0]["ci_high"] < 0.05 < 0.15 < rows[-1]["ci_low"]
 
 
 def test_it_warns_of_rules_it_was_not_trained_on_until_it_is_fine_tuned(tmp_path):

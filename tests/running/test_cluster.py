@@ -2,12 +2,14 @@
 
 import json
 import os
+import re
 import shutil
 import socket
 import subprocess
 import sys
 from contextlib import ExitStack
 
+import distributed
 import psutil
 import pytest
 
@@ -20,14 +22,33 @@ from tripot_strategies.river_rats.learned.weights import SHIPPED
 LOOPBACK = ["--host=127.0.0.1", "--no-dashboard", "--dashboard-address=127.0.0.1:0"]
 
 
+DASK = [sys.executable, "-m", "dask"]
+POSING = """
+import platform
+import distributed.versions
+from dask.__main__ import main
+
+about = distributed.versions.get_system_info() | {"python": "3.99.0.final.0"}
+distributed.versions.get_system_info = lambda: about
+
+def python_version_tuple():
+    return "3", "99", "0"
+
+platform.python_version_tuple = python_version_tuple
+main()
+"""
+OTHER_DASK = [sys.executable, "-c", POSING]
+"""Dask on a Python that gives another version. TRIPOT_OTHER_PYTHON may name a real one."""
+if other := os.environ.get("TRIPOT_OTHER_PYTHON"):
+    OTHER_DASK = [other, "-m", "dask"]
+
+
 class Dask:
-    def __init__(self, stack, folder):
+    def __init__(self, stack, folder, dask=DASK):
         self.stack, self.folder, file = stack, folder, folder / "scheduler.json"
         self.scheduler = self.start(
             [
-                sys.executable,
-                "-m",
-                "dask",
+                *dask,
                 "scheduler",
                 "--port=0",
                 f"--scheduler-file={file}",
@@ -44,17 +65,13 @@ class Dask:
         self.stack.callback(started.kill)
         return started
 
-    def worker(self, **environment):
-        command = [
-            sys.executable,
-            "-m",
-            "dask",
-            "worker",
-            self.address,
-            "--nthreads=1",
-            "--no-nanny",
-        ]
+    def worker(self, dask=DASK, **environment):
+        command = [*dask, "worker", self.address, "--nthreads=1", "--no-nanny"]
         return self.start([*command, *LOOPBACK], env=os.environ | environment)
+
+    def simulate(self):
+        command = [*TRIPOT, "simulate", "ruskof", "--seed=1", "--scheduler", self.address]
+        return self.start(command, stderr=subprocess.PIPE)
 
 
 @pytest.fixture
@@ -107,6 +124,35 @@ def test_a_worker_with_another_version_gets_a_clear_error(dask, tmp_path):
         tripot.simulate("ruskof", scheduler=dask.address)
 
 
+def refusal(run):
+    """The one line of error that ends a run."""
+    errors = run.communicate(timeout=120)[1].splitlines()
+    assert (run.returncode, len(errors)) == (1, 1), errors
+    return errors[0]
+
+
+def test_a_scheduler_on_another_python_is_refused(tmp_path):
+    with ExitStack() as stack:
+        assert "the scheduler has Python 3." in refusal(
+            Dask(stack, tmp_path, OTHER_DASK).simulate()
+        )
+
+
+def test_a_worker_on_another_python_is_refused_before_any_work(dask):
+    dask.worker(), dask.worker(OTHER_DASK)
+    with distributed.Client(dask.address, set_as_default=False) as client:
+        client.wait_for_workers(2, timeout=120)
+    assert re.search(r"the worker at tcp://\S+ has Python 3\.", refusal(dask.simulate()))
+
+
+def test_a_worker_on_another_python_that_joins_later_is_refused_and_lives(dask):
+    run = dask.simulate()
+    assert "waiting for one to join" in run.stderr.readline()
+    worker = dask.worker(OTHER_DASK)
+    assert "a worker has Python 3." in refusal(run)
+    assert worker.poll() is None
+
+
 def test_a_scheduler_that_dies_gets_a_clear_error(dask, tmp_path):
     dask.worker()
     command = [
@@ -123,8 +169,22 @@ def test_a_scheduler_that_dies_gets_a_clear_error(dask, tmp_path):
     wait_for(lambda: saved_games(tmp_path) > 0)
     dask.scheduler.kill()
     errors = run.communicate(timeout=120)[1]
-    assert (run.returncode, "Traceback" in errors) == (1, False)
+    assert (run.returncode, "Traceback" in errors) == (1, False), errors
     assert "no longer answers" in errors
+
+
+def test_a_scheduler_that_dies_while_handing_over_a_result_logs_no_traceback(
+    dask, monkeypatch, caplog
+):
+    async def cut_off(*_):
+        dask.scheduler.kill()
+        raise distributed.comm.CommClosedError
+
+    dask.worker()
+    monkeypatch.setattr(distributed.Client, "_gather", cut_off)
+    with pytest.raises(tripot.RunError, match="no longer answers"):
+        tripot.simulate("ruskof", scheduler=dask.address)
+    assert "Traceback" not in caplog.text
 
 
 def test_a_scheduler_that_does_not_answer_gets_a_clear_error(monkeypatch):
@@ -152,3 +212,21 @@ def test_a_local_cluster_listens_on_loopback_alone_and_keeps_few_chunks_in_fligh
     tripot.run(SAMPLES / "experiment.toml", out=tmp_path, scheduler="local", workers=1)
     assert addresses == {"127.0.0.1"}
     assert tables(tmp_path) == tables(SAMPLES / "folder")
+
+
+def check_local_script(folder, preamble=""):
+    """A script with no `__main__` guard gives the right rows, once and in silence."""
+    call = "tripot.simulate('ruskof', games=100, seed=1, scheduler='local', workers=1)"
+    (script := folder / "study.py").write_text(f"import tripot\n{preamble}\nprint({call}.rows)")
+    rows = tripot.simulate("ruskof", games=100, seed=1).rows
+    done = subprocess.run([sys.executable, script], capture_output=True, text=True, timeout=120)
+    assert (done.stdout, done.stderr) == (f"{rows}\n", "")
+
+
+def test_a_local_cluster_works_in_a_script_with_no_main_guard(tmp_path):
+    check_local_script(tmp_path)
+
+
+def test_a_local_worker_is_not_killed_for_passing_its_share_of_memory(tmp_path):
+    small_machine = "import distributed.system; distributed.system.MEMORY_LIMIT = 100 << 20"
+    check_local_script(tmp_path, small_machine)

@@ -3,23 +3,36 @@
 import asyncio
 import logging
 import pickle
+import platform
 import time
+import warnings
 from collections.abc import Callable
-from concurrent.futures import CancelledError, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from dataclasses import replace
-from typing import Any
+from functools import partial
+from typing import Any, TypeVar
+
+import cloudpickle
 
 from tripot.config.errors import InputError, RunError, log
 from tripot.running.jobs import Job
 from tripot.running.pools import Chunk, every_core
+from tripot.running.spawning import main_hidden
 from tripot.version import __version__
-from tripot_evaluators.jit.structs import Array
+
+Answer = TypeVar("Answer")
 
 _CONNECT_SECONDS = 10
 _RECOUNT_SECONDS = _CLOSE_SECONDS = 1
 _MAX_LOST_CHUNKS = 20
 _LOOPBACK = "127.0.0.1"
+_PYTHON = platform.python_version_tuple()[:2]
+_OTHER_PYTHON = "{} has Python {}, and this is " + ".".join(_PYTHON) + "; use the same on all"
+_GUARD = (
+    "loads(task)(payload) if python()[:2] == wanted "
+    "else refusal.format('a worker', '.'.join(python()[:2]))"
+)
 
 
 def _task(version: str) -> Callable[[bytes], Any]:
@@ -42,6 +55,16 @@ def _task(version: str) -> Callable[[bytes], Any]:
         return play(job, games)
 
     return tripot_chunk
+
+
+def _guarded(task: Callable[[bytes], Any], payload: bytes) -> Callable[[], Any]:
+    """One Python's bytecode crashes another, and a worker may join at any time.
+
+    So what reaches a worker is a line of source, which unpacks the task only if that is safe.
+    """
+    names = {"loads": pickle.loads, "task": cloudpickle.dumps(task), "payload": payload}
+    check = {"python": platform.python_version_tuple, "wanted": _PYTHON, "refusal": _OTHER_PYTHON}
+    return partial(eval, _GUARD, names | check)
 
 
 def _bare(job: Job) -> Job:
@@ -70,6 +93,13 @@ def _knock(distributed: Any, address: str) -> None:
         raise RunError(f"no Dask scheduler answers at {address}") from None
 
 
+def _is_news(record: logging.LogRecord) -> bool:
+    """A scheduler that dies while it hands over a result gets our error, and no traceback too."""
+    from distributed.comm import CommClosedError
+
+    return not (record.exc_info and isinstance(record.exc_info[1], CommClosedError))
+
+
 class Cluster:
     chunk_seconds = 1.0
 
@@ -82,17 +112,22 @@ class Cluster:
             ) from None
         for name in ("distributed", "distributed.client"):
             logging.getLogger(name).setLevel(logging.CRITICAL)
+        logging.getLogger("tornado.application").addFilter(_is_news)
         self._address, self._lost = address, 0
         self._threads, self._counted = -1, 0.0
         with ExitStack() as stack:
             target: Any = address
             if address.lower() == "local":
+                stack.enter_context(main_hidden())
                 target = stack.enter_context(self._local(distributed, workers, dashboard))
             else:
                 _knock(distributed, address)
-            client = distributed.Client(target, timeout=_CONNECT_SECONDS, set_as_default=False)
+            with warnings.catch_warnings():
+                warnings.filterwarnings("ignore", r"(?s)Mismatched versions.*\| python ")
+                client = distributed.Client(target, timeout=_CONNECT_SECONDS, set_as_default=False)
             stack.callback(self._disconnect)
             self._client = client
+            self._check_pythons()
             self._executor = client.get_executor(pure=False)
             self._stack = stack.pop_all()
 
@@ -103,6 +138,7 @@ class Cluster:
         cluster = distributed.LocalCluster(
             n_workers=workers or every_core(),
             threads_per_worker=1,
+            memory_limit=0,  # Dask would kill a worker that needs more than its share to compile.
             host=_LOOPBACK,
             dashboard_address=any_port,
             scheduler_kwargs={"dashboard": dashboard},
@@ -118,6 +154,17 @@ class Cluster:
 
     def _gone(self) -> RunError:
         return RunError(f"the Dask scheduler at {self._address} no longer answers")
+
+    def _check_pythons(self) -> None:
+        try:
+            found = self._client.get_versions()
+        except Exception:
+            raise self._gone() from None
+        workers = {f"the worker at {address}": each for address, each in found["workers"].items()}
+        for name, versions in {"the scheduler": found["scheduler"], **workers}.items():
+            python = tuple(versions["host"]["python"].split(".")[:2])
+            if python != _PYTHON:
+                raise RunError(_OTHER_PYTHON.format(name, ".".join(python)))
 
     def workers(self) -> int:
         if time.monotonic() - self._counted > _RECOUNT_SECONDS:
@@ -135,14 +182,13 @@ class Cluster:
 
     def submit(self, job: Job, games: range) -> Chunk:
         keys = [case.key for case in (job.case, job.against) if case]
+        task = _guarded(_task(__version__), cloudpickle.dumps((_bare(job), games, keys)))
         try:
-            return self._executor.submit(
-                _task(__version__), pickle.dumps((_bare(job), games, keys))
-            )
+            return self._executor.submit(task)
         except Exception:
             raise self._gone() from None
 
-    def result(self, chunk: Chunk) -> tuple[Array, float] | None:
+    def result(self, chunk: Future[Answer]) -> Answer | None:
         from distributed import KilledWorker
 
         try:

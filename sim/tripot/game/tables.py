@@ -38,12 +38,13 @@ def tallies_table(
 def lengths_table(
     shown: tuple[str, ...], labels: tuple[str, ...], lengths: Callable[[Any], Any]
 ) -> Layout:
-    """The share of games of each length. `lengths` finds their counts in the histogram."""
+    """The share of games of each length that occurred. `lengths` finds their counts in the histogram."""
 
     def cells(case: Case, tally: Tally, _: Sequence[str]) -> Iterator[Cell]:
         counts = lengths(tally.histogram).tolist()
         games = sum(counts)
         for rounds, hits in enumerate(counts):
-            yield Cell({**case.labels, "rounds": rounds}, {"rounds": Moments.of_rate(hits, games)})
+            if hits:
+                yield Cell({"rounds": rounds}, {"rounds": Moments.of_rate(hits, games)})
 
     return _layout(shown, labels, "rounds", "share", cells)

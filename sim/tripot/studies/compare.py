@@ -98,7 +98,10 @@ class Comparison(Study):
         return pairs
 
     def _series(self, seed: int) -> list[Series]:
-        return [Series([job for _, job in pairs]).reseeded(seed) for pairs in self.rows.values()]
+        return [
+            Series([job for _, job in pairs], lambda _, tally: tally).reseeded(seed)
+            for pairs in self.rows.values()
+        ]
 
     def jobs(self, seed: int) -> list[Job]:
         return [
@@ -111,7 +114,7 @@ class Comparison(Study):
         return sorted({job.key[:12] for job in self.jobs(0)})
 
     def _pair(self, series: Series) -> PairTally:
-        return PairTally(self.measure.kind, np.sum(series.tallies, axis=0))
+        return PairTally(self.measure.kind, np.sum(series.sums, axis=0))
 
     def _difference(self, series: Series) -> Estimate:
         """The chance of an error is shared among the rows, and the looks that may stop one."""

@@ -1,15 +1,43 @@
 """From tallies to the rows of a table."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
 from operator import add
+from typing import Any
 
 from tripot.game.interface import Case, Cell, Column, Layout, Row, Tally
 from tripot.stats.evenness import evenly
 from tripot.stats.intervals import estimate, value_of
 from tripot.stats.measures import Measure, Moments
 from tripot.studies.study import copies, grouped
+
+
+class CellSums:
+    """The cells of one case, by their labels. Those of further games can be added."""
+
+    def __init__(self, cells: Iterable[Cell]) -> None:
+        self.cells: dict[tuple[Any, ...], Cell] = {}
+        for labels, moments in cells:
+            old = self.cells.get(key := tuple(labels.values()))
+            sums = {name: old.moments[name] + m for name, m in moments.items()} if old else moments
+            self.cells[key] = Cell(labels, sums)
+
+    def __iter__(self) -> Iterator[Cell]:
+        return iter(self.cells.values())
+
+    def __add__(self, other: "CellSums") -> "CellSums":
+        return CellSums([*self, *other])
+
+
+def every_length(cases: Sequence[CellSums], games: int) -> list[list[Cell]]:
+    """Give each case a cell, out of all its games, for each length that any of them had."""
+    counts = [{c.labels["rounds"]: c.moments["rounds"].x for c in cells} for cells in cases]
+    lengths = sorted(set().union(*counts))
+    return [
+        [Cell({"rounds": n}, {"rounds": Moments.of_rate(hits.get(n, 0), games)}) for n in lengths]
+        for hits in counts
+    ]
 
 
 def measure_table(main: Layout, labels: Sequence[str], name: str, measure: Measure) -> Layout:

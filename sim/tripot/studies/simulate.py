@@ -11,8 +11,9 @@ from tripot.running.runner import Runner
 from tripot.stats.evenness import out_of_line, spread
 from tripot.stats.intervals import ALPHA
 from tripot.studies.options import SimulateOptions
-from tripot.studies.pooling import measure_table, pool, widest
+from tripot.studies.pooling import CellSums, every_length, measure_table, pool, widest
 from tripot.studies.study import Series, Study, extend, grouped, play_until
+from tripot_evaluators.jit.structs import Array
 
 
 class Simulation(Study):
@@ -25,6 +26,7 @@ class Simulation(Study):
         self.check_seat(self.all_cases)
         tables = self.game.tables
         self.table_name = one_of("table", options.table or next(iter(tables)), tables)
+        self.of_lengths = self.table_name == "lengths"
         self.layout: Layout = tables[self.table_name]
         if self.measure_name != next(iter(self.game.measures)):
             if options.table:
@@ -48,7 +50,13 @@ class Simulation(Study):
         """Cases that meet in a row play the same number of games."""
         names = [name for name in self.by if name in self.all_cases[0].labels]
         groups = grouped(self.all_cases, lambda case: tuple(case.labels[n] for n in names))
-        return [Series([Job(case, seed, range(0)) for case in cases]) for cases in groups.values()]
+        return [
+            Series([Job(case, seed, range(0)) for case in cases], self._keep)
+            for cases in groups.values()
+        ]
+
+    def _keep(self, job: Job, tally: Array) -> CellSums:
+        return CellSums(self.layout.cells(job.case, CaseTally(self.game.name, tally), self.by))
 
     def jobs(self, seed: int) -> list[Job]:
         return [
@@ -58,10 +66,11 @@ class Simulation(Study):
         ]
 
     def cells(self, series: Series) -> list[tuple[Case, Cell]]:
+        sums = every_length(series.sums, series.games) if self.of_lengths else series.sums
         return [
             (job.case, Cell({**job.case.labels, **cell.labels}, cell.moments))
-            for job, numbers in zip(series.jobs, series.tallies, strict=True)
-            for cell in self.layout.cells(job.case, CaseTally(self.game.name, numbers), self.by)
+            for job, cells in zip(series.jobs, sums, strict=True)
+            for cell in cells
         ]
 
     def _half_width(self, series: Series) -> float:
@@ -97,9 +106,7 @@ class Simulation(Study):
         return self._tidy(pool(self.layout, cells, self.by)), meta
 
     def _tidy(self, rows: list[Row]) -> list[Row]:
-        """Leave out lengths that no game had, and sort regrouped rows by their labels."""
-        if self.table_name == "lengths":
-            rows = [row for row in rows if row["count"]]
+        """Sort regrouped rows by their labels."""
         if not self.options.by:
             return rows
         places = {n: list(dict.fromkeys(row[n] for row in rows)) for n in self.by}

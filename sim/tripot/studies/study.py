@@ -5,6 +5,7 @@ import shlex
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from operator import add
 from typing import Any, ClassVar, TypeVar
 
 from tripot.config.errors import InputError, log
@@ -13,9 +14,8 @@ from tripot.game.findings import Findings
 from tripot.game.interface import Case, Row
 from tripot.game.selection import Selection, cautions
 from tripot.running.jobs import Job
-from tripot.running.runner import Runner
+from tripot.running.runner import Keep, Runner
 from tripot.studies.options import DEFAULT_CAP, DEFAULT_GAMES, StudyOptions
-from tripot_evaluators.jit.structs import Array
 
 T = TypeVar("T")
 FIRST_LOOK = 400
@@ -42,18 +42,21 @@ def fresh_seed(seed: int) -> int:
 
 
 class Series:
-    """Jobs that are pooled, and so always have the same number of games."""
+    """Jobs that are pooled, and so always have the same number of games.
 
-    def __init__(self, jobs: Sequence[Job]) -> None:
-        self.jobs, self.games = jobs, 0
-        self.tallies: list[Any] = [0] * len(jobs)
+    A tally may be megabytes, so `sums` holds only what `keep` makes of each job's. That must add.
+    """
+
+    def __init__(self, jobs: Sequence[Job], keep: Keep) -> None:
+        self.jobs, self.keep, self.games = jobs, keep, 0
+        self.sums: list[Any] = []
 
     @property
     def first_look(self) -> int:
         return math.ceil(FIRST_LOOK / len(self.jobs))
 
     def reseeded(self, seed: int) -> "Series":
-        return Series([replace(job, seed=seed) for job in self.jobs])
+        return Series([replace(job, seed=seed) for job in self.jobs], self.keep)
 
     def games_for(self, half_width: float, precision: float) -> int:
         """How many games should bring an interval down to the precision: no more if it is there."""
@@ -65,12 +68,14 @@ class Series:
 
 def extend(runner: Runner, goals: Mapping[Series, int]) -> None:
     """Play each series on to its number of games."""
-    growing = {series: games for series, games in goals.items() if games > series.games}
-    jobs = [replace(j, games=range(s.games, games)) for s, games in growing.items() for j in s.jobs]
-    tallies: Iterable[Array] = iter(runner.run(jobs))
-    for series, games in growing.items():
-        series.tallies = [old + new for old, new in zip(series.tallies, tallies, strict=False)]
-        series.games = games
+    growing = [series for series, games in goals.items() if games > series.games]
+    for keep, alike in grouped(growing, lambda series: series.keep).items():
+        jobs = [replace(j, games=range(s.games, goals[s])) for s in alike for j in s.jobs]
+        kept = iter(runner.run(jobs, keep))
+        for series in alike:
+            more = [next(kept) for _ in series.jobs]
+            series.sums = list(map(add, series.sums, more)) if series.games else more
+            series.games = goals[series]
 
 
 def play_until(

@@ -6,7 +6,6 @@ from functools import reduce
 from operator import add
 from typing import Any
 
-from tripot.running.jobs import CaseTally
 from tripot.stats.evenness import spread
 from tripot.stats.intervals import Estimate, estimate
 from tripot.stats.measures import Measure, Moments
@@ -27,12 +26,9 @@ class Goal:
     spread: float
 
     def _parts(self, series: Series) -> list[Moments]:
-        pairs = zip(series.jobs, series.tallies, strict=True)
+        pairs = zip(series.jobs, series.sums, strict=True)
         groups = grouped(pairs, lambda pair: tuple(pair[0].case.labels[n] for n in self.even))
-        return [
-            reduce(add, (CaseTally(job.case.game, t).moments(self.measure) for job, t in group))
-            for group in groups.values()
-        ]
+        return [reduce(add, (sums for _, sums in group)) for group in groups.values()]
 
     def level(self, series: Series, alpha: float) -> Estimate:
         return estimate(

@@ -8,15 +8,17 @@ from typing import Any
 from tripot.config.values import changes_text
 from tripot.game.interface import Row
 from tripot.game.selection import Selection
-from tripot.running.jobs import Job
+from tripot.running.jobs import CaseTally, Job
 from tripot.running.runner import Runner
 from tripot.stats.intervals import ALPHA, Estimate
+from tripot.stats.measures import Moments
 from tripot.studies.balance.goals import Candidate, Goal
 from tripot.studies.balance.search import Search
 from tripot.studies.balance.spaces import Space
 from tripot.studies.options import DEFAULT_CAP, BalanceOptions
 from tripot.studies.pooling import or_none
 from tripot.studies.study import Series, extend, fresh_seed, play_until
+from tripot_evaluators.jit.structs import Array
 
 _DRIFT = 0.05
 """With no target, evening out may move the overall rate by this much."""
@@ -62,7 +64,11 @@ class ModeSearch:
 
     def series(self, changes: Mapping[str, Any], seed: int, second: bool = False) -> Series:
         selection = self.second if second and self.second else self.selection
-        return Series([Job(case, seed, range(0)) for case in selection.changed(changes).cases()])
+        cases = selection.changed(changes).cases()
+        return Series([Job(case, seed, range(0)) for case in cases], self._keep)
+
+    def _keep(self, job: Job, tally: Array) -> Moments:
+        return CaseTally(job.case.game, tally).moments(self.goal.measure)
 
     def jobs(self, seed: int) -> list[Job]:
         options, series = self.options, self.series({}, seed)

@@ -10,6 +10,8 @@ from typing import Any
 from tripot.stats.intervals import Estimate, estimate, value_of, variance, z_for
 from tripot.stats.measures import Moments
 
+_WIDEST_OF_RATES = 0.5
+
 
 def evenly(parts: Sequence[Moments]) -> Moments:
     """Pool rows with equal weight, as if each had the harmonic mean of their games."""
@@ -31,14 +33,20 @@ def spread(parts: Sequence[Moments], alpha: float) -> Estimate:
     size = len(parts)
     if size < 2:
         return Estimate(0.0, 0.0, 0.0)
-    values, noise = [value_of(part) for part in parts], fmean(map(variance, parts))
+    values = [value_of(part) for part in parts]
     middle = fmean(values)
-    excess = sum((value - middle) ** 2 for value in values) - (size - 1) * noise
-    z = z_for(alpha)
+    squares = sum((value - middle) ** 2 for value in values)
+    # One game shows nothing of its own noise, so all the scatter may be noise.
+    lone = any(part.games < 2 for part in parts)
+    noise = squares / (size - 1) if lone else fmean(map(variance, parts))
+    excess = squares - (size - 1) * noise
+    # Rows in which nothing was seen may still have the noise of one event each.
+    z, noise = z_for(alpha), max(noise, fmean(1 / part.y**2 for part in parts))
     shift = 2 * z * z * noise
     reach = math.sqrt(shift**2 + 2 * shift * max(0, excess) + 2 * (size - 1) * (z * noise) ** 2)
     ends = (excess, excess + shift - reach, max(0, excess) + shift + reach)
-    return Estimate(*(math.sqrt(max(0, squares) / size) for squares in ends))
+    most = math.inf if parts[0].kind == "mean" else _WIDEST_OF_RATES
+    return Estimate(*(min(most, math.sqrt(max(0, end) / size)) for end in ends))
 
 
 def out_of_line(parts: Sequence[Moments], alpha: float) -> list[int]:

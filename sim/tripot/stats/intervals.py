@@ -1,4 +1,4 @@
-"""Intervals for a rate, a ratio and a paired difference."""
+"""Intervals for a rate and for a ratio."""
 
 import math
 from statistics import NormalDist
@@ -7,7 +7,10 @@ from typing import NamedTuple
 from tripot.stats.measures import Moments
 
 ALPHA = 0.05
+FEW_EVENTS = 100
+"""With fewer events than this, their own variance is too uncertain to give an interval alone."""
 _FEW_GAMES = 500
+_SELDOM = 0.25
 
 
 class Estimate(NamedTuple):
@@ -18,6 +21,11 @@ class Estimate(NamedTuple):
     @property
     def half_width(self) -> float:
         return (self.high - self.low) / 2
+
+    @property
+    def reach(self) -> float:
+        """The length of the interval's longer side."""
+        return max(self.value - self.low, self.high - self.value)
 
 
 def z_for(alpha: float) -> float:
@@ -51,6 +59,13 @@ def variance(sums: Moments) -> float:
     return residual / sums.y**4 * sums.games / max(1, sums.games - 1)
 
 
+def event_size(sums: Moments) -> float | None:
+    """What a count that is 0 in most games comes to when it is not. None for any other count."""
+    if not sums.x:
+        return 1
+    return sums.xx / sums.x if sums.x**2 / sums.xx < _SELDOM * sums.games else None
+
+
 def estimate(sums: Moments, alpha: float = ALPHA, copies: float = 1) -> Estimate:
     """`copies` is how many of the pooled games may share each deal: at worst they count as one."""
     value = value_of(sums)
@@ -65,26 +80,7 @@ def estimate(sums: Moments, alpha: float = ALPHA, copies: float = 1) -> Estimate
     # A count that seldom or never varied may still vary in as many games as Wilson allows.
     unseen = wilson(0, sums.games / copies, z_for(alpha)).high
     half = max(t_for(alpha, sums.games) * math.sqrt(spread * copies), unseen)
-    return Estimate(value, max(value - half, 0.0), value + half)
-
-
-def tango(gained: float, lost: float, pairs: float, z: float) -> Estimate:
-    """The score interval for a difference of paired rates (Tango, 1998).
-
-    `gained` pairs are a yes for B alone, and `lost` pairs for A alone.
-    """
-
-    def rejects(difference: float) -> bool:
-        linear = -gained - lost + (2 * pairs - gained + lost) * difference
-        root = math.sqrt(max(0, linear**2 + 8 * pairs * lost * difference * (1 - difference)))
-        spread = pairs * ((root - linear) / (2 * pairs) + difference * (1 - difference))
-        return (gained - lost - pairs * difference) ** 2 > z * z * spread
-
-    def edge(inside: float, outside: float) -> float:
-        for _ in range(50):
-            middle = (inside + outside) / 2
-            inside, outside = (inside, middle) if rejects(middle) else (middle, outside)
-        return inside
-
-    seen = (gained - lost) / pairs
-    return Estimate(seen, edge(seen, -1), edge(seen, 1))
+    high = value + half
+    if (size := event_size(sums)) and sums.x / size / copies < FEW_EVENTS:
+        high = max(high, size * wilson(value / size, sums.games / copies, z_for(alpha)).high)
+    return Estimate(value, max(value - half, 0.0), high)

@@ -14,7 +14,9 @@ from tripot.game.interface import Row
 from tripot.game.selection import check_size
 from tripot.running.jobs import Job, PairTally
 from tripot.running.runner import Runner
-from tripot.stats.intervals import ALPHA, Estimate, estimate, t_for, tango, value_of, z_for
+from tripot.stats.differences import paired, unpaired
+from tripot.stats.intervals import ALPHA, Estimate, estimate
+from tripot.stats.measures import Measure
 from tripot.studies.axes import varied_name
 from tripot.studies.options import CompareOptions
 from tripot.studies.pooling import or_none
@@ -31,20 +33,21 @@ from tripot.studies.study import (
 _EARLY_CAP = 200_000
 
 
-def difference(pair: PairTally, alpha: float, shared: int) -> Estimate:
-    """B minus A: Tango's interval for rates, and the delta method for other measures."""
-    a, b, sums = pair.a, pair.b, pair.products
-    if pair.kind == "rate":
-        both = sums[1][3]
-        found = tango((b.x - both) / shared, (a.x - both) / shared, a.games / shared, z_for(alpha))
-        return found._replace(value=(b.x - a.x) / a.games)
-    if not (a.y and b.y):
-        return Estimate(math.nan, math.nan, math.nan)
-    slopes = (0, -1 / a.y, a.x / a.y**2, 1 / b.y, -b.x / b.y**2)
-    terms = (slopes[i] * slopes[j] * sums[i][j] for i in range(5) for j in range(5))
-    variance = max(0.0, math.fsum(terms)) * shared * a.games / max(1, a.games - 1)
-    gap, half = value_of(b) - value_of(a), t_for(alpha, a.games) * math.sqrt(variance)
-    return Estimate(gap, gap - half, gap + half)
+def difference(series: Series, measure: Measure, alpha: float) -> Estimate:
+    """B minus A. Rows that are pooled may repeat their deals on one side more than on the other."""
+    pair, shared = _pair(series, measure), _copies(series)
+    if shared[0] != shared[1]:
+        return unpaired(pair.a, pair.b, alpha, shared)
+    return paired(pair.a, pair.b, pair.products, alpha, shared[0])
+
+
+def _pair(series: Series, measure: Measure) -> PairTally:
+    return PairTally(measure.kind, np.sum(series.sums, axis=0))
+
+
+def _copies(series: Series) -> tuple[int, int]:
+    jobs = series.jobs
+    return copies([j.case for j in jobs]), copies([j.against for j in jobs if j.against])
 
 
 class Comparison(Study):
@@ -113,16 +116,12 @@ class Comparison(Study):
     def marks(self) -> list[str]:
         return sorted({job.key[:12] for job in self.jobs(0)})
 
-    def _pair(self, series: Series) -> PairTally:
-        return PairTally(self.measure.kind, np.sum(series.sums, axis=0))
-
     def _difference(self, series: Series) -> Estimate:
         """The chance of an error is shared among the rows, and the looks that may stop one."""
         looks = 1
         if self.options.stop_early:
             looks += max(0, math.ceil(math.log2(self.games / series.first_look)))
-        shared = copies([job.case for job in series.jobs])
-        return difference(self._pair(series), ALPHA / len(self.rows) / looks, shared)
+        return difference(series, self.measure, ALPHA / len(self.rows) / looks)
 
     def _verdict(self, found: Estimate) -> str:
         margin = self.options.margin
@@ -140,9 +139,8 @@ class Comparison(Study):
         return series.games * (2 if self._verdict(found) == "unclear" else 1)
 
     def _row(self, key: tuple[Any, ...], series: Series) -> Row:
-        pair, found = self._pair(series), self._difference(series)
-        shared = copies([job.case for job in series.jobs])
-        a, b = estimate(pair.a, copies=shared), estimate(pair.b, copies=shared)
+        pair, found, shared = _pair(series, self.measure), self._difference(series), _copies(series)
+        a, b = estimate(pair.a, copies=shared[0]), estimate(pair.b, copies=shared[1])
         names = ("a", "a_low", "a_high", "b", "b_low", "b_high", "difference", "ci_low", "ci_high")
         return {
             **dict(zip(("change", *self.by), key, strict=True)),
@@ -158,8 +156,7 @@ class Comparison(Study):
         again = {series.reseeded(fresh_seed(seed)): series.games for series in played}
         extend(runner, again)
         for row, series in zip(rows, again, strict=True):
-            shared = copies([job.case for job in series.jobs])
-            found = map(or_none, difference(self._pair(series), ALPHA, shared))
+            found = map(or_none, difference(series, self.measure, ALPHA))
             row |= zip(("fresh_difference", "fresh_low", "fresh_high"), found, strict=True)
 
     def play(self, runner: Runner, seed: int) -> tuple[list[Row], dict[str, Any]]:

@@ -124,3 +124,20 @@ def test_twelve_orders_made_identical_are_not_called_uneven():
     assert sum(bool(row["above"] or row["below"]) for row in even) <= 6
     assert sum(row["spread_low"] > 0 for row in even) <= 6
     assert "hearts-clubs" in pooled("normal", 0)["below"]
+
+
+@pytest.mark.parametrize("options", [{"strategy": "naive"}, {"strategy": "heuristic"}])
+def test_precision_holds_on_each_side_of_a_small_rate(options):
+    options |= {"mode": "expert", "order": "hearts-spades", "precision": 0.005}
+    for seed in range(5):
+        (row,) = tripot.simulate("river-rats", seed=seed, **options).rows
+        assert row["games"] >= 2000
+        assert row["win_rate"] - 0.005 <= row["ci_low"] < row["ci_high"] <= row["win_rate"] + 0.005
+
+
+def test_lengths_that_first_occur_at_a_later_look_are_out_of_all_games():
+    options = {"table": "lengths", "players": "2,3", "by": "all", "seed": 1}
+    rows = tripot.simulate("ruskof", precision=0.01, **options).rows
+    assert rows[0]["games"] > 400
+    assert rows == tripot.simulate("ruskof", games=rows[0]["games"] // 2, **options).rows
+    assert {row["out_of"] for row in rows} == {sum(row["count"] for row in rows)}

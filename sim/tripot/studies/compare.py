@@ -135,7 +135,7 @@ class Comparison(Study):
     def _wanted(self, series: Series) -> int:
         found = self._difference(series)
         if self.precision:
-            return series.games_for(found.half_width, self.precision)
+            return series.games_within([found], self.precision)
         return series.games * (2 if self._verdict(found) == "unclear" else 1)
 
     def _row(self, key: tuple[Any, ...], series: Series) -> Row:

@@ -8,7 +8,7 @@ from typing import Any
 
 from tripot.game.interface import Case, Cell, Column, Layout, Row, Tally
 from tripot.stats.evenness import evenly
-from tripot.stats.intervals import estimate, value_of
+from tripot.stats.intervals import Estimate, estimate, value_of
 from tripot.stats.measures import Measure, Moments
 from tripot.studies.study import copies, grouped
 
@@ -86,10 +86,9 @@ def pool(
     return rows
 
 
-def widest(rows: Sequence[Row]) -> float:
-    """The largest half-width of the rows' intervals; NaN if one has none yet."""
-    if any(row["ci_low"] is None for row in rows if row.get("out_of") != 0):
-        return math.nan
-    return max(
-        ((r["ci_high"] - r["ci_low"]) / 2 for r in rows if r["ci_low"] is not None), default=0
+def intervals_of(rows: Sequence[Row], value: str) -> list[Estimate]:
+    """NaN where a row has none yet. A share of nothing is left out."""
+    ends = (
+        [row[n] for n in (value, "ci_low", "ci_high")] for row in rows if row.get("out_of") != 0
     )
+    return [Estimate(*(math.nan if end is None else end for end in each)) for each in ends]

@@ -9,9 +9,9 @@ from tripot.game.interface import Case, Cell, Layout, Row
 from tripot.running.jobs import CaseTally, Job
 from tripot.running.runner import Runner
 from tripot.stats.evenness import out_of_line, spread
-from tripot.stats.intervals import ALPHA
+from tripot.stats.intervals import ALPHA, Estimate
 from tripot.studies.options import SimulateOptions
-from tripot.studies.pooling import CellSums, every_length, measure_table, pool, widest
+from tripot.studies.pooling import CellSums, every_length, intervals_of, measure_table, pool
 from tripot.studies.study import Series, Study, extend, grouped, play_until
 from tripot_evaluators.jit.structs import Array
 
@@ -33,6 +33,7 @@ class Simulation(Study):
                 raise InputError("give either a measure or a table, not both")
             labels = [name for name in self.all_cases[0].labels if name not in self.grid]
             self.layout = measure_table(self.layout, labels, self.measure_name, self.measure)
+        self.main = next(column for column in self.layout.columns if column.part == "value")
         allowed = [*self.grid, *self.layout.labels, *self.layout.optional]
         by = self.labels_by(self.default_labels(), allowed)
         self.by = list(dict.fromkeys([*self.grid, *by, *self.layout.kept]))
@@ -73,24 +74,23 @@ class Simulation(Study):
             for cell in cells
         ]
 
-    def _half_width(self, series: Series) -> float:
-        return widest(pool(self.layout, self.cells(series), self.by))
+    def _intervals(self, series: Series) -> list[Estimate]:
+        return intervals_of(pool(self.layout, self.cells(series), self.by), self.main.name)
 
     def play(self, runner: Runner, seed: int) -> tuple[list[Row], dict[str, Any]]:
-        all_series, precision = self._series(seed), self.precision
+        all_series, precision, main = self._series(seed), self.precision, self.main
         if precision:
             play_until(
                 runner,
                 all_series,
                 self.games,
-                lambda s: s.games_for(self._half_width(s), precision),
+                lambda series: series.games_within(self._intervals(series), precision),
             )
-            if not all(self._half_width(series) <= precision for series in all_series):
+            if not all(e.reach <= precision for s in all_series for e in self._intervals(s)):
                 self.notes.append(f"Some rows reached the cap of {self.games:,} games first.")
         else:
             extend(runner, dict.fromkeys(all_series, self.games))
         cells = [cell for series in all_series for cell in self.cells(series)]
-        main = next(column for column in self.layout.columns if column.part == "value")
         is_chance = (
             self.table_name != "tallies" and cells[0][1].moments[main.measure].kind != "mean"
         )

@@ -15,12 +15,15 @@ from tripot.game.interface import Case, Row
 from tripot.game.selection import Selection, cautions
 from tripot.running.jobs import Job
 from tripot.running.runner import Keep, Runner
+from tripot.stats.intervals import Estimate
 from tripot.studies.options import DEFAULT_CAP, DEFAULT_GAMES, StudyOptions
 
 T = TypeVar("T")
 FIRST_LOOK = 400
 """The fewest games in a pooled row before its interval is trusted to stop or steer a run."""
 _FINEST_PRECISION = 1e-6
+_EVENTS_TO_STOP = 10
+"""A row plays until a rate as small as the precision would have been seen this many times."""
 _MOST_GROWTH, _LEAST_GROWTH = 8, 1.02
 
 
@@ -34,6 +37,11 @@ def grouped(items: Iterable[T], key: Callable[[T], Any]) -> dict[Any, list[T]]:
 def copies(cases: Sequence[Case]) -> int:
     """The most cases that play the same deals."""
     return max(map(len, grouped(cases, lambda case: case.deals).values()))
+
+
+def widest(widths: Iterable[float]) -> float:
+    """NaN if one is not known yet."""
+    return max(widths, key=lambda width: (math.isnan(width), width), default=0)
 
 
 def fresh_seed(seed: int) -> int:
@@ -64,6 +72,18 @@ class Series:
             return self.games
         growth = _MOST_GROWTH if math.isnan(half_width) else (half_width / precision) ** 2
         return math.ceil(self.games * min(_MOST_GROWTH, max(_LEAST_GROWTH, growth)))
+
+    def games_within(self, found: Sequence[Estimate], precision: float) -> int:
+        """How many games should bring each side of each interval within the precision.
+
+        The whole width leads for as long as it can: stored games are found by those looks.
+        """
+        width = widest(each.half_width for each in found)
+        if not width <= precision:
+            return self.games_for(width, precision)
+        deals = len(self.jobs) / copies([job.case for job in self.jobs])
+        fewest = math.ceil(_EVENTS_TO_STOP / precision / deals)
+        return max(fewest, self.games_for(widest(each.reach for each in found), precision))
 
 
 def extend(runner: Runner, goals: Mapping[Series, int]) -> None:
@@ -106,8 +126,7 @@ class Study(ABC):
         self.precision: float | None = getattr(options, "precision", None)
         if self.precision is not None and self.precision < _FINEST_PRECISION:
             raise InputError(f"precision must be at least {_FINEST_PRECISION:f}")
-        if self.precision and self.precision >= 0.5 and self.measure.kind != "mean":
-            raise InputError(f"precision {self.precision:g} is ambiguous; write 0.5% or 0.005")
+        self.check_widths("precision")
         self.games = options.games or (DEFAULT_CAP if self.precision else DEFAULT_GAMES)
         self.notes: list[str] = []
 
@@ -125,6 +144,13 @@ class Study(ABC):
     def marks(self) -> list[str]:
         """What the results are of. A later run may replace them if it has all the same marks."""
         return sorted({case.key[:12] for case in self.cases()})
+
+    def check_widths(self, *names: str) -> None:
+        """Half the range of a rate is no width that anyone means: it is points, typed bare."""
+        for name in names if self.measure.kind != "mean" else ():
+            if (width := getattr(self.options, name, None) or 0) >= 0.5:
+                mend = f"{width:g}% or {width / 100:g}" if width < 50 else "2% or 0.02 for 2 points"
+                raise InputError(f"{name} {width:g} is ambiguous; write {mend}")
 
     def check_seat(self, cases: Iterable[Case]) -> None:
         if (fewest := min(len(case.bots) for case in cases)) < self.options.seat:

@@ -1,6 +1,7 @@
 import pytest
 
 import tripot
+from tripot.studies.like_players import MOST_GAMES
 
 
 @pytest.mark.parametrize(
@@ -67,3 +68,53 @@ def test_an_effect_that_stopped_its_run_is_measured_again():
     assert row["games"] < 1000
     assert row["fresh_low"] < row["fresh_difference"] < 0
     assert row["fresh_difference"] != row["difference"]
+
+
+def test_sides_that_are_the_same_are_warned_of():
+    def warnings(**options):
+        return tripot.compare("river-rats", games=2, seed=1, **options).meta["warnings"]
+
+    assert warnings(vs="market_size=3,4") == [
+        "A and B are the same: market_size=3 changes nothing there"
+    ]
+    (warning,) = warnings(vs="expert.jokers=1", mode="normal,expert")
+    assert warning.startswith("A and B are the same for mode=normal ")
+    assert warnings(vs="market_size=4") == []
+
+
+def test_two_spellings_of_one_setting_both_count():
+    rows = tripot.compare("river-rats", vs=["market_size=2", "Market-Size=4"], games=2, seed=1).rows
+    assert [row["change"] for row in rows] == ["market_size=2", "market_size=4"]
+
+
+def test_like_players_are_said_to_pay_alike_and_what_does_move_is_shown():
+    options = {"games": 3000, "seed": 1}
+    result = tripot.compare("ruskof", vs="max_throws=1", **options)
+    (length,), (skill,) = (sheet["rows"] for sheet in result.meta["sheets"])
+    (rounds,) = tripot.compare("ruskof", vs="max_throws=1", measure="mean_rounds", **options).rows
+    outsider = tripot.simulate("ruskof", seats="once,greedy", **options).rows[0]
+    assert (length["difference"], length["ci_low"]) == (rounds["difference"], rounds["ci_low"])
+    assert (skill["a"], skill["verdict"]) == (outsider["loss_rate"], "B is lower")
+    assert skill["b_low"] < 0.5 < skill["b_high"]
+    assert result.meta["played"] == 3000
+    assert "pay alike under any rules" in str(result)
+    assert "What skill is worth" in str(result)
+
+
+def test_the_side_games_are_bounded_and_the_outsider_is_never_one_of_the_players():
+    result = tripot.compare("ruskof", vs="pot=5", strategy="once", games=MOST_GAMES + 1, seed=1)
+    (skill,) = result.meta["sheets"][1]["rows"]
+    assert (skill["outsider"], skill["games"]) == ("greedy", MOST_GAMES)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"vs": "players=3"},
+        {"vs": "strategy=once"},
+        {"vs": "pot=5", "seats": "once,greedy"},
+        {"vs": "pot=5", "measure": "comebacks"},
+    ],
+)
+def test_unlike_players_are_not_said_to_pay_alike(options):
+    assert "alike" not in str(tripot.compare("ruskof", games=10, seed=1, **options))

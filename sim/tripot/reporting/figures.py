@@ -129,14 +129,17 @@ def _differences(rows: list[Row], meta: Row) -> Drawn:
     others, percent = meta["labels"][1:], bool(meta["percent"])
     factor = 100 if percent else 1
     subject = "What switching each rule off does" if meta["options"].get("ablate") else "B minus A"
+    value, stem = "difference", "ci"
+    if "fresh_difference" in rows[0]:
+        value, stem = "fresh_difference", "fresh"
     lines = varying(rows, others) if len(split(rows, others)) <= 4 else []
     apart = [name for name in others if name not in lines]
     for group in split(rows, apart).values():
         sets = {
             describe(line[0], lines): [
-                (label, value * factor, low * factor, high * factor)
-                for label, value, low, high in _points(
-                    line[:_MAX_DOTS], lambda row: row["change"], "difference"
+                (label, gap * factor, low * factor, high * factor)
+                for label, gap, low, high in _points(
+                    line[:_MAX_DOTS], lambda row: row["change"], value, stem
                 )
             ]
             for line in split(group, lines).values()
@@ -173,6 +176,8 @@ def _drawn(rows: list[Row], meta: Row) -> Drawn:
     kind, table = meta["kind"], meta.get("table")
     if kind == "compare":
         yield from _differences(rows, meta)
+        for sheet in meta.get("sheets", ()):
+            yield from _differences(sheet["rows"], meta | sheet | {"measure": sheet["subject"]})
     elif kind == "balance":
         yield from _candidates(rows, meta)
     elif kind == "solve":

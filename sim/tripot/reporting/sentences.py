@@ -124,24 +124,45 @@ def _lengths(rows: list[Row], meta: Row) -> Iterator[str]:
         )
 
 
-def _differences(rows: list[Row], meta: Row) -> Iterator[str]:
+def _is_clear(row: Row) -> bool:
+    return bool(row["verdict"].startswith("B is"))
+
+
+def _effect(row: Row, meta: Row, what: str) -> str:
+    """A difference that stopped its own run looks too big, so the fresh one is quoted."""
+    fresh = row.get("fresh_low") is not None
+    size = figure(row, "fresh_difference" if fresh else "difference", meta)
+    size += " points" * bool(meta["percent"]) + " on fresh games" * fresh
+    change = "switching off " * bool(meta["options"].get("ablate")) + row["change"]
+    if not _is_clear(row):
+        return f"{change} shows no clear change in {what}: {size}"
+    if fresh and not (row["fresh_low"] > 0 if row["difference"] > 0 else row["fresh_high"] < 0):
+        return f"{change} seemed to move the {what}, but that is not confirmed: {size}"
+    return f"{change} moves the {what} by {size}"
+
+
+def _effects(rows: list[Row], meta: Row, what: str) -> Iterator[str]:
     """Their intervals hold all at once already."""
-    others, what = meta["labels"][1:], meta["measure"].replace("_", " ")
-    unit = " points" if meta["percent"] else ""
-    off = "switching off " if meta["options"].get("ablate") else ""
+    others = meta["labels"][1:]
     for group in split(rows, others).values():
-        clear = [row for row in group if row["verdict"].startswith("B is")]
-        clear.sort(key=lambda row: -abs(row["difference"]))
-        parts = [
-            f"{off}{row['change']} moves the {what} by {_value(row, meta)}{unit}"
-            for row in clear[:_NAMED]
-        ]
-        if len(group) == 1 and not clear:
-            (row,) = group
-            parts = [f"{row['change']} shows no clear change in {what}: {_value(row, meta)}{unit}"]
-        elif len(group) > len(parts):
-            parts.append(f"{len(clear)} of the {len(group)} changes have a clear effect")
+        clear = sorted(filter(_is_clear, group), key=lambda row: -abs(row["difference"]))
+        parts = [_effect(row, meta, what) for row in (clear[:_NAMED] if group[1:] else group)]
+        if len(group) > len(parts):
+            parts.append(
+                f"{len(clear)} of the {len(group)} changes have a clear effect on the {what}"
+            )
         yield _about(group[0], others, "; ".join(parts))
+
+
+def _differences(rows: list[Row], meta: Row) -> Iterator[str]:
+    sheets, labels = meta.get("sheets", []), meta["labels"]
+    alike = split(sheets[0]["rows"], labels) if sheets else {}
+    unlike = [row for row in rows if tuple(row[name] for name in labels) not in alike]
+    yield from _effects(unlike, meta, meta["measure"].replace("_", " "))
+    if sheets:
+        yield f"{meta['symmetry']}."
+    for sheet in sheets:
+        yield from _effects(sheet["rows"], meta | sheet, sheet["subject"])
 
 
 def _candidates(rows: list[Row], meta: Row) -> Iterator[str]:

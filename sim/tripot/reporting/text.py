@@ -143,7 +143,8 @@ def sheets_of(findings: Findings) -> list[Sheet]:
             _flat(before, meta, "As the rules stand"),
             _flat(rows, meta, "Candidates, on fresh seeds"),
         ]
-    return [_flat(rows, meta)]
+    more = [_flat(side["rows"], meta | side, side["title"]) for side in meta.get("sheets", ())]
+    return [_flat(rows, meta), *more]
 
 
 def changed_rules(meta: Row) -> str:

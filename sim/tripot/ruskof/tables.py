@@ -9,7 +9,7 @@ from tripot.game.driver import count_names
 from tripot.game.interface import Case, Cell, Column, Layout, Tally
 from tripot.game.tables import lengths_table, tallies_table
 from tripot.ruskof.engine.state import FAMILIES, Counts
-from tripot.stats.measures import Measure, Moments
+from tripot.stats.measures import Measure, Moments, Symmetry
 from tripot_evaluators.jit import kernel
 from tripot_evaluators.jit.structs import Array, dtype_of
 
@@ -19,8 +19,10 @@ LONGEST = 1000
 """In the table of lengths, this stands for so many rounds or more."""
 _GAMES, _LOSSES, _ROUNDS, _SQUARED_ROUNDS = _SUMS = range(4)
 
+_FAIR = Symmetry("Like players pay alike under any rules", "mean_rounds", ("once", "greedy", "random"))
+
 MEASURES = {
-    "loss_rate": Measure("Sessions that {seat} pays for", "rate", "lost.{seat}"),
+    "loss_rate": Measure("Sessions that {seat} pays for", "rate", "lost.{seat}", symmetry=_FAIR),
     "mean_rounds": Measure("Rounds a session", "mean", "rounds"),
     "charge_rounds": Measure("Rounds of the charge a session", "mean", "charge_rounds"),
     "ended_in_charge": Measure("Sessions that end in the charge", "rate", "ended_in_charge"),

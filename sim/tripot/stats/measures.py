@@ -9,6 +9,17 @@ rounds. `mean`: a count a game."""
 
 
 @dataclass(frozen=True)
+class Symmetry:
+    """Says of a seat's rate that no rule moves it among like players, and what to show then."""
+
+    claim: str
+    length: str
+    """The measure of a game's length."""
+    outsiders: tuple[str, ...]
+    """Strategies. Skill is weighed by seating the first of these that the players are not."""
+
+
+@dataclass(frozen=True)
 class Measure:
     """One of a game's counts over another. `{seat}` in a name stands for a chosen seat."""
 
@@ -16,6 +27,7 @@ class Measure:
     kind: Kind
     numerator: str
     denominator: str = "games"
+    symmetry: Symmetry | None = None
 
     def at(self, seat: int) -> "Measure":
         return replace(self, numerator=self.numerator.format(seat=seat - 1))

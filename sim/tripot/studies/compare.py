@@ -5,49 +5,23 @@ import math
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 from tripot.config.errors import InputError
 from tripot.config.files import located
-from tripot.config.values import changes_text, counted, shown
-from tripot.game.interface import Row
+from tripot.config.values import changes_text, shown
+from tripot.game.interface import Case, Row
 from tripot.game.selection import check_size
-from tripot.running.jobs import Job, PairTally
+from tripot.running.jobs import Job
 from tripot.running.runner import Runner
-from tripot.stats.differences import paired, unpaired
-from tripot.stats.intervals import ALPHA, Estimate, estimate
-from tripot.stats.measures import Measure
+from tripot.stats.intervals import ALPHA
 from tripot.studies.axes import varied_name
+from tripot.studies.like_players import are_alike, side_sheets
 from tripot.studies.options import CompareOptions
+from tripot.studies.pairs import FIGURES, Contrast, Pair
 from tripot.studies.pooling import or_none
-from tripot.studies.study import (
-    Series,
-    Study,
-    copies,
-    extend,
-    fresh_seed,
-    grouped,
-    play_until,
-)
+from tripot.studies.study import Study, extend, fresh_seed, grouped, play_until
 
 _EARLY_CAP = 200_000
-
-
-def difference(series: Series, measure: Measure, alpha: float) -> Estimate:
-    """B minus A. Rows that are pooled may repeat their deals on one side more than on the other."""
-    pair, shared = _pair(series, measure), _copies(series)
-    if shared[0] != shared[1]:
-        return unpaired(pair.a, pair.b, alpha, shared)
-    return paired(pair.a, pair.b, pair.products, alpha, shared[0])
-
-
-def _pair(series: Series, measure: Measure) -> PairTally:
-    return PairTally(measure.kind, np.sum(series.sums, axis=0))
-
-
-def _copies(series: Series) -> tuple[int, int]:
-    jobs = series.jobs
-    return copies([j.case for j in jobs]), copies([j.against for j in jobs if j.against])
+_FRESH = ("fresh_difference", "fresh_low", "fresh_high")
 
 
 class Comparison(Study):
@@ -60,32 +34,36 @@ class Comparison(Study):
             raise InputError("say what to compare: either --vs NAME=VALUE or --ablate")
         if options.margin < 0 or (options.stop_early and self.precision):
             raise InputError("margin cannot be negative, and stop_early cannot go with precision")
+        self.check_widths("margin")
         if options.stop_early:
             self.games = options.games or _EARLY_CAP
         base = self.selection.cases()
         self.check_seat(base)
         labels = list(base[0].labels)
         self.by = self.labels_by([n for n in labels if n not in self.main_table.down], labels)
-        self.rows = grouped(
-            self._pairs(), lambda p: (p[0], *(p[1].case.labels[n] for n in self.by))
-        )
+        self.rows: dict[tuple[Any, ...], list[Pair]] = {}
+        for change, a, b in self._pairs():
+            self.rows.setdefault((change, *(a.labels[n] for n in self.by)), []).append((a, b))
         if not self.rows:
             raise InputError("every part of these rules is switched off already")
         self.check_seat(self.cases())
+        self._warn_of_equal_sides()
 
     def _changes(self) -> list[tuple[str, dict[str, Any]]]:
         if self.options.ablate:
             parts = self.game.ablations(self.selection.cases()[0].rules)
             return [(name, dict(changes)) for name, changes in parts.items()]
-        axes = {varied_name(self.selection, name): v for name, v in self.options.vs.items()}
-        for name, values in axes.items():
+        axes: dict[str, list[str]] = {}
+        for given, values in self.options.vs.items():
+            name = varied_name(self.selection, given)
             whole_list = name == "seats" or isinstance(self.game.rulebook.defaults.get(name), list)
-            axes[name] = [shown(values)] if whole_list else list(dict.fromkeys(map(shown, values)))
+            more = [shown(values)] if whole_list else map(shown, values)
+            axes[name] = list(dict.fromkeys([*axes.get(name, ()), *more]))
         check_size(math.prod(map(len, axes.values())) * len(self.selection.cases()))
         points = [dict(zip(axes, v, strict=True)) for v in itertools.product(*axes.values())]
         return [(changes_text(point), point) for point in points]
 
-    def _pairs(self) -> list[tuple[str, Job]]:
+    def _pairs(self) -> list[tuple[str, Case, Case]]:
         """Each mode goes by itself, so that a change of mode still meets every case of A."""
         modes = dict.fromkeys(case.labels.get("mode") for case in self.selection.cases())
         pairs = []
@@ -96,15 +74,20 @@ class Comparison(Study):
                     others = side.changed(changes, self.seat).cases()
                 for a, b in zip(side.cases(), others, strict=True):
                     if not (self.options.ablate and a.rules == b.rules):
-                        pairs.append((name, Job(a, 0, range(0), b, self.measure)))
+                        pairs.append((name, a, b))
                 check_size(len(pairs))
         return pairs
 
-    def _series(self, seed: int) -> list[Series]:
-        return [
-            Series([job for _, job in pairs], lambda _, tally: tally).reseeded(seed)
-            for pairs in self.rows.values()
-        ]
+    def _warn_of_equal_sides(self) -> None:
+        for change, keys in grouped(self.rows, lambda key: key[0]).items():
+            equal = [key for key in keys if all(a.key == b.key for a, b in self.rows[key])]
+            places = (changes_text(dict(zip(self.by, key[1:], strict=True))) for key in equal)
+            where = f" for {'; '.join(places)}" if len(equal) < len(keys) else ""
+            if equal:
+                self.warnings.append(f"A and B are the same{where}: {change} changes nothing there")
+
+    def _series(self, seed: int) -> list[Contrast]:
+        return [Contrast(pairs, self.measure, seed) for pairs in self.rows.values()]
 
     def jobs(self, seed: int) -> list[Job]:
         return [
@@ -116,58 +99,56 @@ class Comparison(Study):
     def marks(self) -> list[str]:
         return sorted({job.key[:12] for job in self.jobs(0)})
 
-    def _difference(self, series: Series) -> Estimate:
+    def _alpha(self, series: Contrast) -> float:
         """The chance of an error is shared among the rows, and the looks that may stop one."""
         looks = 1
         if self.options.stop_early:
             looks += max(0, math.ceil(math.log2(self.games / series.first_look)))
-        return difference(series, self.measure, ALPHA / len(self.rows) / looks)
+        return ALPHA / len(self.rows) / looks
 
-    def _verdict(self, found: Estimate) -> str:
-        margin = self.options.margin
-        size = f"{margin:g}" if self.measure.kind == "mean" else counted(100 * margin, "point")
-        small = -margin < found.low and found.high < margin
-        if found.low > 0 or found.high < 0:
-            direction = "higher" if found.low > 0 else "lower"
-            return f"B is {direction}" + (f", by less than {size}" if small else "")
-        return f"no difference bigger than {size}" if small else "unclear"
-
-    def _wanted(self, series: Series) -> int:
-        found = self._difference(series)
+    def _wanted(self, series: Contrast) -> int:
+        alpha = self._alpha(series)
         if self.precision:
-            return series.games_within([found], self.precision)
-        return series.games * (2 if self._verdict(found) == "unclear" else 1)
-
-    def _row(self, key: tuple[Any, ...], series: Series) -> Row:
-        pair, found, shared = _pair(series, self.measure), self._difference(series), _copies(series)
-        a, b = estimate(pair.a, copies=shared[0]), estimate(pair.b, copies=shared[1])
-        names = ("a", "a_low", "a_high", "b", "b_low", "b_high", "difference", "ci_low", "ci_high")
-        return {
-            **dict(zip(("change", *self.by), key, strict=True)),
-            "games": pair.games,
-            **dict(zip(names, map(or_none, (*a, *b, *found)), strict=True)),
-            "verdict": self._verdict(found),
-        }
+            return series.games_within([series.difference(alpha)], self.precision)
+        return series.games * (2 if series.verdict(alpha, self.options.margin) == "unclear" else 1)
 
     def _measure_again(
-        self, runner: Runner, seed: int, played: list[Series], rows: list[Row]
+        self, runner: Runner, seed: int, played: list[Contrast], rows: list[Row]
     ) -> None:
         """A difference that stopped its own run looks bigger than it is."""
-        again = {series.reseeded(fresh_seed(seed)): series.games for series in played}
-        extend(runner, again)
+        again = self._series(fresh_seed(seed))
+        extend(runner, {new: old.games for new, old in zip(again, played, strict=True)})
         for row, series in zip(rows, again, strict=True):
-            found = map(or_none, difference(series, self.measure, ALPHA))
-            row |= zip(("fresh_difference", "fresh_low", "fresh_high"), found, strict=True)
+            row |= zip(_FRESH, map(or_none, series.difference(ALPHA)), strict=True)
+
+    def _look_aside(self, runner: Runner, rows: list[tuple[Row, Contrast]]) -> dict[str, Any]:
+        """Where the measure cannot move, say so, and measure what can."""
+        symmetry, options = self.measure.symmetry, self.options
+        if not (symmetry and (alike := [row for row in rows if are_alike(row[1])])):
+            return {}
+        where = "" if len(alike) == len(rows) else " in the rows that the other tables repeat"
+        self.notes.append(
+            f"{symmetry.claim}, so any difference in {self.measure_name}{where} is luck. "
+            'The other tables ("sheets" in the JSON) show what the change can move.'
+        )
+        played = runner.played
+        sheets = side_sheets(
+            runner, alike, symmetry, self.measure_name, options.seat, options.margin
+        )
+        self.played_aside = runner.played - played
+        return {"symmetry": symmetry.claim, "sheets": sheets}
 
     def play(self, runner: Runner, seed: int) -> tuple[list[Row], dict[str, Any]]:
-        all_series = self._series(seed)
+        all_series, names = self._series(seed), ["change", *self.by]
         if self.precision or self.options.stop_early:
             play_until(runner, all_series, self.games, self._wanted)
             if any(self._wanted(series) > series.games for series in all_series):
                 self.notes.append(f"Some rows reached the cap of {self.games:,} games first.")
         else:
             extend(runner, dict.fromkeys(all_series, self.games))
-        rows = [self._row(*pair) for pair in zip(self.rows, all_series, strict=True)]
+        labels = [dict(zip(names, key, strict=True)) for key in self.rows]
+        labelled = list(zip(labels, all_series, strict=True))
+        rows = [row | s.figures(self._alpha(s), self.options.margin) for row, s in labelled]
         if self.options.stop_early:
             self._measure_again(runner, seed, all_series, rows)
         if self.options.ablate:
@@ -176,9 +157,10 @@ class Comparison(Study):
             rows = [r for g in groups for r in sorted(g, key=lambda r: -abs(r["difference"] or 0))]
         if len(rows) > 1:
             self.notes.append(f"The {len(rows)} differences' intervals hold all at once, at 95%.")
-        numbers = [name for name, value in rows[0].items() if isinstance(value, float)]
+        numbers = [name for name in (*FIGURES, *_FRESH) if name in rows[0]]
         return rows, {
-            "labels": ["change", *self.by],
+            "labels": names,
             "value": "difference",
             "percent": [] if self.measure.kind == "mean" else numbers,
+            **self._look_aside(runner, labelled),
         }

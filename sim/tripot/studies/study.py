@@ -19,6 +19,7 @@ from tripot.stats.intervals import Estimate
 from tripot.studies.options import DEFAULT_CAP, DEFAULT_GAMES, StudyOptions
 
 T = TypeVar("T")
+S = TypeVar("S", bound="Series")
 FIRST_LOOK = 400
 """The fewest games in a pooled row before its interval is trusted to stop or steer a run."""
 _FINEST_PRECISION = 1e-6
@@ -86,7 +87,7 @@ class Series:
         return max(fewest, self.games_for(widest(each.reach for each in found), precision))
 
 
-def extend(runner: Runner, goals: Mapping[Series, int]) -> None:
+def extend(runner: Runner, goals: Mapping[S, int]) -> None:
     """Play each series on to its number of games."""
     growing = [series for series, games in goals.items() if games > series.games]
     for keep, alike in grouped(growing, lambda series: series.keep).items():
@@ -99,7 +100,7 @@ def extend(runner: Runner, goals: Mapping[Series, int]) -> None:
 
 
 def play_until(
-    runner: Runner, all_series: Sequence[Series], cap: int, wanted: Callable[[Series], int]
+    runner: Runner, all_series: Sequence[S], cap: int, wanted: Callable[[S], int]
 ) -> None:
     """Look at each series, and play on to the games it then wants. Workers play no part in it."""
     goals = {series: min(cap, series.first_look) for series in all_series}
@@ -129,6 +130,9 @@ class Study(ABC):
         self.check_widths("precision")
         self.games = options.games or (DEFAULT_CAP if self.precision else DEFAULT_GAMES)
         self.notes: list[str] = []
+        self.warnings: list[str] = []
+        self.played_aside = 0
+        """Games that gave none of the rows, and are not counted as `played`."""
 
     @abstractmethod
     def jobs(self, seed: int) -> list[Job]:
@@ -186,7 +190,7 @@ class Study(ABC):
 
     def run(self, runner: Runner, seed: int) -> Findings:
         cases = self.cases()
-        warnings = cautions(cases)
+        warnings = [*self.warnings, *cautions(cases)]
         for warning in warnings:
             log.warning(f"Warning: {warning}.")
         seconds, played = runner.seconds, runner.played
@@ -201,7 +205,7 @@ class Study(ABC):
             engine=self.game.version,
             seed=seed,
             seconds=runner.seconds - seconds,
-            played=runner.played - played,
+            played=runner.played - played - self.played_aside,
             measure=self.measure_name,
             meaning=self.meaning(),
             **meta,

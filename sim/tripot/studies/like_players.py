@@ -1,0 +1,62 @@
+"""What a change of rules does move, where like players leave a seat's rate as it is."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from tripot.bots.strategy import Bot
+from tripot.game.interface import Case, Row
+from tripot.game.registry import find_game
+from tripot.running.runner import Runner
+from tripot.stats.intervals import ALPHA
+from tripot.stats.measures import Symmetry
+from tripot.studies.pairs import FIGURES, Contrast
+from tripot.studies.study import extend
+
+MOST_GAMES = 20_000
+"""For each row of each sheet, and never more than the comparison's own row had."""
+
+
+def are_alike(contrast: Contrast) -> bool:
+    """Whether both sides are the same number of like players, and differ in something else."""
+    return any(a.key != b.key for a, b in contrast.pairs) and all(
+        len(a.bots) == len(b.bots) and len(set(a.bots)) == len(set(b.bots)) == 1
+        for a, b in contrast.pairs
+    )
+
+
+def _outsider(contrast: Contrast, symmetry: Symmetry) -> str:
+    seated = {case.bots[0].name for pair in contrast.pairs for case in pair}
+    return min(symmetry.outsiders, key=seated.__contains__)
+
+
+def _joined(case: Case, strategy: str, seat: int) -> Case:
+    outsider = Bot.parse(case.game, strategy)
+    return replace(case, bots=(*case.bots[: seat - 1], outsider, *case.bots[seat:]))
+
+
+def side_sheets(
+    runner: Runner,
+    rows: Sequence[tuple[Row, Contrast]],
+    symmetry: Symmetry,
+    name: str,
+    seat: int,
+    margin: float,
+) -> list[Row]:
+    """Length, and what skill is worth, for each row's labels. `name` is that of the seat's rate."""
+    first = rows[0][1].jobs[0]
+    length, seed = find_game(first.case.game).measures[symmetry.length], first.seed
+    alpha, lengths, skills = ALPHA / len(rows), [], []
+    for labels, row in rows:
+        outsider, games = _outsider(row, symmetry), min(row.games, MOST_GAMES // len(row.jobs) or 1)
+        joined = [(_joined(a, outsider, seat), _joined(b, outsider, seat)) for a, b in row.pairs]
+        lasting, skill = Contrast(row.pairs, length, seed), Contrast(joined, row.measure, seed)
+        extend(runner, {lasting: games, skill: games})
+        lengths.append(labels | lasting.figures(alpha, 0))
+        skills.append(labels | {"outsider": outsider} | skill.figures(alpha, margin))
+    rate = name.replace("_", " ")
+    return [
+        {"title": f"Length: {length.meaning.lower()}", "subject": symmetry.length.replace("_", " ")}
+        | {"percent": [], "rows": lengths},
+        {"title": f"What skill is worth: the {rate} of one outsider among them"}
+        | {"subject": f"outsider's {rate}", "percent": list(FIGURES), "rows": skills},
+    ]

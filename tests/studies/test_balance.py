@@ -1,6 +1,10 @@
+import re
+from importlib.metadata import version
+
 import pytest
 
 import tripot
+from tripot.running.progress import Progress
 
 MODES = ["intro", "normal", "advanced", "expert"]
 
@@ -111,3 +115,84 @@ def test_the_result_is_the_same_for_any_workers():
         tripot.balance("ruskof", workers=1, **options).rows
         == tripot.balance("ruskof", workers=3, **options).rows
     )
+
+
+def test_noise_does_not_pass(cli):
+    """Every pot gives exactly 50%."""
+    status, out, _ = cli("balance ruskof --target 54% --games 400 --vary pot=5..30 --seed 6")
+    assert status == 1
+    assert "too few games to tell" in out
+    assert 30_000 < int(re.search(r"--games\s(\d+)\swould\sdo", out)[1]) < 50_000
+
+
+def test_a_rate_just_outside_the_tolerance_seldom_passes_and_the_listed_figure_is_unbiased():
+    options = {"target": 0.551, "tolerance": 0.05, "games": 400, "vary": "pot=5..12", "workers": 1}
+    results = [tripot.balance("ruskof", seed=seed, top=1, **options) for seed in range(40)]
+    assert sum(result.meta["passed"] for result in results) <= 3
+    assert sum(result.rows[0]["loss_rate"] for result in results) / 40 < 0.506
+
+
+def test_the_listed_figures_are_those_of_a_third_seed_and_only_the_first_is_played_on():
+    options = {"target": 0.53, "tolerance": 0.052, "games": 400, "vary": "pot=5..7", "seed": 1}
+    result = tripot.balance("ruskof", **options)
+    seed = result.meta["report_seed"]
+    assert seed not in (1, result.meta["fresh_seed"])
+    assert [row["games"] for row in result.rows] == [3600, 400, 400, 400]
+    for row in result.rows:
+        same = tripot.simulate("ruskof", set={"pot": row["pot"]}, games=row["games"], seed=seed)
+        inside = 0.478 <= row["ci_low"] and row["ci_high"] <= 0.582
+        assert row["loss_rate"] == same.rows[0]["loss_rate"]
+        assert row["within_tolerance"] == inside == (row["verdict"] == "within the tolerance")
+    assert result.meta["optuna"] == version("optuna")
+
+
+def test_orders_are_not_called_even_on_too_few_games():
+    options = {"even": "orders", "target": 0.7, "tolerance": 0.4, "vary": "jokers=2", "games": 20}
+    result = tripot.balance("river-rats", mode="intro", seed=1, **options)
+    assert (result.meta["passed"], result.rows[0]["verdict"]) == (False, "too few games to tell")
+
+
+def test_a_measure_that_never_occurred_is_not_confirmed(cli):
+    status, out, _ = cli(
+        "balance river-rats --strategy naive --measure second_rat_round_win_rate --target 0.5 "
+        "--vary hidden_cards=2,3 --games 2 --confirm random --seed 1"
+    )
+    assert status == 1
+    assert "Too few games to tell" in out
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("balance ruskof --target 35% --tolerance 2", "tolerance 2 is ambiguous; write 2% or 0.02"),
+        ("balance river-rats --even orders --spread 0.5", "spread 0.5 is ambiguous"),
+        ("compare ruskof --vs pot=5 --margin 1", "margin 1 is ambiguous; write 1% or 0.01"),
+        ("balance ruskof --target 0,35", "has a comma, which separates values; write 0.35"),
+        ("balance river-rats --mode normal,expert --target 0,1", "write 0.1"),
+        ("balance river-rats --target normal=0.6,expert=0,35", "write 0.35"),
+        ("balance ruskof --measure mean_rounds --target 7,5", "write 7.5"),
+        ("balance river-rats --target normal=0.6,Normal=0.3", '"normal" is given twice'),
+    ],
+)
+def test_an_ambiguous_aim_is_refused(cli, line, cause):
+    status, _, err = cli(line)
+    assert status == 2
+    assert cause in err
+
+
+def test_no_setting_to_vary_is_dropped_unsaid():
+    vary = ["hidden_cards=1", "normal.hidden_cards=3", "expert.jokers=0"]
+    result = tripot.balance("river-rats", target=0.5, tolerance="2%", vary=vary, games=2, seed=1)
+    assert {row["hidden_cards"] for row in result.rows} == {1, 2, 3}
+    assert result.meta["warnings"] == ["expert.jokers is not varied, since expert is not aimed at"]
+
+
+def test_progress_runs_once_through_the_modes_and_guesses_no_time_at_first(monkeypatch):
+    shown = []
+    monkeypatch.setattr(Progress, "show", lambda _, *stage: shown.append(stage))
+    tripot.balance("river-rats", target="normal=0.6,expert=0.1", vary="jokers=0..2", games=9, seed=1)
+    texts, shares, seconds = zip(*shown, strict=True)
+    assert list(dict.fromkeys(text.split(":")[0] for text in texts)) == ["normal", "expert"]
+    assert list(shares) == sorted(shares)
+    assert seconds[texts.index("normal: 0 of 3 candidates")] is None
+    assert seconds[-1] > 0

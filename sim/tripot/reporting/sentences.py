@@ -7,9 +7,15 @@ from collections.abc import Iterator, Sequence
 from tripot.game.findings import Findings
 from tripot.reporting.text import Row, changed_rules, describe, figure, split, varying
 from tripot.stats.intervals import ALPHA, z_for
+from tripot.studies.balance.goals import OPEN
 
 MAX_SENTENCES = 5
 _NAMED = 3
+_AGREEMENTS = {
+    "yes": "moves the same way",
+    "no": "does not confirm it, and moves the other way",
+    "unclear": "does not confirm it: its own figure shows no clear change",
+}
 _HEADLINE_TALLIES = {
     "mean_rounds": "a game lasts {} rounds",
     "close_endings": "{} of endings are close",
@@ -175,14 +181,16 @@ def _candidates(rows: list[Row], meta: Row) -> Iterator[str]:
             else name.replace("_", " ")
         )
         change = "changing nothing" if best["changes"] == "none" else best["changes"]
-        if not best["within_tolerance"]:
+        if best.get("verdict") == OPEN:
+            change = f"{OPEN} whether the tolerance is met; {change}"
+        elif not best["within_tolerance"]:
             change = f"no candidate is within the tolerance; the nearest, {change},"
         text = f"{change} gives a {what} of {figure(best, name, meta)}"
         text += f", against {figure(before, name, meta)} now"
         if name != "spread":
             text += f" and a target of {figure(best, 'target', meta)}"
-        if way := {"yes": "same", "no": "other"}.get(best.get("confirmed", "")):
-            text += f"; {meta['options']['confirm']} moves the {way} way"
+        if agreement := _AGREEMENTS.get(best.get("confirmed", "")):
+            text += f"; {meta['options']['confirm']} {agreement}"
         yield f"In {before['mode']}: {text}." if before["mode"] else f"Best found: {text}."
 
 

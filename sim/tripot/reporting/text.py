@@ -67,6 +67,7 @@ def _flat(rows: list[Row], meta: Row, title: str = "") -> Sheet:
     names = columns_of(rows)
     hidden = {end for name in names for end in _bounds(rows[0], name, meta) or ()}
     hidden |= set(meta.get("varied", ())) if meta["kind"] == "balance" else set()
+    hidden |= {"within_tolerance"} if "verdict" in names else set()
     hidden |= (
         {name for name in names if name.startswith("first_rat_")} if "wins" in names else set()
     )

@@ -190,7 +190,7 @@ class Study(ABC):
 
     def run(self, runner: Runner, seed: int) -> Findings:
         cases = self.cases()
-        warnings = [*self.warnings, *cautions(cases)]
+        warnings = list(dict.fromkeys([*self.warnings, *cautions(cases)]))
         for warning in warnings:
             log.warning(f"Warning: {warning}.")
         seconds, played = runner.seconds, runner.played

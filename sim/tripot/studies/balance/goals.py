@@ -7,12 +7,13 @@ from operator import add
 from typing import Any
 
 from tripot.stats.evenness import spread
-from tripot.stats.intervals import Estimate, estimate
+from tripot.stats.intervals import ALPHA, Estimate, estimate
 from tripot.stats.measures import Measure, Moments
-from tripot.studies.study import Series, copies, grouped
+from tripot.studies.study import Series, copies, grouped, widest
 
 _DOUBT = 0.02
 """A candidate is dropped or accepted once an interval with this chance of error says so."""
+WITHIN, OUTSIDE, OPEN = "within the tolerance", "outside the tolerance", "too few games to tell"
 _UNKNOWN = Estimate(math.inf, 0, math.inf)
 
 
@@ -38,14 +39,24 @@ class Goal:
     def unevenness(self, series: Series, alpha: float) -> Estimate:
         return spread(self._parts(series), alpha)
 
-    def miss(self, series: Series) -> Estimate:
+    def miss(self, series: Series, alpha: float = _DOUBT) -> Estimate:
         """How far off the rules are, in tolerances: 1 or less is near enough."""
-        value, low, high = (x - self.target for x in self.level(series, _DOUBT))
+        value, low, high = (x - self.target for x in self.level(series, alpha))
         if math.isnan(value + low):
             return Estimate(math.inf, math.inf, math.inf)
         off = [x / self.tolerance for x in (abs(value), max(0, low, -high), max(-low, high))]
-        uneven = [x / self.spread for x in self.unevenness(series, _DOUBT)]
+        uneven = [x / self.spread for x in self.unevenness(series, alpha)]
         return Estimate(*map(max, off, uneven))
+
+    def verdict(self, series: Series) -> str:
+        """Only what the whole of the 95% intervals shows."""
+        miss = self.miss(series, ALPHA)
+        return WITHIN if miss.high <= 1 else OUTSIDE if 1 < miss.low < math.inf else OPEN
+
+    def coarseness(self, series: Series) -> float:
+        """The half-width of the intervals, in tolerances. NaN if there are none yet."""
+        level, uneven = self.level(series, ALPHA), self.unevenness(series, ALPHA)
+        return widest([level.half_width / self.tolerance, uneven.half_width / self.spread])
 
 
 @dataclass
@@ -62,10 +73,11 @@ class Candidate:
         return len(self.changes), self.steps
 
     @property
-    def within(self) -> bool:
+    def seems_within(self) -> bool:
         return self.miss.value <= 1
 
     @property
     def rank(self) -> tuple[float, ...]:
         """Those near enough by fewest and smallest changes, then the others by nearness."""
-        return (0, *self.size, self.miss.value) if self.within else (1, self.miss.value, *self.size)
+        near = self.seems_within
+        return (0, *self.size, self.miss.value) if near else (1, self.miss.value, *self.size)

@@ -2,7 +2,6 @@
 
 import itertools
 import math
-import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
@@ -15,6 +14,14 @@ from tripot.studies.balance.spaces import Point, Space, is_number
 from tripot.studies.study import Series, extend
 
 _BATCH = 16
+_SAMPLER: dict[str, Any] = {
+    "n_startup_trials": 10,
+    "n_ei_candidates": 24,
+    "multivariate": True,
+    "group": False,
+    "constant_liar": True,
+}
+"""All are given, since Optuna's defaults change between its versions."""
 _POLISH_SHARE = 0.4
 _COST_OF_A_CHANGE, _COST_OF_A_STEP, _COST_OF_MISSING = 1.0, 0.25, 12.0
 """What steers the search. Coming a tenth nearer to the goal is worth one more change."""
@@ -30,7 +37,10 @@ def _loss(miss: float, changes: int, steps: float) -> float:
 
 
 class Search:
-    """`series` sets up the games of some changes, and `cap` is the most that any of them gets."""
+    """`series` sets up the games of some changes, and `cap` is the most that any of them gets.
+
+    `show` is told how many candidates have been tried, and out of how many.
+    """
 
     def __init__(
         self,
@@ -39,11 +49,12 @@ class Search:
         space: Space,
         series: Callable[[Mapping[str, Any]], Series],
         cap: int,
+        show: Callable[[int, int], None],
     ) -> None:
         self.runner, self.goal, self.space, self.series, self.cap = runner, goal, space, series, cap
         self.tried: dict[Point, Candidate | None] = {}
         self.top = self.budget = 1
-        self._started = time.monotonic()
+        self.show = show
 
     def _candidate(self, point: Point) -> Candidate | None:
         """None if the rules are refused."""
@@ -70,14 +81,14 @@ class Search:
 
     def _bar(self) -> tuple[float, float]:
         """Only a change that is smaller than this could still be listed."""
-        fits = [c.size for c in self.ranked() if c.within and self._settled(c)]
+        fits = [c.size for c in self.ranked() if c.seems_within and self._settled(c)]
         return fits[self.top - 1] if len(fits) >= self.top else (math.inf, 0)
 
     def _try(self, points: Iterable[Point]) -> None:
         """Give each a first look. Then double the games of those in doubt that could be listed."""
         new = [point for point in dict.fromkeys(points) if point not in self.tried]
         for start in range(0, len(new), _BATCH):
-            self._report()
+            self.show(len(self.tried), self.budget)
             bar = self._bar()
             batch = {point: self._candidate(point) for point in new[start : start + _BATCH]}
             self.tried |= batch
@@ -85,11 +96,6 @@ class Search:
             while racing:
                 self._double(racing)
                 racing = [c for c in racing if c.size < bar and not self._settled(c)]
-
-    def _report(self) -> None:
-        share = min(1, len(self.tried) / self.budget)
-        left = (time.monotonic() - self._started) * (1 - share) / max(share, 1 / self.budget)
-        self.runner.stage = (f"{len(self.tried)} of {self.budget} candidates", share, left)
 
     def _loss_of(self, candidate: Candidate | None) -> float:
         return _loss(candidate.miss.value, *candidate.size) if candidate else math.inf
@@ -99,7 +105,7 @@ class Search:
         import optuna
 
         optuna.logging.set_verbosity(optuna.logging.ERROR)
-        sampler = optuna.samplers.TPESampler(seed=seed % 2**32, constant_liar=True)
+        sampler = optuna.samplers.TPESampler(seed=seed % 2**32, **_SAMPLER)
         study = optuna.create_study(sampler=sampler)
         ranges: dict[str, Any] = {
             name: optuna.distributions.IntDistribution(0, len(values) - 1)
@@ -166,7 +172,6 @@ class Search:
         # The leaders may owe their place to a lucky first look.
         while hasty := [c for c in self.ranked()[: self.top] if self._is_hasty(c)]:
             self._double(hasty)
-        self.runner.stage = None
         return self.ranked()
 
     def _is_hasty(self, candidate: Candidate) -> bool:

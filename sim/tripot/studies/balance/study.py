@@ -3,20 +3,23 @@
 import math
 from collections.abc import Mapping
 from dataclasses import replace
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from tripot.config.errors import InputError
 from tripot.config.files import check_writable, located, write_file
 from tripot.config.rulebook import EVERY_MODE
-from tripot.config.values import assignments, counted, flatten, fraction, number, one_of, several
+from tripot.config.values import flatten, one_of
 from tripot.game.interface import Row
 from tripot.game.selection import Selection, cautions
 from tripot.running.jobs import Job
 from tripot.running.runner import Runner
 from tripot.studies.axes import axes_of
 from tripot.studies.balance.goals import Goal
-from tripot.studies.balance.mode_search import ModeSearch
+from tripot.studies.balance.mode_search import ModeSearch, Outcome, report_seed
+from tripot.studies.balance.stages import Stages
+from tripot.studies.balance.targets import read_targets
 from tripot.studies.options import BalanceOptions
 from tripot.studies.study import Study, fresh_seed
 
@@ -33,6 +36,7 @@ class Balance(Study):
             raise InputError("say what to aim for: a --target, or something to make --even")
         if min(options.tolerance, options.spread) < 1e-4:
             raise InputError("tolerance and spread must be at least 0.0001")
+        self.check_widths("tolerance", "spread")
         aims = [aim for aim in self.game.knobs if aim != "target"]
         self.aim = one_of("thing to even out", options.even, aims) if options.even else "target"
         self.even = {"orders": self.main_table.down, "players": ("players",)}.get(self.aim, ())
@@ -56,31 +60,22 @@ class Balance(Study):
         return {"mode": list(self.targets)} if self.game.rulebook.modes else {}
 
     def _targets(self) -> dict[str, float | None]:
-        read = number if self.measure.kind == "mean" else fraction
         picked = list(
             dict.fromkeys(c.labels.get("mode", EVERY_MODE) for c in self.selection.cases())
         )
         given = self.options.target
         if given is None:
             return dict.fromkeys(picked)
-        items = [] if isinstance(given, Mapping) else several(given)
-        if items and not any("=" in str(item) for item in items):
-            if len(items) not in (1, len(picked)):
-                raise InputError(
-                    f"{len(items)} values for {counted(len(picked), 'mode')}; write MODE=VALUE"
-                )
-            return dict(zip(picked, map(read, items * len(picked)), strict=False))
-        modes = self.selection.variant.modes
-        targets = {
-            one_of("mode", m, modes): read(v) for m, v in assignments(items or given).items()
-        }
+        modes, is_mean = self.selection.variant.modes, self.measure.kind == "mean"
+        targets = read_targets(given, picked, lambda m: one_of("mode", m, modes), is_mean=is_mean)
         if not targets or (self.options.mode and set(picked) != set(targets)):
             raise InputError(f"give one for each of these modes: {', '.join(picked)}")
         return dict(targets)
 
     def _axes(self, mode: str) -> dict[str, list[Any]]:
         """What may change in this mode. The present value is always among the choices."""
-        variant, axes = self.selection.variant, {}
+        variant = self.selection.variant
+        axes: dict[str, list[Any]] = {}
         knobs = {name: list(values) for name, values in self.game.knobs[self.aim].items()}
         for key, values in axes_of(self.selection, self.options.vary or knobs, self.seat).items():
             if self.selection.is_condition(key):
@@ -89,7 +84,10 @@ class Balance(Study):
                 )
             scope, name = variant.locate(key)
             if scope in (EVERY_MODE, mode):
-                axes[name] = list(dict.fromkeys([variant.rules(mode).flat()[name], *values]))
+                known = axes.get(name, [variant.rules(mode).flat()[name]])
+                axes[name] = list(dict.fromkeys([*known, *values]))
+            elif scope not in self.targets:
+                self.warnings.append(f"{key} is not varied, since {scope} is not aimed at")
         return axes
 
     def _mode_search(self, mode: str, target: float | None) -> ModeSearch:
@@ -119,29 +117,36 @@ class Balance(Study):
             for name, value in changes.items()
         }
 
+    def _search(self, runner: Runner, seed: int) -> dict[str, Outcome]:
+        stages = Stages(runner, {each.mode: each.work() for each in self.mode_searches})
+        try:
+            return {each.mode: each.run(runner, seed, stages) for each in self.mode_searches}
+        finally:
+            runner.stage = None
+
     def play(self, runner: Runner, seed: int) -> tuple[list[Row], dict[str, Any]]:
         varied = list(
             dict.fromkeys(name for mode_search in self.mode_searches for name in mode_search.axes)
         )
-        rows, before, best = [], [], {}
-        for mode_search in self.mode_searches:
-            present, found, listed = mode_search.run(runner, seed)
-            for row, candidate in zip(found, listed, strict=True):
+        outcomes, rows = self._search(runner, seed), []
+        for outcome in outcomes.values():
+            for row, candidate in zip(outcome.rows, outcome.listed, strict=True):
                 rules = candidate.series.jobs[0].case.rules.flat()
-                rows.append(row | {name: rules[name] for name in varied})
-            before.append(present)
-            best[mode_search.mode] = listed[0].changes
-            if not listed[0].within:
-                where = f" for {mode_search.mode}" if mode_search.mode else ""
-                self.notes.append(f"No candidate{where} is within the tolerance; see the nearest.")
-        reached, changed = not self.notes, self.selection.changed(self._scoped(best))
+                verdict = row.pop("verdict")
+                rows.append(row | {name: rules[name] for name in varied} | {"verdict": verdict})
+        before = [outcome.before for outcome in outcomes.values()]
+        best = {mode: outcome.listed[0].changes for mode, outcome in outcomes.items()}
+        shortfalls = [outcome.shortfall for outcome in outcomes.values() if outcome.shortfall]
+        reached, changed = not shortfalls, self.selection.changed(self._scoped(best))
+        self.notes += shortfalls
         self.notes += [f"Warning: {text}." for text in cautions(changed.cases())]
         rules_file = changed.variant.to_toml(complete=False)
         if self.save:
             if reached:
                 write_file(self.save, rules_file)
             self.notes.append(f"{'Saved' if reached else 'Not saved'} as {self.options.save}.")
-        numbers = [name for name, value in rows[0].items() if isinstance(value, float)]
+        floats = (n for row in (*rows, *before) for n, v in row.items() if isinstance(v, float))
+        numbers = [name for name in dict.fromkeys(floats) if name in rows[0]]
         return rows, {
             "labels": [*self._modes(), "rank", "changes"],
             "value": self.measure_name,
@@ -151,5 +156,7 @@ class Balance(Study):
             "spread": self.options.spread,
             "before": before,
             "fresh_seed": fresh_seed(seed),
+            "report_seed": report_seed(seed),
+            "optuna": version("optuna"),
             "rules_file": rules_file,
         }

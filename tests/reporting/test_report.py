@@ -83,11 +83,30 @@ def test_the_page_in_a_browser(folder, tmp_path, width):
 
 
 def test_the_pages_commands_make_the_same_numbers_again(folder, cli, tmp_path):
-    commands = re.findall(r"<pre>tripot (.*)</pre>", (folder / "report.html").read_text("utf-8"))
-    for command in commands[:-1]:
+    again = shutil.copytree(folder, tmp_path / "deep down" / "again")
+    page = tripot.report("deep down/again", out="my page.html", title="It's mine").read_text("utf-8")
+    shutil.rmtree(again)
+    (tmp_path / "my page.html").unlink()
+    for command in re.findall(r"<pre>tripot (.*)</pre>", page):
         assert cli(html.unescape(command)).status in (0, 1)
     for table in folder.glob("*.csv"):
-        assert (tmp_path / folder.name / table.name).read_bytes() == table.read_bytes()
+        assert (again / table.name).read_bytes() == table.read_bytes()
+    assert (tmp_path / "my page.html").read_text("utf-8") == page
+
+
+def test_the_command_of_a_study_finds_the_files_beside_its_experiment(cli, tmp_path):
+    (tmp_path / "plans").mkdir()
+    (tmp_path / "plans/small.toml").write_text("pot = 5")
+    (tmp_path / "plans/large.toml").write_text("pot = 9")
+    (tmp_path / "plans/bot.py").write_text("def choose(view):\n    return view.moves[0]")
+    (tmp_path / "plans/plan.toml").write_text(
+        '[[study]]\nname = "a"\nkind = "compare"\ngame = "ruskof"\ngames = 20\nrules = "small.toml"\n'
+        'seats = ["bot.py@compiled=no", "once"]\nvs = { rules = ["large.toml", "classic"] }'
+    )
+    result = tripot.run("plans/plan.toml", out="kept")["a"]
+    status, out, _ = cli(result.meta["command"].removeprefix("tripot") + " --format json")
+    assert status == 0
+    assert [row["b"] for row in json.loads(out)["rows"]] == [row["b"] for row in result.rows]
 
 
 def test_folders_stand_side_by_side(tmp_path):

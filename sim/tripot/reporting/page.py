@@ -2,7 +2,6 @@
 
 import base64
 import io
-import shlex
 import warnings
 from collections.abc import Sequence
 from functools import cache
@@ -13,6 +12,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from tripot.config.errors import InputError
 from tripot.config.files import check_writable, write_file
+from tripot.config.shell import shell_line
 from tripot.game.findings import Findings
 from tripot.game.registry import GAMES
 from tripot.reporting.folder import read_folder
@@ -27,9 +27,7 @@ _DOTS_AN_INCH = 160
 @cache
 def _templates() -> Environment:
     loader = PackageLoader("tripot.reporting")
-    pages = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True)
-    pages.filters["quoted"] = shlex.quote
-    return pages
+    return Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True)
 
 
 def to_html(findings: Findings) -> str:
@@ -91,11 +89,15 @@ def write_report(folders: Sequence[str | Path], out: str | Path | None, title: s
     figures = page.with_name(f"{page.stem}-figures")
     figures.mkdir(exist_ok=True)
     sections: dict[str, list[dict[str, Any]]] = {}
-    for folder, studies in zip(names, read, strict=True):
+    for path, folder, studies in zip(folders, names, read, strict=True):
         shown = folder if len(folders) > 1 else ""
         for name, findings in studies.items():
             stem = figures / "-".join(filter(None, [shown, name]))
-            sections.setdefault(name, []).append(_part(shown, findings, stem))
+            command = f"{findings.meta['command']} {shell_line(['--out', path, '--name', name])}"
+            sections.setdefault(name, []).append(
+                _part(shown, findings, stem) | {"command": command}
+            )
+    flags = [*(["--out", out] if out else []), *(["--title", title] if title else [])]
     games = {part["meta"]["game"] for parts in sections.values() for part in parts}
     played = " and ".join(game.replace("-", " ").title() for game in GAMES if game in games)
     html = (
@@ -104,7 +106,7 @@ def write_report(folders: Sequence[str | Path], out: str | Path | None, title: s
         .render(
             title=title or f"{played}: a balance study",
             sections=sections,
-            folders=names,
+            command=shell_line(["tripot", "report", *folders, *flags]),
             version=__version__,
             most=MAX_TABLE_LINES,
         )

@@ -64,5 +64,6 @@ def read_experiment(path: str | Path) -> dict[str, Study]:
                 name, study = _read_study(fields, seed)
                 if name.casefold() in map(str.casefold, studies):
                     raise InputError(f'two studies are called "{name}"')
+            study.folder = Path(path).parent
             studies[name] = study
     return studies

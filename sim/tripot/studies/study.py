@@ -1,21 +1,23 @@
 """What all studies share."""
 
 import math
-import shlex
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from operator import add
+from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 
 from tripot.config.errors import InputError, log
-from tripot.config.values import fold, one_of, shown
+from tripot.config.shell import shell_line
+from tripot.config.values import fold, one_of
 from tripot.game.findings import Findings
 from tripot.game.interface import Case, Row
 from tripot.game.selection import Selection, cautions
 from tripot.running.jobs import Job
 from tripot.running.runner import Keep, Runner
 from tripot.stats.intervals import Estimate
+from tripot.studies.commands import flags_of
 from tripot.studies.options import DEFAULT_CAP, DEFAULT_GAMES, StudyOptions
 
 T = TypeVar("T")
@@ -131,6 +133,8 @@ class Study(ABC):
         self.games = options.games or (DEFAULT_CAP if self.precision else DEFAULT_GAMES)
         self.notes: list[str] = []
         self.warnings: list[str] = []
+        self.folder = Path()
+        """Where the files that its options name are, seen from where it is run."""
         self.played_aside = 0
         """Games that gave none of the rows, and are not counted as `played`."""
 
@@ -178,15 +182,8 @@ class Study(ABC):
         return self.measure.meaning.format(seat=f"seat {self.seat}")
 
     def command(self, seed: int) -> str:
-        words = ["tripot", self.kind, self.game.name]
         given = self.options.model_dump(exclude_defaults=True) | {"seed": seed}
-        for name, value in given.items():
-            flag = f"--{name.replace('_', '-')}"
-            if isinstance(value, dict):
-                words += [word for k, v in value.items() for word in (flag, f"{k}={shown(v)}")]
-            else:
-                words += [flag] if value is True else [flag, shown(value)]
-        return shlex.join(words)
+        return shell_line(["tripot", self.kind, self.game.name, *flags_of(given, self.folder)])
 
     def run(self, runner: Runner, seed: int) -> Findings:
         cases = self.cases()

@@ -1,0 +1,53 @@
+"""The command line that makes a study again."""
+
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from tripot.config.values import fold, shown
+
+_OF_STRATEGIES = ("strategy", "seats", "confirm")
+
+
+def _moved(path: str, folder: Path) -> str:
+    stays = folder == Path() or Path(path).expanduser().is_absolute()
+    return path if stays else (folder / path).as_posix()
+
+
+def _if_file(text: str, folder: Path) -> str:
+    moved = _moved(text, folder)
+    return moved if moved != text and Path(moved).expanduser().is_file() else text
+
+
+def _strategy(text: str, folder: Path) -> str:
+    """`NAME` or `FILE.py`, then any `@SETTING=VALUE`, whose value may be a file too."""
+    name, *changes = re.split(r"@(?=[\w -]+=)", text)
+    settings = (change.split("=", 1) for change in changes)
+    return "@".join(
+        [
+            _moved(name, folder) if name.lower().endswith(".py") else name,
+            *(f"{key}={_if_file(value.strip(), folder)}" for key, value in settings),
+        ]
+    )
+
+
+def _text(name: str, value: Any, folder: Path) -> str:
+    if isinstance(value, list):
+        return ",".join(_text(name, item, folder) for item in value)
+    if name in _OF_STRATEGIES:
+        return _strategy(shown(value), folder)
+    if name == "rules" or name.startswith("strategy."):
+        return _if_file(shown(value), folder)
+    return _moved(value, folder) if name == "save" else shown(value)
+
+
+def flags_of(options: Mapping[str, Any], folder: Path) -> Iterator[str]:
+    """The files that the options name are found from `folder`, and the flags say so."""
+    for name, value in options.items():
+        flag = f"--{name.replace('_', '-')}"
+        if isinstance(value, dict):
+            for key, item in value.items():
+                yield from (flag, f"{key}={_text(fold(key), item, folder)}")
+        else:
+            yield from [flag] if value is True else [flag, _text(name, value, folder)]

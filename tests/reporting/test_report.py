@@ -8,8 +8,11 @@ import subprocess
 import pytest
 
 import tripot
+from support import SAMPLES
 from tripot.game.findings import Findings
+from tripot.reporting.folder import read_folder
 from tripot.reporting.sentences import sentences_of
+from tripot.reporting.text import to_text
 
 HOSTILE = "<img src=x onerror=alert(1)> $\\frac$ &"
 PROBE = """
@@ -156,3 +159,35 @@ def test_a_result_has_its_figures_and_shows_in_jupyter():
     result = tripot.simulate("river-rats", games=10, seed=1)
     assert len(result.figures()) == 5
     assert result._repr_html_().count("<tr>") == 1 + 12 + 3
+
+
+def stored(folder, name):
+    return read_folder(folder)[name]
+
+
+def test_after_an_early_stop_the_fresh_figure_is_quoted():
+    result = tripot.compare("ruskof", vs="strategy.mistakes=0.02", stop_early=True, seed=4)
+    (row,), text = result.rows, sentences(result)
+    assert f"{100 * row['fresh_difference']:+.1f} [" in text
+    assert f"{100 * row['difference']:+.1f} [" not in text
+
+
+def test_a_report_on_like_players_tells_what_does_move():
+    text = sentences(tripot.compare("ruskof", vs="max_throws=1", games=3000, seed=1))
+    assert text.startswith("Like players pay alike under any rules.")
+    assert "max_throws=1 moves the outsider's loss rate by -" in text
+
+
+def test_the_last_length_is_open_ended_in_old_folders_too():
+    new = tripot.simulate("ruskof", set="pot=200", table="lengths", games=300, seed=1)
+    for findings in (Findings(new.rows, new.meta), stored(SAMPLES / "1.0.0/bar", "lengths")):
+        text = " ".join(sentences_of(findings))
+        assert f"{findings.rows[-1]['share']:.1%} [" in text
+        assert text.endswith("lasted 1,000 rounds or more.")
+        assert "1,000 or more" in to_text(findings)
+
+
+def test_a_change_that_the_second_strategy_did_not_confirm_is_said_to_be_so():
+    rows, meta = stored(SAMPLES / "1.0.0/rats", "balance")
+    assert rows[1]["confirmed"] == "unclear"
+    assert "naive does not confirm it" in sentences_of(Findings(rows[1:], meta))[0]

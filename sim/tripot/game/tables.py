@@ -6,6 +6,9 @@ from typing import Any
 from tripot.game.interface import Case, Cell, Column, Layout, Tally
 from tripot.stats.measures import Measure, Moments
 
+LONGEST = 1000
+"""In a table of lengths, this stands for so many rounds or more."""
+
 
 def _layout(
     shown: tuple[str, ...], labels: tuple[str, ...], own: str, value: str, cells: Any

@@ -9,6 +9,7 @@ import matplotlib as mpl
 from matplotlib.figure import Figure
 
 from tripot.game.findings import Findings
+from tripot.game.tables import LONGEST
 from tripot.reporting import drawing
 from tripot.reporting.drawing import Point
 from tripot.reporting.text import Row, describe, split, varying
@@ -187,7 +188,8 @@ def _drawn(rows: list[Row], meta: Row) -> Drawn:
     elif table == "tallies":
         yield from _tallies(rows, meta)
     elif table == "lengths":
-        yield from _curves(rows, meta, "rounds", meta["labels"], "The length of games")
+        capped = f" ({LONGEST} means that or more)" * any(r["rounds"] == LONGEST for r in rows)
+        yield from _curves(rows, meta, "rounds", meta["labels"], f"The length of games{capped}")
     elif table == "rounds" and "rat" in meta["labels"]:
         for group in split(
             rows, [name for name in meta["labels"] if name not in ("rat", "fought")]

@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterator, Sequence
 
 from tripot.game.findings import Findings
+from tripot.game.tables import LONGEST
 from tripot.reporting.text import Row, changed_rules, describe, figure, split, varying
 from tripot.stats.intervals import ALPHA, z_for
 from tripot.studies.balance.goals import OPEN
@@ -118,16 +119,12 @@ def _lengths(rows: list[Row], meta: Row) -> Iterator[str]:
     for group in split(rows, others).values():
         counts = itertools.accumulate(row["count"] for row in group)
         games = group[0]["games"]
-        rounds = next(
-            row["rounds"]
-            for row, n in zip(group, counts, strict=True)
-            if n >= math.ceil(0.9 * games)
-        )
-        yield _about(
-            group[0],
-            others,
-            f"nine in ten of the {games:,} games played ended within {rounds} rounds",
-        )
+        last = next(r for r, n in zip(group, counts, strict=True) if n >= math.ceil(0.9 * games))
+        played = f"of the {games:,} games played"
+        text = f"nine in ten {played} ended within {last['rounds']} rounds"
+        if last["rounds"] == LONGEST:
+            text = f"{_value(last, meta)} {played} lasted {LONGEST:,} rounds or more"
+        yield _about(group[0], others, text)
 
 
 def _is_clear(row: Row) -> bool:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from tripot.config.values import changes_text, counted
 from tripot.game.findings import Findings
+from tripot.game.tables import LONGEST
 from tripot.reporting.formats import columns_of
 
 Row = dict[str, Any]
@@ -43,6 +44,8 @@ def figure(row: Row, name: str, meta: Row, *, interval: bool = True) -> str:
         return textwrap.shorten(" ".join(value), 24, placeholder=" ...")
     if isinstance(value, bool):
         return str(value).lower()
+    if (meta.get("table"), name, value) == ("lengths", "rounds", LONGEST):
+        return f"{value:,} or more"
     if isinstance(value, int):
         return str(value) if name in _NOT_COUNTS else f"{value:,}"
     if not isinstance(value, float):

@@ -7,7 +7,7 @@ import numpy as np
 
 from tripot.game.driver import count_names
 from tripot.game.interface import Case, Cell, Column, Layout, Tally
-from tripot.game.tables import lengths_table, tallies_table
+from tripot.game.tables import LONGEST, lengths_table, tallies_table
 from tripot.ruskof.engine.state import FAMILIES, Counts
 from tripot.stats.measures import Measure, Moments, Symmetry
 from tripot_evaluators.jit import kernel
@@ -15,8 +15,6 @@ from tripot_evaluators.jit.structs import Array, dtype_of
 
 COUNTS = count_names(Counts)
 LABELS = ("players", "strategy")
-LONGEST = 1000
-"""In the table of lengths, this stands for so many rounds or more."""
 _GAMES, _LOSSES, _ROUNDS, _SQUARED_ROUNDS = _SUMS = range(4)
 
 _FAIR = Symmetry("Like players pay alike under any rules", "mean_rounds", ("once", "greedy", "random"))

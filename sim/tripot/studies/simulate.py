@@ -6,6 +6,7 @@ from typing import Any
 from tripot.config.errors import InputError
 from tripot.config.values import one_of
 from tripot.game.interface import Case, Cell, Layout, Row
+from tripot.game.tables import LONGEST
 from tripot.running.jobs import CaseTally, Job
 from tripot.running.runner import Runner
 from tripot.stats.evenness import out_of_line, spread
@@ -91,6 +92,8 @@ class Simulation(Study):
         else:
             extend(runner, dict.fromkeys(all_series, self.games))
         cells = [cell for series in all_series for cell in self.cells(series)]
+        if self.of_lengths and any(cell.labels["rounds"] == LONGEST for _, cell in cells):
+            self.notes.append(f"A length of {LONGEST} stands for {LONGEST:,} rounds or more.")
         is_chance = (
             self.table_name != "tallies" and cells[0][1].moments[main.measure].kind != "mean"
         )

@@ -1,5 +1,6 @@
 """Results as tables for people."""
 
+import itertools
 import math
 import textwrap
 from collections.abc import Sequence
@@ -14,6 +15,8 @@ from tripot.reporting.formats import columns_of
 Row = dict[str, Any]
 
 _WIDTH = 100
+_GAP = "  "
+_LISTINGS = ("rules", "strategies")
 _SIGNED = ("difference", "fresh_difference")
 _NOT_COUNTS = ("value", "dice", "combination", "keep", "tokens")
 
@@ -174,12 +177,27 @@ def title_of(meta: Row) -> str:
     return f"{subject}, with 95% intervals ({source}{unit})"
 
 
+def _wrapped(sheet: Sheet) -> Sheet:
+    """The widest columns give way, and their cells run on over more lines, until it fits."""
+    widths = [max(map(len, column)) for column in zip(sheet.header, *sheet.lines, strict=True)]
+    while sum(widths) + len(_GAP) * (len(widths) - 1) > _WIDTH:
+        widths[widths.index(max(widths[1:]), 1)] -= 1
+    lines: list[list[str]] = []
+    for line in sheet.lines:
+        cells = (
+            textwrap.wrap(cell, width, break_on_hyphens=False)
+            for cell, width in zip(line, widths, strict=True)
+        )
+        lines += map(list, itertools.zip_longest(*cells, fillvalue=""))
+    return sheet._replace(lines=lines)
+
+
 def _aligned(sheet: Sheet) -> list[str]:
     table = [sheet.header, *sheet.lines]
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]
     table.insert(1, ["-" * width for width in widths])
     return [
-        "  ".join(
+        _GAP.join(
             cell.rjust(width) if right else cell.ljust(width)
             for cell, width, right in zip(line, widths, sheet.numeric, strict=True)
         ).rstrip()
@@ -191,7 +209,10 @@ def to_text(findings: Findings) -> str:
     if "story" in findings.meta:
         return "\n".join(findings.meta["story"]) + "\n"
     blocks = [title_of(findings.meta)]
-    blocks += ["\n".join(filter(None, [s.title, *_aligned(s)])) for s in sheets_of(findings)]
+    sheets = sheets_of(findings)
+    if findings.meta["kind"] in _LISTINGS:
+        sheets = list(map(_wrapped, sheets))
+    blocks += ["\n".join(filter(None, [s.title, *_aligned(s)])) for s in sheets]
     notes = findings.meta.get("notes", [])
     blocks.append(
         "\n".join(

@@ -141,3 +141,15 @@ def test_lengths_that_first_occur_at_a_later_look_are_out_of_all_games():
     assert rows[0]["games"] > 400
     assert rows == tripot.simulate("ruskof", games=rows[0]["games"] // 2, **options).rows
     assert {row["out_of"] for row in rows} == {sum(row["count"] for row in rows)}
+
+
+def test_pooled_rows_keep_what_all_their_cases_share_after_their_other_columns():
+    options = {"games": 2, "seed": 1, "by": "all"}
+    (row,) = tripot.simulate("river-rats", **options).rows
+    assert list(row.items())[-2:] == [("players", 2), ("strategy", "heuristic")]
+    assert "mode" not in row
+    (row,) = tripot.compare("river-rats", vs="jokers=0", players="1,2", **options).rows
+    assert list(row.items())[-2:] == [("mode", "normal"), ("strategy", "heuristic")]
+    for by, strategies in (("seat", ["once", "greedy"]), ("all", ["once,greedy"])):
+        rows = tripot.simulate("ruskof", seats="once,greedy", **options | {"by": by}).rows
+        assert [row["strategy"] for row in rows] == strategies

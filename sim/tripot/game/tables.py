@@ -6,6 +6,8 @@ from typing import Any
 from tripot.game.interface import Case, Cell, Column, Layout, Tally
 from tripot.stats.measures import Measure, Moments
 
+CONDITIONS = ("mode", "players", "strategy")
+"""Labels that a pooled row keeps, after its other columns, if all its cases share them."""
 LONGEST = 1000
 """In a table of lengths, this stands for so many rounds or more."""
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from tripot.config.values import changes_text, counted
 from tripot.game.findings import Findings
-from tripot.game.tables import LONGEST
+from tripot.game.tables import CONDITIONS, LONGEST
 from tripot.reporting.formats import columns_of
 
 Row = dict[str, Any]
@@ -78,6 +78,8 @@ def _flat(rows: list[Row], meta: Row, title: str = "") -> Sheet:
         {name for name in names if name.startswith("first_rat_")} if "wins" in names else set()
     )
     names = [name for name in names if name not in hidden]
+    if "by" in meta.get("options", ()):
+        names.sort(key=lambda name: name not in (*meta["labels"], *CONDITIONS))
     numeric = [not any(isinstance(row.get(name), str | bool) for row in rows) for name in names]
     return Sheet(title, names, [[figure(row, n, meta) for n in names] for row in rows], numeric)
 

@@ -3,6 +3,7 @@
 import itertools
 import math
 from dataclasses import replace
+from operator import or_
 from typing import Any
 
 from tripot.config.errors import InputError
@@ -17,7 +18,7 @@ from tripot.studies.axes import varied_name
 from tripot.studies.like_players import are_alike, side_sheets
 from tripot.studies.options import CompareOptions
 from tripot.studies.pairs import FIGURES, Contrast, Pair
-from tripot.studies.pooling import or_none
+from tripot.studies.pooling import or_none, shared_labels
 from tripot.studies.study import Study, extend, fresh_seed, grouped, play_until
 
 _EARLY_CAP = 200_000
@@ -151,6 +152,9 @@ class Comparison(Study):
         rows = [row | s.figures(self._alpha(s), self.options.margin) for row, s in labelled]
         if self.options.stop_early:
             self._measure_again(runner, seed, all_series, rows)
+        if self.options.by:
+            of_a = ([a.labels for a, _ in pairs] for pairs in self.rows.values())
+            rows = list(map(or_, rows, shared_labels(of_a, self.by)))
         if self.options.ablate:
             self.notes.append("B is the game with the named rule switched off.")
             groups = grouped(rows, lambda row: tuple(row[name] for name in self.by)).values()

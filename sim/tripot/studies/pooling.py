@@ -1,12 +1,13 @@
 """From tallies to the rows of a table."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import reduce
 from operator import add
 from typing import Any
 
 from tripot.game.interface import Case, Cell, Column, Layout, Row, Tally
+from tripot.game.tables import CONDITIONS
 from tripot.stats.evenness import evenly
 from tripot.stats.intervals import Estimate, estimate, value_of
 from tripot.stats.measures import Measure, Moments
@@ -84,6 +85,14 @@ def pool(
         }
         rows.append(dict(zip(by, key, strict=True)) | entries)
     return rows
+
+
+def shared_labels(groups: Iterable[Sequence[Mapping[str, Any]]], by: Sequence[str]) -> list[Row]:
+    """For each row, given the labels of its parts: those left out of `by` that no row mixes."""
+    groups = list(groups)
+    names = [name for name in CONDITIONS if name not in by and name in groups[0][0]]
+    names = [name for name in names if all(len({p[name] for p in parts}) == 1 for parts in groups)]
+    return [{name: parts[0][name] for name in names} for parts in groups]
 
 
 def intervals_of(rows: Sequence[Row], value: str) -> list[Estimate]:

@@ -1,6 +1,7 @@
 """Tables of rates."""
 
 from dataclasses import replace
+from operator import or_
 from typing import Any
 
 from tripot.config.errors import InputError
@@ -12,7 +13,14 @@ from tripot.running.runner import Runner
 from tripot.stats.evenness import out_of_line, spread
 from tripot.stats.intervals import ALPHA, Estimate
 from tripot.studies.options import SimulateOptions
-from tripot.studies.pooling import CellSums, every_length, intervals_of, measure_table, pool
+from tripot.studies.pooling import (
+    CellSums,
+    every_length,
+    intervals_of,
+    measure_table,
+    pool,
+    shared_labels,
+)
 from tripot.studies.study import Series, Study, extend, grouped, play_until
 from tripot_evaluators.jit.structs import Array
 
@@ -106,12 +114,15 @@ class Simulation(Study):
         }
         if self.layout.down and set(self.layout.down) <= set(self.by):
             meta |= self._pooled(cells, main.measure)
-        return self._tidy(pool(self.layout, cells, self.by)), meta
+        rows = pool(self.layout, cells, self.by)
+        return self._regrouped(rows, cells) if self.options.by else rows, meta
 
-    def _tidy(self, rows: list[Row]) -> list[Row]:
-        """Sort regrouped rows by their labels."""
-        if not self.options.by:
-            return rows
+    def _regrouped(self, rows: list[Row], cells: list[tuple[Case, Cell]]) -> list[Row]:
+        """Sorted by their labels, and with what their cells or else their cases share."""
+        groups = grouped(cells, lambda part: tuple(part[1].labels[n] for n in self.by)).values()
+        for side in (0, 1):
+            labels = ([part[side].labels for part in group] for group in groups)
+            rows = list(map(or_, rows, shared_labels(labels, self.by)))
         places = {n: list(dict.fromkeys(row[n] for row in rows)) for n in self.by}
         for name, values in places.items():
             if name not in self.grid and all(isinstance(value, int) for value in values):

@@ -110,3 +110,13 @@ def test_an_impossible_position_is_refused(tmp_path, lines, reason):
     (tmp_path / "p.toml").write_text(LAST_ROUND + lines)
     with pytest.raises(tripot.InputError, match=reason):
         tripot.advise("river-rats", file=tmp_path / "p.toml")
+
+
+@pytest.mark.parametrize(
+    ("flags", "warned"),
+    [("", False), ("--set rat_debt_limit=9", True), ("--set rat_debt_limit=9 --guide heuristic", False)],
+)
+def test_advice_warns_when_its_guide_was_not_trained_on_the_rules(cli, flags, warned):
+    position = (SAMPLES / "1.0.0" / "position.toml").as_posix()
+    status, _, err = cli(f"advise river-rats '{position}' --worlds 1 {flags}")
+    assert (status, "learned was not trained on these rules" in err) == (0, warned)

@@ -3,7 +3,8 @@
 from contextlib import chdir
 from pathlib import Path
 
-from tripot.config.errors import InputError
+from tripot.bots.strategy import Bot
+from tripot.config.errors import InputError, log
 from tripot.config.files import located, read_text, read_toml
 from tripot.game.findings import Findings
 from tripot.game.interface import Mismatch
@@ -57,11 +58,20 @@ def _from_position(options: AdviseOptions) -> tuple[View, RiverRatsSettings]:
         return read_position(table, options)
 
 
+def _cautions(guide: str, settings: RiverRatsSettings, players: int) -> list[str]:
+    bot = Bot.parse(NAME, guide)
+    warning = bot.strategy.caution and bot.strategy.caution(settings, players, bot.settings)
+    return [warning] if warning else []
+
+
 def advise(options: AdviseOptions) -> Findings:
     is_record = read_text(options.file, MAX_RECORD_BYTES).lstrip().startswith("{")
     view, settings = _from_record(options) if is_record else _from_position(options)
     moves, worlds = legal_moves(view, compile_rules(settings)), options.worlds
     wins = find_part(NAME, "adviser")(view, settings, moves, options.guide, worlds, options.seed)
+    warnings = _cautions(options.guide, settings, int(view.players))
+    for warning in warnings:
+        log.warning(f"Warning: {warning}.")
     rows = [
         {"move": format_move(move), "games": worlds, "wins": won}
         | dict(
@@ -81,5 +91,6 @@ def advise(options: AdviseOptions) -> Findings:
         title=f"{describe(view)}\n\n{title}",
         value="win_chance",
         percent=["win_chance", "ci_low", "ci_high"],
+        warnings=warnings,
         rules=settings.model_dump(mode="json"),
     )

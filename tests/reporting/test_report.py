@@ -87,7 +87,9 @@ def test_the_page_in_a_browser(folder, tmp_path, width):
 
 def test_the_pages_commands_make_the_same_numbers_again(folder, cli, tmp_path):
     again = shutil.copytree(folder, tmp_path / "deep down" / "again")
-    page = tripot.report("deep down/again", out="my page.html", title="It's mine").read_text("utf-8")
+    page = tripot.report("deep down/again", out="my page.html", title="It's mine").read_text(
+        "utf-8"
+    )
     shutil.rmtree(again)
     (tmp_path / "my page.html").unlink()
     for command in re.findall(r"<pre>tripot (.*)</pre>", page):

@@ -114,7 +114,11 @@ def test_an_impossible_position_is_refused(tmp_path, lines, reason):
 
 @pytest.mark.parametrize(
     ("flags", "warned"),
-    [("", False), ("--set rat_debt_limit=9", True), ("--set rat_debt_limit=9 --guide heuristic", False)],
+    [
+        ("", False),
+        ("--set rat_debt_limit=9", True),
+        ("--set rat_debt_limit=9 --guide heuristic", False),
+    ],
 )
 def test_advice_warns_when_its_guide_was_not_trained_on_the_rules(cli, flags, warned):
     position = (SAMPLES / "1.0.0" / "position.toml").as_posix()

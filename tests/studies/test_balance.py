@@ -140,7 +140,7 @@ def test_the_listed_figures_are_those_of_a_third_seed_and_only_the_first_is_play
     assert [row["games"] for row in result.rows] == [3600, 400, 400, 400]
     for row in result.rows:
         same = tripot.simulate("ruskof", set={"pot": row["pot"]}, games=row["games"], seed=seed)
-        inside = 0.478 <= row["ci_low"] and row["ci_high"] <= 0.582
+        inside = row["ci_low"] >= 0.478 and row["ci_high"] <= 0.582
         assert row["loss_rate"] == same.rows[0]["loss_rate"]
         assert row["within_tolerance"] == inside == (row["verdict"] == "within the tolerance")
     assert result.meta["optuna"] == version("optuna")
@@ -172,6 +172,7 @@ def test_a_measure_that_never_occurred_is_not_confirmed(cli):
         ("balance river-rats --target normal=0.6,expert=0,35", "write 0.35"),
         ("balance ruskof --measure mean_rounds --target 7,5", "write 7.5"),
         ("balance river-rats --target normal=0.6,Normal=0.3", '"normal" is given twice'),
+        ("balance river-rats --target advanced=0.6 --target avancé=0.3", "is given twice"),
     ],
 )
 def test_an_ambiguous_aim_is_refused(cli, line, cause):
@@ -190,7 +191,9 @@ def test_no_setting_to_vary_is_dropped_unsaid():
 def test_progress_runs_once_through_the_modes_and_guesses_no_time_at_first(monkeypatch):
     shown = []
     monkeypatch.setattr(Progress, "show", lambda _, *stage: shown.append(stage))
-    tripot.balance("river-rats", target="normal=0.6,expert=0.1", vary="jokers=0..2", games=9, seed=1)
+    tripot.balance(
+        "river-rats", target="normal=0.6,expert=0.1", vary="jokers=0..2", games=9, seed=1
+    )
     texts, shares, seconds = zip(*shown, strict=True)
     assert list(dict.fromkeys(text.split(":")[0] for text in texts)) == ["normal", "expert"]
     assert list(shares) == sorted(shares)

@@ -118,3 +118,14 @@ def test_the_side_games_are_bounded_and_the_outsider_is_never_one_of_the_players
 )
 def test_unlike_players_are_not_said_to_pay_alike(options):
     assert "alike" not in str(tripot.compare("ruskof", games=10, seed=1, **options))
+
+
+def test_a_mistyped_mode_is_named_wherever_its_rules_are_used(tmp_path):
+    (file := tmp_path / "typo.toml").write_text("[modes.expret]\njokers = 5")
+    options = {"mode": "expert", "games": 1, "seed": 1}
+    for result in (
+        tripot.compare("river-rats", vs={"rules": file}, **options),
+        tripot.sweep("river-rats", vary={"rules": [file, "retail"]}, **options),
+        tripot.simulate("river-rats", rules=file, **options),
+    ):
+        assert sum("[modes.expert]" in warning for warning in result.meta["warnings"]) == 1

@@ -106,7 +106,9 @@ def test_a_difference_of_rare_events_is_covered(kind, a, b):
 @pytest.mark.parametrize(("events", "size"), [(5, 1), (7, 1), (15, 1), (7, 3)])
 def test_the_upper_end_of_a_rare_mean_is_too_low_only_one_time_in_forty(events, size):
     games, hits = 1000, np.arange(60)
-    sums = [Moments("mean", games, n * size, games, n * size**2, games, n * size) for n in range(60)]
+    sums = [
+        Moments("mean", games, n * size, games, n * size**2, games, n * size) for n in range(60)
+    ]
     too_low = [estimate(each).high < events * size / games for each in sums]
     assert binom.pmf(hits, games, events / games)[too_low].sum() <= 0.025
 

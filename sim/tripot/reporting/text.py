@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
-from tripot.config.values import changes_text, counted
+from tripot.config.values import changes_text, counted, flatten
 from tripot.game.findings import Findings
 from tripot.game.tables import CONDITIONS, LONGEST
 from tripot.reporting.formats import columns_of
@@ -16,6 +16,7 @@ Row = dict[str, Any]
 
 _WIDTH = 100
 _GAP = "  "
+_HEADER = ("version", "game", "edition")
 _LISTINGS = ("rules", "strategies")
 _SIGNED = ("difference", "fresh_difference")
 _NOT_COUNTS = ("value", "dice", "combination", "keep", "tokens")
@@ -157,10 +158,14 @@ def sheets_of(findings: Findings) -> list[Sheet]:
 
 
 def changed_rules(meta: Row) -> str:
-    """The rules file and the settings that a whole study was given, if any."""
+    """The rules file or table, and the settings, that a whole study was given, if any."""
     options = meta.get("options", {})
-    file = [PurePath(options["rules"]).name] if "rules" in options else []
-    return " ".join([*file, changes_text(options.get("set", {}))]).strip()
+    rules = options.get("rules", "")
+    if isinstance(rules, dict):
+        first = changes_text({k: v for k, v in flatten(rules).items() if k not in _HEADER})
+    else:
+        first = PurePath(rules).name
+    return f"{first} {changes_text(options.get('set', {}))}".strip()
 
 
 def title_of(meta: Row) -> str:

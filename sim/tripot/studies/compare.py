@@ -72,7 +72,9 @@ class Comparison(Study):
             side = self.selection.changed({"mode": mode} if mode else {})
             for name, changes in self._changes():
                 with located(name):
-                    others = side.changed(changes, self.seat).cases()
+                    other = side.changed(changes, self.seat)
+                    others = other.cases()
+                self.warnings += other.variant.doubts
                 for a, b in zip(side.cases(), others, strict=True):
                     if not (self.options.ablate and a.rules == b.rules):
                         pairs.append((name, a, b))

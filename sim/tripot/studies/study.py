@@ -132,7 +132,7 @@ class Study(ABC):
         self.check_widths("precision")
         self.games = options.games or (DEFAULT_CAP if self.precision else DEFAULT_GAMES)
         self.notes: list[str] = []
-        self.warnings: list[str] = []
+        self.warnings = list(self.selection.variant.doubts)
         self.folder = Path()
         """Where the files that its options name are, seen from where it is run."""
         self.played_aside = 0
@@ -183,6 +183,10 @@ class Study(ABC):
 
     def command(self, seed: int) -> str:
         given = self.options.model_dump(exclude_defaults=True) | {"seed": seed}
+        if isinstance(given.get("rules"), dict):
+            del given["rules"]
+            variant = self.selection.variant
+            given |= {"edition": variant.edition, "set": variant.as_changes()}
         return shell_line(["tripot", self.kind, self.game.name, *flags_of(given, self.folder)])
 
     def run(self, runner: Runner, seed: int) -> Findings:

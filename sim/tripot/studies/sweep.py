@@ -32,7 +32,9 @@ class Sweep(Simulation):
         for values in itertools.product(*axes.values()):
             point = dict(zip(axes, values, strict=True))
             with located(changes_text(point)):
-                found = self.selection.changed(point, self.seat).cases()
+                changed = self.selection.changed(point, self.seat)
+                found = changed.cases()
+            self.warnings += changed.variant.doubts
             cases += [replace(case, labels=point | dict(case.labels)) for case in found]
         return list({(case.key, *case.labels.values()): case for case in cases}.values())
 

@@ -66,8 +66,8 @@ class Balance(Study):
         given = self.options.target
         if given is None:
             return dict.fromkeys(picked)
-        modes, is_mean = self.selection.variant.modes, self.measure.kind == "mean"
-        targets = read_targets(given, picked, lambda m: one_of("mode", m, modes), is_mean=is_mean)
+        named, is_mean = self.selection.variant.mode_named, self.measure.kind == "mean"
+        targets = read_targets(given, picked, named, is_mean=is_mean)
         if not targets or (self.options.mode and set(picked) != set(targets)):
             raise InputError(f"give one for each of these modes: {', '.join(picked)}")
         return dict(targets)

@@ -105,8 +105,9 @@ def test_the_command_of_a_study_finds_the_files_beside_its_experiment(cli, tmp_p
     (tmp_path / "plans/large.toml").write_text("pot = 9")
     (tmp_path / "plans/bot.py").write_text("def choose(view):\n    return view.moves[0]")
     (tmp_path / "plans/plan.toml").write_text(
-        '[[study]]\nname = "a"\nkind = "compare"\ngame = "ruskof"\ngames = 20\nrules = "small.toml"\n'
-        'seats = ["bot.py@compiled=no", "once"]\nvs = { rules = ["large.toml", "classic"] }'
+        '[[study]]\nname = "a"\nkind = "compare"\ngame = "ruskof"\ngames = 20\n'
+        'rules = "small.toml"\nseats = ["bot.py@compiled=no", "once"]\n'
+        'vs = { rules = ["large.toml", "classic"] }'
     )
     result = tripot.run("plans/plan.toml", out="kept")["a"]
     status, out, _ = cli(result.meta["command"].removeprefix("tripot") + " --format json")

@@ -43,7 +43,7 @@ def tallies_table(
 def lengths_table(
     shown: tuple[str, ...], labels: tuple[str, ...], lengths: Callable[[Any], Any]
 ) -> Layout:
-    """The share of games of each length that occurred. `lengths` finds their counts in the histogram."""
+    """The share of each length that occurred. `lengths` finds their counts in the histogram."""
 
     def cells(case: Case, tally: Tally, _: Sequence[str]) -> Iterator[Cell]:
         counts = lengths(tally.histogram).tolist()

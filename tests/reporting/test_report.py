@@ -194,3 +194,11 @@ def test_a_change_that_the_second_strategy_did_not_confirm_is_said_to_be_so():
     rows, meta = stored(SAMPLES / "1.0.0/rats", "balance")
     assert rows[1]["confirmed"] == "unclear"
     assert "naive does not confirm it" in sentences_of(Findings(rows[1:], meta))[0]
+
+
+def test_rules_given_as_a_table_are_named_and_their_command_plays_the_same_games(cli):
+    rules = {"edition": "plain-deck", "hand_size": 4, "modes": {"mine": {"base": "expert"}}}
+    result = tripot.simulate("river-rats", rules=rules, set="jokers=1", games=2, seed=1)
+    again = json.loads(cli(result.meta["command"].removeprefix("tripot") + " --format json").out)
+    assert (again["rows"], again["meta"]["rules"]) == (result.rows, result.meta["rules"])
+    assert "changed here: hand_size=4 modes.mine.base=expert jokers=1." in sentences(result)

@@ -169,7 +169,7 @@ def test_a_measure_that_never_occurred_is_not_confirmed(cli):
         ("compare ruskof --vs pot=5 --margin 1", "margin 1 is ambiguous; write 1% or 0.01"),
         ("balance ruskof --target 0,35", "has a comma, which separates values; write 0.35"),
         ("balance river-rats --mode normal,expert --target 0,1", "write 0.1"),
-        ("balance river-rats --target normal=0.6,expert=0,35", "write 0.35"),
+        ("balance river-rats --target normal=0.6,expert=0,35", 'the comma in "0,35"'),
         ("balance ruskof --measure mean_rounds --target 7,5", "write 7.5"),
         ("balance river-rats --target normal=0.6,Normal=0.3", '"normal" is given twice'),
         ("balance river-rats --target advanced=0.6 --target avancé=0.3", "is given twice"),

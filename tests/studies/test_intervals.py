@@ -119,6 +119,7 @@ def test_a_difference_that_was_never_seen_is_not_called_impossible():
     assert row["ci_low"] < -0.00016 < row["difference"] == 0 < row["ci_high"]
 
 
+@pytest.mark.slow
 def test_deals_that_repeat_on_the_side_of_b_count_once():
     options = {"players": "2..5", "vs": "players=6", "by": "all", "games": 200, "workers": 1}
     rows = [tripot.compare("ruskof", seed=seed, **options).rows[0] for seed in range(RUNS)]

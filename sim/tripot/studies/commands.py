@@ -1,10 +1,10 @@
 """The command line that makes a study again."""
 
-import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from tripot.bots.strategy import split_settings
 from tripot.config.values import fold, shown
 
 _OF_STRATEGIES = ("strategy", "seats", "confirm")
@@ -22,7 +22,7 @@ def _if_file(text: str, folder: Path) -> str:
 
 def _strategy(text: str, folder: Path) -> str:
     """`NAME` or `FILE.py`, then any `@SETTING=VALUE`, whose value may be a file too."""
-    name, *changes = re.split(r"@(?=[\w -]+=)", text)
+    name, *changes = split_settings(text)
     settings = (change.split("=", 1) for change in changes)
     return "@".join(
         [

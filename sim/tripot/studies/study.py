@@ -112,6 +112,11 @@ def play_until(
         goals = {series: games for series, games in goals.items() if games > series.games}
 
 
+def _warn(warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        log.warning(f"Warning: {warning}.")
+
+
 class Study(ABC):
     """Making one checks all its options and reads all its files. No game is played until `run`."""
 
@@ -192,11 +197,13 @@ class Study(ABC):
     def run(self, runner: Runner, seed: int) -> Findings:
         cases = self.cases()
         warnings = list(dict.fromkeys([*self.warnings, *cautions(cases)]))
-        for warning in warnings:
-            log.warning(f"Warning: {warning}.")
+        _warn(warnings)
+        runner.remarks.clear()
         seconds, played = runner.seconds, runner.played
         rows, meta = self.play(runner, seed)
         runner.progress.close()
+        remarks = [remark for remark in runner.remarks if remark not in warnings]
+        _warn(remarks)
         variant = self.selection.variant
         modes = dict.fromkeys(case.labels.get("mode", "") for case in self.selection.cases())
         return Findings.of(
@@ -211,7 +218,7 @@ class Study(ABC):
             meaning=self.meaning(),
             **meta,
             notes=self.notes,
-            warnings=warnings,
+            warnings=warnings + remarks,
             command=self.command(seed),
             options=self.options.model_dump(exclude_defaults=True),
             edition=variant.edition,

@@ -7,7 +7,7 @@ from typing import Any
 from tripot.config.errors import InputError
 from tripot.config.values import assignments, counted, fraction, number, several
 
-_DECIMAL_COMMA = re.compile(r"(?:^|[=,])\s*(\d+,\d+\s*%?)\s*(?:$|,)")
+_DECIMAL_COMMA = re.compile(r"(?:^|,)\s*(\d+,\d+\s*%?)\s*(?:$|,)")
 
 
 def _check_commas(texts: list[Any]) -> None:
@@ -35,11 +35,10 @@ def read_targets(
     read = number if is_mean else fraction
     parts = given if isinstance(given, list) else [given]
     items = [item for part in parts for item in several(part)]
-    named = any(isinstance(item, Mapping) or "=" in str(item) for item in items)
-    if named or not (is_mean and len(items) == len(picked)):
-        _check_commas([part for part in parts if isinstance(part, str)])
-    if named or not items:
+    if not items or any(isinstance(item, Mapping) or "=" in str(item) for item in items):
         return _by_name(items, read, mode_named)
+    if not (is_mean and len(items) == len(picked)):
+        _check_commas([part for part in parts if isinstance(part, str)])
     if len(items) not in (1, len(picked)):
         raise InputError(
             f"{len(items)} values for {counted(len(picked), 'mode')}; write MODE=VALUE"

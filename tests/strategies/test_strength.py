@@ -39,8 +39,12 @@ def test_learned_beats_heuristic_in_every_mode_at_every_crew_size(heuristic):
 
 
 @pytest.mark.slow
-def test_search_wins_85_in_100():
-    assert ladder("search", 100, players=2, mode="normal")["normal", 2]["win_rate"] >= 0.85
+def test_search_wins_more_than_its_guide_does_alone():
+    guide, search = (
+        ladder(strategy, games, players=2, mode="normal")["normal", 2]
+        for strategy, games in (("learned", 1000), ("search", 50))
+    )
+    assert search["ci_low"] > guide["ci_high"] > 0.9
 
 
 def test_search_improves_on_its_guide_under_rules_that_nothing_was_tuned_for():

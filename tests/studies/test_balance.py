@@ -4,7 +4,7 @@ from importlib.metadata import version
 import pytest
 
 import tripot
-from tripot.running.progress import Progress
+from tripot.config.progress import Progress
 
 MODES = ["intro", "normal", "advanced", "expert"]
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from tripot.bots.source import output_set_aside
 from tripot.config.errors import InputError, RunError, log
+from tripot.config.progress import duration
 from tripot.config.values import counted
 from tripot.game.findings import Findings
 from tripot.game.interface import Row
@@ -15,7 +16,6 @@ from tripot.game.selection import pick_seed
 from tripot.reporting.folder import Folder
 from tripot.running.former_keys import former_marks
 from tripot.running.pools import Pool, Threads, every_core
-from tripot.running.progress import duration
 from tripot.running.runner import Runner, kind_of
 from tripot.running.store import Store
 from tripot.studies.options import RunOptions

@@ -13,8 +13,8 @@ from tripot.bots.source import Source
 from tripot.bots.strategy import Bot
 from tripot.game.interface import Case
 from tripot.game.registry import find_game
+from tripot.running.columns import Columns
 from tripot.running.jobs import Job
-from tripot.running.layouts import Columns
 
 
 @cache

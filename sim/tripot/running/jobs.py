@@ -12,7 +12,7 @@ import numpy as np
 from tripot.bots.source import Code, Observed
 from tripot.game.interface import Case
 from tripot.game.registry import find_game
-from tripot.running.layouts import Columns, columns_of
+from tripot.running.columns import Columns, columns_of
 from tripot.stats.measures import Kind, Measure, Moments
 from tripot_evaluators.jit import kernel
 from tripot_evaluators.jit.structs import Array

@@ -8,10 +8,10 @@ from dataclasses import replace
 from typing import Any
 
 from tripot.config.errors import InputError, RunError
+from tripot.config.progress import Progress
 from tripot.running.evidence import Evidence
 from tripot.running.jobs import Job, Played
 from tripot.running.pools import POLL_SECONDS, Chunk, Pool
-from tripot.running.progress import Progress
 from tripot.running.store import Store
 from tripot_evaluators.jit.structs import Array
 

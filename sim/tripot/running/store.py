@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 
 from tripot.config.errors import InputError, RunError
+from tripot.running.columns import Columns, converted, fits
 from tripot.running.evidence import Evidence
 from tripot.running.former_keys import former_columns, former_job_key
 from tripot.running.jobs import Job
-from tripot.running.layouts import Columns, converted, fits
 from tripot_evaluators.jit.structs import Array
 
 STORE_VERSION = 2

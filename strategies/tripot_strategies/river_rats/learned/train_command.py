@@ -10,6 +10,7 @@ from typing import Any
 
 from tripot.config.errors import InputError, log
 from tripot.config.files import check_writable, write_file
+from tripot.config.progress import Progress
 from tripot.config.settings import Attachment
 from tripot.game.findings import Findings
 from tripot.game.interface import Case
@@ -18,7 +19,6 @@ from tripot.game.selection import Selection
 from tripot.river_rats.commands import TrainOptions
 from tripot.river_rats.rules import NAME
 from tripot.running.pools import every_core
-from tripot.running.progress import Progress
 from tripot.stats.intervals import estimate
 from tripot.stats.measures import Moments
 from tripot_strategies.river_rats.learned.train_step import (

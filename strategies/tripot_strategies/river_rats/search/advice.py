@@ -5,11 +5,11 @@ from contextlib import closing
 
 import numpy as np
 
+from tripot.config.progress import Progress
 from tripot.config.values import one_of
 from tripot.river_rats.engine.state import Rules, View, compile_rules
 from tripot.river_rats.engine.worlds import imagine
 from tripot.river_rats.rules import RiverRatsSettings
-from tripot.running.progress import Progress
 from tripot_evaluators.jit import kernel
 from tripot_evaluators.jit.structs import Array, scratch
 from tripot_evaluators.rng import split

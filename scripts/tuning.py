@@ -9,9 +9,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from tripot.game.driver import Driver
 from tripot.game.options import TableOptions
 from tripot.game.selection import Selection
-from tripot.river_rats.driver import RiverRatsDriver
 from tripot.river_rats.game import GAME
 from tripot_evaluators.jit.structs import address_of
 from tripot_strategies.river_rats.heuristic.knowledge import Weights, build_knowledge
@@ -33,7 +33,7 @@ def weights_at(point: np.ndarray) -> Weights:
     return Weights(*(x / (1 + x) if name in CHANCES else x for name, x in pairs))
 
 
-def merit(drivers: list[RiverRatsDriver], weights: Weights, first: int) -> float:
+def merit(drivers: list[Driver], weights: Weights, first: int) -> float:
     """The log-odds of winning, averaged over the modes so that the hard ones count as much."""
     knowledge = {players: build_knowledge(players, weights) for players in GAME.players}
     counts = np.zeros((GAMES_A_CASE, len(GAME.counts)), np.int64)
@@ -51,7 +51,7 @@ def main() -> None:
     parser.add_argument("--steps", type=int, default=400)
     steps = parser.parse_args().steps
     cases = Selection.of(GAME.name, TableOptions.of({"players": "1..4"})).cases()
-    drivers = [RiverRatsDriver(replace(case, deals=f"tuning {case.key}"), 0) for case in cases]
+    drivers = [Driver(replace(case, deals=f"tuning {case.key}"), 0) for case in cases]
     point, random, path = point_of(Weights()), np.random.default_rng(0), []
     for step in range(steps):
         signs = random.choice((-1, 1), len(point))

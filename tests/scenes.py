@@ -5,7 +5,7 @@ from hypothesis import assume
 from hypothesis import strategies as st
 
 from tripot.config.errors import InputError
-from tripot.river_rats.engine import entries as engine
+from tripot.river_rats.engine.entries import LOOP
 from tripot.river_rats.engine.moves import format_move, parse_move
 from tripot.river_rats.engine.state import PILES, TAPE, State, compile_rules
 from tripot.river_rats.rules import RULEBOOK, RiverRatsSettings
@@ -46,7 +46,7 @@ class Scene:
         self.rules = compile_rules(RULEBOOK.open(edition).changed(settings).rules(mode))
         self.game = game = seated(suits(crew), suits(rats))
         dealt = read_cards(" ".join([hands, market, rat, hidden, prediction, opening]))
-        run_on_tape(engine.deal_game, game, self.rules, dealt)
+        run_on_tape(LOOP.start, game, self.rules, dealt)
         assert game.dealt == len(dealt)
         self.coming = read_cards(then)
         self.collect(collective)
@@ -60,7 +60,7 @@ class Scene:
         game.collective_count += len(cards)
 
     def moves(self):
-        return {format_move(move) for move in engine.legal_moves(self.game, self.rules)}
+        return {format_move(move) for move in LOOP.legal_moves(self.game, self.rules)}
 
     def do(self, steps):
         game = self.game
@@ -68,7 +68,7 @@ class Scene:
             assert step in self.moves()
             spare = [card for card in game.deck[: game.deck_size] if card not in self.coming]
             dealt, cards = game.dealt, self.coming and self.coming + spare
-            run_on_tape(engine.step, game, self.rules, cards, parse_move(step))
+            run_on_tape(LOOP.step, game, self.rules, cards, parse_move(step))
             self.coming = self.coming[game.dealt - dealt :]
         return self
 

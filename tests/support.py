@@ -10,7 +10,6 @@ import numpy as np
 import pytest
 
 from tripot.game.options import TableOptions
-from tripot.game.registry import find_game
 from tripot.game.selection import Selection
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -32,9 +31,9 @@ def cases(game, **options):
 
 def counts_of(case, games, seed=0):
     """A row of counts for each game."""
-    game = find_game(case.game)
+    game = case.game
     counts = np.zeros((games, len(game.counts)), np.int64)
-    assert game.player(case, seed, 0)(0, counts) == games
+    assert game.driver(case, seed, 0)(0, counts) == games
     return counts
 
 

@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 from scenes import places, run_on_tape, seated, tables
 from support import ROOT
 from tripot.bots.strategy import Bot
-from tripot.game.interface import Case
-from tripot.game.registry import installed
-from tripot.river_rats.driver import RiverRatsDriver
-from tripot.river_rats.engine import entries as engine
+from tripot.game.case import Case
+from tripot.game.driver import Driver
+from tripot.game.registry import find_game
+from tripot.river_rats.engine.entries import LOOP
 from tripot.river_rats.engine.moves import CARDS_NAMED, card_in, incoming, kind_of, move_of
 from tripot.river_rats.engine.state import OVER, TAPE, State, View, compile_rules
 from tripot.river_rats.engine.worlds import imagine
@@ -29,12 +29,12 @@ def random_game(table, seed):
     """Each position of a game of random moves, with the moves and the cards dealt so far."""
     rules, chooser = compile_rules(table[0]), random.Random(seed)
     game, moves, dealt = seated(*table[1:], luck=seed), [], []
-    engine.deal_game(game, rules)
+    LOOP.start(game, rules)
     while game.phase != OVER:
         dealt += [int(game.tape[place % TAPE]) for place in range(len(dealt), game.dealt)]
         yield game, moves, dealt
-        moves.append(chooser.choice(engine.legal_moves(game, rules)))
-        engine.step(game, rules, moves[-1])
+        moves.append(chooser.choice(LOOP.legal_moves(game, rules)))
+        LOOP.step(game, rules, moves[-1])
 
 
 def copied(game, kind):
@@ -102,11 +102,11 @@ def twin_of(table, seed, length):
     king = table[2][1] * SUIT_BITS + 1
     twin = seated(table[1], [table[2][0], swap.get(king, king) // SUIT_BITS])
     dealt = [swap.get(card, card) for card in dealt]
-    run_on_tape(engine.deal_game, twin, rules, dealt)
+    run_on_tape(LOOP.start, twin, rules, dealt)
     for move in moves:
         cards = [card_in(move), incoming(move)][: CARDS_NAMED[kind_of(move)]]
         move = move_of(kind_of(move), *(swap.get(card, card) for card in cards))
-        run_on_tape(engine.step, twin, rules, dealt[twin.dealt :], move)
+        run_on_tape(LOOP.step, twin, rules, dealt[twin.dealt :], move)
     return game, twin
 
 
@@ -117,24 +117,30 @@ def test_a_view_tells_nothing_of_cards_that_its_player_never_saw(table, seed, le
     assert view_in(twin).tobytes() == view_in(game).tobytes()
 
 
-@pytest.mark.parametrize("name", [*installed("strategies", "river-rats"), "search@guide=heuristic"])
+@pytest.mark.parametrize("name", [*find_game("river-rats").strategies, "search@guide=heuristic"])
 @settings(max_examples=40)
 @given(tables(), SEEDS, st.integers(0, 40))
 def test_dealing_unseen_cards_again_changes_no_move(name, table, seed, length):
-    bots = (Bot.parse("river-rats", name),) * len(table[1])
+    bots = (Bot.parse(find_game("river-rats"), name),) * len(table[1])
     case = Case(
-        "river-rats", "retail", table[0], bots, {}, {"order": "clubs-hearts", "crew": ""}, ""
+        find_game("river-rats"),
+        "retail",
+        table[0],
+        bots,
+        {},
+        {"order": "clubs-hearts", "crew": ""},
+        "",
     )
     game, twin = twin_of(table, seed, length)
     world, moves = new(State), set()
     redeal(view_in(game), seed, world)
     for state in (game, twin, world):
-        driver = RiverRatsDriver(case, 0)
-        engine.prepare(driver.table, seed)
+        driver = Driver(case, 0)
+        LOOP.prepare(driver.table, seed)
         driver.table.game = state
         moves.add(driver.choice())
     assert len(moves) == 1
-    assert moves <= set(engine.legal_moves(game, compile_rules(table[0])))
+    assert moves <= set(LOOP.legal_moves(game, compile_rules(table[0])))
 
 
 @pytest.mark.skipif(CHECKING_BOUNDS, reason="this is that run")

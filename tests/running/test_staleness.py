@@ -12,6 +12,7 @@ from batches import tables
 from support import SAMPLES, cases
 from tripot.bots.strategy import Bot
 from tripot.config.settings import Attachment, Switch, setting
+from tripot.game.registry import find_game
 from tripot.running import jobs
 from tripot.running.store import Store
 from tripot.ruskof.game import GAME
@@ -105,7 +106,7 @@ def test_an_engine_that_changed_under_the_same_version_is_caught(tmp_path, monke
 def test_the_key_of_search_follows_its_weights_and_its_guide(monkeypatch):
     def keys():
         names = ("learned", "search", "search@guide=heuristic")
-        return [json.dumps(Bot.parse("river-rats", name).key) for name in names]
+        return [json.dumps(Bot.parse(find_game("river-rats"), name).key) for name in names]
 
     before = keys()
     with monkeypatch.context() as patch:

@@ -6,11 +6,11 @@ from hypothesis import strategies as st
 
 import tripot
 from support import near, write_records
-from tripot.ruskof.engine import entries as engine
 from tripot.ruskof.engine.moves import MOVES, THROW_ALL, format_move, parse_move
 from tripot.ruskof.engine.rounds import start_round
 from tripot.ruskof.engine.state import CHARGE, DECHARGE, DICE_IN_HAND, OVER, State, compile_rules
 from tripot.ruskof.engine.turns import legal_moves
+from tripot.ruskof.records import step
 from tripot.ruskof.rules import RULEBOOK, RuskofSettings
 from tripot_evaluators.combinations import NAMES
 from tripot_evaluators.jit.structs import new
@@ -36,7 +36,7 @@ class Bar:
         game, faces = self.game, [int(face) for face in dice.replace(" ", "")]
         assert game.phase != DECHARGE or move in self.moves()
         game.rolled[:], game.rolled[: len(faces)], game.place = 1, faces, 0
-        engine.step(game, self.rules, parse_move(game.dice, move))
+        step(game, self.rules, parse_move(game.dice, move))
         assert game.place == len(faces)
         return self
 
@@ -191,7 +191,7 @@ def test_tokens_are_conserved_and_sessions_end(house, players, seed):
     game.players, game.luck, game.place = players, seed, DICE_IN_HAND
     while game.phase != OVER:
         legal = legal_moves(game, rules) if game.phase == DECHARGE else 1 << THROW_ALL
-        engine.step(game, rules, chooser.choice([m for m in range(MOVES) if legal >> m & 1]))
+        step(game, rules, chooser.choice([m for m in range(MOVES) if legal >> m & 1]))
         assert game.tokens.sum() + game.pot == house.pot
         assert game.tokens.min() >= 0
         assert game.counts.rounds < 20_000

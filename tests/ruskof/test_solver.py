@@ -9,10 +9,11 @@ from hypothesis import strategies as st
 
 import tripot
 from support import cases, counts_of, near
-from tripot.ruskof.driver import RuskofDriver
-from tripot.ruskof.engine import entries as engine
+from tripot.game.driver import Driver
+from tripot.ruskof.engine.entries import LOOP
 from tripot.ruskof.engine.state import DECHARGE
 from tripot.ruskof.game import GAME
+from tripot.ruskof.records import step
 from tripot_evaluators.combinations import NAMES
 
 USUAL = [
@@ -105,13 +106,13 @@ def test_solver_against_solver_agrees_with_solve(options):
         [0, *leader_loses(**options), 1],
         cases("ruskof", strategy="solver", **options),
     )
-    games, driver = 20_000, RuskofDriver(case, 0)
+    games, driver = 20_000, Driver(case, 0)
     lost = counts_of(case, games)[:, GAME.counts.index("loser")]
     game, expected, seen = driver.table.game, 0.0, 0
     for number in range(games):
-        engine.prepare(driver.table, number)
+        LOOP.prepare(driver.table, number)
         while game.phase < DECHARGE:
-            engine.step(game, driver.table.rules, 0)
+            step(game, driver.table.rules, 0)
         expected += chances[game.tokens[game.leader]]
         seen += lost[number] == game.leader
     assert near(seen / games, expected / games, games, sigmas=3)

@@ -6,7 +6,7 @@ import pytest
 import tripot
 from support import cases, counts_of, write_records
 from tripot.bots.strategy import Bot
-from tripot.game.registry import GAMES, find_game, installed
+from tripot.game.registry import BUILT_IN, find_game
 from tripot_evaluators.jit.structs import address_of
 
 VARIANTS = {
@@ -26,8 +26,8 @@ VARIANTS = {
 @pytest.fixture(
     params=[
         (game, name + suffix, number)
-        for game in GAMES
-        for name in installed("strategies", game)
+        for game in BUILT_IN
+        for name in find_game(game).strategies
         for suffix in ("", "@mistakes=0.2")
         for number in range(3)
     ],
@@ -35,22 +35,22 @@ VARIANTS = {
 )
 def case(request):
     game, strategy, number = request.param
-    strategy += "@worlds=4" if Bot.parse(game, strategy).has("worlds") else ""
+    strategy += "@worlds=4" if Bot.parse(find_game(game), strategy).has("worlds") else ""
     return cases(game, strategy=strategy, **VARIANTS[game][number])[-1]
 
 
 def test_its_moves_are_legal_and_its_records_replay(case, tmp_path):
-    records = [find_game(case.game).tell(case, 1, number)[1] for number in range(4)]
+    records = [case.game.tell(case, 1, number)[1] for number in range(4)]
     assert tripot.replay(write_records(tmp_path / "r.jsonl", *records)).meta["passed"]
 
 
 def test_a_game_played_alone_is_the_game_of_its_row(case):
-    game, together = find_game(case.game), counts_of(case, 6)
+    game, together = case.game, counts_of(case, 6)
     alone = np.zeros_like(together[:1])
     for number in (5, 2):
-        game.player(case, 0, 0)(number, alone)
+        game.driver(case, 0, 0)(number, alone)
         assert np.array_equal(alone[0], together[number])
-    told = len(game.tell(case, 0, 5)[1]["rounds"])
+    told = len(game.tell(case, 0, 5).record["rounds"])
     assert together[5, game.counts.index("rounds")] - told in (
         0,
         case.labels.get("mode") == "expert",
@@ -58,7 +58,7 @@ def test_a_game_played_alone_is_the_game_of_its_row(case):
 
 
 def test_it_changes_neither_the_game_nor_the_rules(case, monkeypatch):
-    driver = find_game(case.game).player(case, 0, 0)
+    driver = case.game.driver(case, 0, 0)
     choice, checked = type(driver).choice, []
 
     def watched(self):
@@ -69,12 +69,12 @@ def test_it_changes_neither_the_game_nor_the_rules(case, monkeypatch):
 
     monkeypatch.setattr(type(driver), "choice", watched)
     for number in range(3):
-        find_game(case.game).tell(case, 0, number)
+        case.game.tell(case, 0, number)
     assert set(checked) == {True}
 
 
 def test_it_stops_when_told(case):
-    game, stop = find_game(case.game), np.ones(1, np.int64)
+    game, stop = case.game, np.ones(1, np.int64)
     assert (
-        game.player(case, 0, address_of(stop))(0, np.zeros((50, len(game.counts)), np.int64)) < 50
+        game.driver(case, 0, address_of(stop))(0, np.zeros((50, len(game.counts)), np.int64)) < 50
     )

@@ -76,7 +76,6 @@ def primitive(plan: Callable[..., tuple[Any, Emitter] | None]) -> Callable[[F], 
             _, emit = cast(tuple[Any, Emitter], plan(*signature.args))
             return emit(context, builder, *values)
 
-        vars(function)["plan"] = plan  # for its fingerprint
         infer_global(function, types.Function(Template))
         lower_builtin(function, types.VarArg(types.Any))(lower)
         return function

@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from tripot_evaluators.jit import Emitter, primitive
 
 Array = NDArray[Any]
+WORDS = types.int64[::1]
 _CACHE_LINE = 64
 _BYTES = ir.IntType(8).as_pointer()
 
@@ -143,3 +144,33 @@ def _emit_copy(source: Any, target: Any) -> tuple[Any, Emitter]:
 def copy_into(source: Any, target: Any) -> None:
     """Copy the fields that two related structs share."""
     ctypes.memmove(address_of(target), address_of(source), min(source.nbytes, target.nbytes))
+
+
+def array_at(context: Any, builder: Any, address: Any, length: Any) -> Any:
+    """LLVM code for an array of whole numbers that owns no memory."""
+    array, size = context.make_array(WORDS)(context, builder), ir.IntType(64)(8)
+    data = builder.inttoptr(address, array.data.type)
+    context.populate_array(
+        array, data=data, shape=[length], strides=[size], itemsize=size, meminfo=None
+    )
+    return array._getvalue()
+
+
+@primitive(lambda *_: (WORDS, array_at))
+def words_at(address: int, length: int) -> Any:
+    """The whole numbers that lie at an address. In Python they are a memoryview."""
+    memory: Any = (ctypes.c_char * (8 * length)).from_address(int(address))
+    return memoryview(memory).cast("B").cast("q")
+
+
+def _emit_words(record: Any) -> tuple[Any, Emitter]:
+    word = ir.IntType(64)
+    return WORDS, lambda context, builder, value: array_at(
+        context, builder, builder.ptrtoint(value, word), word(record.size // 8)
+    )
+
+
+@primitive(_emit_words)
+def words_of(record: Any) -> Any:
+    """A struct, read as whole numbers."""
+    return words_at(address_of(record), record.nbytes // 8)

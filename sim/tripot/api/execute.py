@@ -10,8 +10,8 @@ from tripot.bots.source import output_set_aside
 from tripot.config.errors import InputError, RunError, log
 from tripot.config.progress import duration
 from tripot.config.values import counted
+from tripot.game.case import Row
 from tripot.game.findings import Findings
-from tripot.game.interface import Row
 from tripot.game.selection import pick_seed
 from tripot.reporting.folder import Folder
 from tripot.running.former_keys import former_marks
@@ -70,7 +70,9 @@ def execute(studies: Mapping[str, Study], options: RunOptions) -> dict[str, Find
     with ExitStack() as stack:
         folder = stack.enter_context(Folder(options.out)) if options.out else None
         seeds = _seeds(studies, folder, options.overwrite)
-        runner = stack.enter_context(_runner(_pool(options), folder and folder.store_path, options))
+        runner = stack.enter_context(
+            _runner(_pool(options), folder.store_path if folder else None, options)
+        )
         if folder:
             folder.begin(seeds)
         for number, (name, study) in enumerate(studies.items(), 1):

@@ -10,14 +10,13 @@ from tripot.config.files import check_writable, located, write_file
 from tripot.config.settings import Whole, setting
 from tripot.game.findings import Findings
 from tripot.game.options import MAX_GAMES, Counts, Names, TableOptions, Text
-from tripot.game.registry import GAMES, find_game, game_name
+from tripot.game.registry import BUILT_IN, find_game, game_name, is_file, own_commands
 from tripot.reporting.result import Result
 
 
 class PlayOptions(TableOptions):
     players: Counts | None = setting(None, "The number of players (default 2)")
-    mode: Names | None = setting(None, "River Rats: the mode (default normal)")
-    order: Names | None = setting(None, "River Rats: the Rat order, such as hearts-spades")
+    mode: Names | None = setting(None, "The mode of difficulty")
     game: Whole = setting(1, "Which game of the simulated row with these options", 1, MAX_GAMES)
     record: Text | None = setting(None, "Add the game's record to this file")
 
@@ -33,7 +32,7 @@ def _add_record(path: Path, record: dict[str, Any]) -> None:
 
 @takes(PlayOptions)
 def play(name: str, /, **options: Any) -> Result:
-    """Tell one game, move by move. Its rows are its rounds, and `meta["record"]` its record."""
+    """Tell one game, move by move. It has a row a round or a move, and `meta["record"]`."""
     from tripot.bots.source import output_set_aside
     from tripot.game.selection import Selection, cautions, pick_seed
     from tripot.running.pools import interruptibly
@@ -48,45 +47,60 @@ def play(name: str, /, **options: Any) -> Result:
     seed = pick_seed() if asked.seed is None else asked.seed
     case = cases[seed % len(cases)]
     with output_set_aside():
-        story, record = interruptibly(lambda: selection.game.tell(case, seed, asked.game - 1))
+        story, record, rows = interruptibly(lambda: selection.game.tell(case, seed, asked.game - 1))
     remarks = [remark for source in case.sources for remark in source.observed.remarks]
     for warning in (*cautions([case]), *remarks):
         log.warning(f"Warning: {warning}.")
     if asked.record:
         _add_record(Path(asked.record).expanduser(), record)
     command = case.command(seed, asked.game - 1)
-    meta = {"game": case.game, "seed": seed, "command": command, "story": story, "record": record}
-    return Result(Findings.of("play", record["rounds"], **meta))
+    meta = {
+        "game": case.game.name,
+        "seed": seed,
+        "command": command,
+        "story": story,
+        "record": record,
+    }
+    return Result(Findings.of("play", rows, **meta))
 
 
-def replay(file: str | Path) -> Result:
-    """Check game records against the engine: a row for each, and `meta["passed"]` for all."""
-    from tripot.game.interface import Mismatch
-    from tripot.game.records import game_of, read_records
+def _host_of(name: str, told: Any) -> Any:
+    if told and name not in BUILT_IN:
+        return told
+    if is_file(name):
+        raise InputError(f"this is a game of {name}; name that file with --game")
+    return find_game(game_name(name))
 
-    rows = []
+
+def replay(file: str | Path, *, game: str | Path | None = None) -> Result:
+    """Check game records against the engine: a row for each, and `meta["passed"]` for all.
+
+    The records of your own game need its file as `game`: a record never makes Tripot run a file.
+    """
+    from tripot.bots.source import output_set_aside
+    from tripot.game.records import Mismatch, game_of, read_records
+
+    if is_file(file):
+        raise InputError(f"name the records first: replay RECORDS --game {file}")
+    rows, told = [], game and find_game(game)
     for line, record in read_records(file):
         with located(f"{file}, line {line}"):
-            game, problem = find_game(game_of(record)), None
+            host, problem = _host_of(game_of(record), told), None
             try:
-                game.replay(record)
+                with output_set_aside():
+                    host.replay(record)
             except Mismatch as mismatch:
                 problem = str(mismatch)
-        rows.append({"line": line, "game": game.name, "agrees": not problem, "problem": problem})
+        rows.append({"line": line, "game": host.name, "agrees": not problem, "problem": problem})
     faults = [f"{file}, line {row['line']}, {row['problem']}" for row in rows if row["problem"]]
     story = [*faults, f"{len(rows) - len(faults)} of {len(rows)} records replay exactly."]
     return Result(Findings.of("replay", rows, story=story, passed=not faults))
 
 
-def own_commands(game: str) -> Any:
-    """The table of a game's own commands: for each, its options and what answers it."""
-    package = GAMES[game_name(game)].rpartition(".")[0]
-    return import_module(f"{package}.commands").COMMANDS
-
-
 def _ask(command: str, game: str, options: dict[str, Any]) -> Result:
+    game = game if is_file(game) else game_name(game)
     if command not in own_commands(game):
-        games = [name for name in GAMES if command in own_commands(name)]
+        games = [name for name in BUILT_IN if command in own_commands(name)]
         raise InputError(f"{command} is for {' and '.join(games)} only")
     model, answer = own_commands(game)[command]
     module, _, function = answer.partition(":")

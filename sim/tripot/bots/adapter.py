@@ -6,13 +6,13 @@ a choice is made both ways.
 
 import ctypes
 import warnings
-import weakref
-from collections.abc import Callable
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from tripot.bots.cautions import changed_by_compiling, own_luck, pieces_of
 from tripot.bots.compiling import Twins, obstacle
+from tripot.bots.faults import Fault, note_fault
+from tripot.bots.kits import Kit
 from tripot.bots.reading import watching
 from tripot.bots.script import Script
 from tripot.bots.seat import FAILED, Memory, Player
@@ -27,17 +27,6 @@ _FIRST_CHECKS, _CHOICES_A_CHECK = 200, 8192
 _OUTGROWN, _DIFFERS = range(2)
 _OWN_LUCK = "draws its own random numbers, so no seed repeats it; use view.random()"
 _SLOWER = "plain Python, which is many times slower and uses one core"
-
-
-class Kit(NamedTuple):
-    """How a game's structs become the view that users read, and their move a code again."""
-
-    view: type
-    rules: type
-    read: Callable[..., Any]
-    """`(view, rules, player)` to the readable view."""
-    encode: Callable[..., int]
-    """`(view, rules, move)` to the move's code, or FAILED if it is not legal."""
 
 
 class _Line(Struct):
@@ -85,9 +74,7 @@ class _Seated:
     def __init__(self, script: Script, kit: Kit, settings: Any, *, repeats: bool) -> None:
         self.script, self.kit, self.repeats = script, kit, repeats
         self.choose = script.function(dict(settings))
-        self.faults: dict[int, str] = {}
         self.line = line = new(_Line)
-        _seated[address_of(line)] = self
         self._callbacks = [_CALLBACK(self._answer), _CALLBACK(self._hear)]
         line.plain, line.tell = (
             ctypes.cast(c, ctypes.c_void_p).value or 0 for c in self._callbacks
@@ -104,9 +91,8 @@ class _Seated:
                     self._kernel, self.kit.view, self.kit.rules, Player
                 )
         except Exception as error:
-            log.warning(
-                f"Note: {self.script.name} runs as {_SLOWER}. numba says: {obstacle(error)}."
-            )
+            cause = obstacle(error, self.script.source.path)
+            log.warning(f"Note: {self.script.name} runs as {_SLOWER}. numba says: {cause}.")
 
     def _hear(self, news: int, *_: int) -> int:
         name, observed = self.script.name, self.script.source.observed
@@ -127,21 +113,17 @@ class _Seated:
         kit, source = self.kit, self.script.source
         table = struct_at(view, kit.view), struct_at(rules, kit.rules)  # type: ignore[var-annotated]
         try:
-            seen = kit.read(*table, struct_at(player, Player))
+            seen = (kit.read_plain or kit.read)(*table, struct_at(player, Player))
             legal = list(seen.moves)
             with watching(source.note_read):
                 move = self.choose(seen)
             if isinstance(move, tuple) and move in legal:
                 return kit.encode(*table, legal[legal.index(move)])
-            choices = "; ".join(map(str, legal))
-            self.faults[player] = f"made an illegal move: {move}. The legal ones were: {choices}."
+            made, choices = kit.show(move), "; ".join(map(kit.show, legal))
+            note_fault(Fault(f"made an illegal move: {made}. The legal ones were: {choices}."))
         except BaseException as error:
-            self.faults[player] = source.describe(error)
+            note_fault(Fault(source.describe(error)))
         return FAILED
-
-
-_seated: weakref.WeakValueDictionary[int, _Seated] = weakref.WeakValueDictionary()
-"""By the address that a Player holds as its knowledge."""
 
 
 def adapt_script(script: Script, kit: Kit) -> Strategy:
@@ -163,9 +145,6 @@ def adapt_script(script: Script, kit: Kit) -> Strategy:
             return f"{script.name} may make other moves compiled than as plain Python: {cause}"
         return None
 
-    def explain(player: Player) -> str:
-        return _seated[player.knowledge].faults.pop(address_of(player))
-
     return Strategy(
         script.summary,
         script.source.digest,
@@ -173,7 +152,7 @@ def adapt_script(script: Script, kit: Kit) -> Strategy:
         script.settings,
         prepare,
         caution,
-        explain=explain,
+        generic=True,
         source=script.source,
         repeats=repeats,
     )

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from types import ModuleType
 from typing import Any
 
-from tripot.bots.compiling import definition_of, named_by, parsed, reachable
+from tripot.bots.compiling import definition_of, named_by, reachable
 from tripot.bots.reading import USERS_CODE
 
 Piece = tuple[ast.AST, dict[str, Any]]
@@ -25,7 +25,7 @@ def pieces_of(*functions: Any) -> list[Piece]:
     for function in reachable(*functions):
         space = function.__globals__
         if USERS_CODE in space:
-            pieces[id(space)] = parsed(space[USERS_CODE]), space
+            pieces[id(space)] = space[USERS_CODE], space
         elif node := definition_of(function):
             pieces[id(function)] = node, named_by(function)
     return list(pieces.values())

@@ -6,7 +6,8 @@ import inspect
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import lru_cache
+from functools import cache, lru_cache
+from pathlib import Path
 from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any
 
@@ -50,28 +51,28 @@ def _callees(function: FunctionType) -> list[FunctionType]:
 
 def reachable(*functions: Any) -> list[FunctionType]:
     """Those of the user's, and all of the user's that they name in turn."""
-    found = [function for function in functions if _is_users(function)]
+    found = [function for function in functions if isinstance(function, FunctionType)]
     for function in found:
         found += [callee for callee in dict.fromkeys(_callees(function)) if callee not in found]
-    return found
+    return list(filter(_is_users, found))
 
 
 @lru_cache(maxsize=64)
-def parsed(text: str) -> ast.Module:
+def _parsed(text: str) -> ast.Module:
     return ast.parse(text)
 
 
 def _definitions(function: FunctionType) -> Iterator[ast.FunctionDef]:
     code = function.__code__
     with suppress(OSError, TypeError, SyntaxError):
-        text = function.__globals__.get(USERS_CODE) or "".join(inspect.findsource(function)[0])
-        for node in ast.walk(parsed(text)):
+        tree = function.__globals__.get(USERS_CODE)
+        for node in ast.walk(tree or _parsed("".join(inspect.findsource(function)[0]))):
             if isinstance(node, ast.Lambda) and code.co_name == "<lambda>":
                 body: Any = [ast.Return(node.body)]
                 node = ast.copy_location(ast.FunctionDef("_lambda", node.args, body, []), node)
             elif not (isinstance(node, ast.FunctionDef) and node.name == code.co_name):
                 continue
-            first = min(part.lineno for part in (node, *node.decorator_list))
+            first = min([node.lineno, *(part.lineno for part in node.decorator_list)])
             arguments = tuple(argument.arg for argument in node.args.args)
             if (first, arguments) == (code.co_firstlineno, code.co_varnames[: code.co_argcount]):
                 yield copy.deepcopy(node)
@@ -83,18 +84,27 @@ def definition_of(function: FunctionType) -> ast.FunctionDef | None:
     return found[0] if len(found) == 1 else None
 
 
-def _rewritten(function: FunctionType, *, recursive: bool) -> CodeType | None:
+def _rewritten(function: FunctionType, node: ast.FunctionDef | None, *, recursive: bool) -> Any:
     """None if the function needs no rewriting, or its text is not at hand."""
-    if (node := definition_of(function)) is None:
+    original = definition_of(function)
+    if not (original and (node := node or copy.deepcopy(original))):
         return None
-    node.decorator_list, before = [], ast.dump(node)
     rewrite(node, {*named_by(function), *function.__code__.co_varnames}, recursive=recursive)
-    if ast.dump(node) == before:
+    if ast.dump(node) == ast.dump(original):
         return None
-    node.args.defaults = []
-    text = ast.unparse(ast.fix_missing_locations(node))
-    module = compile(text, function.__code__.co_filename, "exec")
+    node.args.defaults, node.decorator_list = [], []
+    tree = ast.fix_missing_locations(ast.Module([node], []))
+    module = compile(tree, function.__code__.co_filename, "exec")
     return next(part for part in module.co_consts if isinstance(part, CodeType))
+
+
+@cache
+def _with_defaults(kind: Any) -> Any:
+    """numba would make a shorter tuple where a NamedTuple's last fields are left out."""
+    fields, space = ", ".join(kind._fields), {"__name__": __name__, "_kind": kind}
+    make = eval(f"lambda {fields}: _kind({fields})", space)
+    make.__defaults__ = tuple(kind._field_defaults.values())
+    return checked(make)
 
 
 class Twins:
@@ -105,20 +115,20 @@ class Twins:
 
     def of(self, function: FunctionType) -> Any:
         if function not in self._made:
-            self._make(function)
+            self._made[function] = self.make(function)
         return self._made[function]
 
-    def _make(self, function: FunctionType) -> None:
+    def make(self, function: FunctionType, node: ast.FunctionDef | None = None) -> Any:
+        """`node` is a changed definition to use in its place."""
         callees = _callees(function)
         recursive = function in callees
-        code = _rewritten(function, recursive=recursive)
+        code = _rewritten(function, node, recursive=recursive)
         others = reachable(*(callee for callee in callees if callee is not function))
         if function in others or (recursive and not code):
             raise RecursionError(f"{function.__name__} calls itself by way of another function")
-        self._made[function] = self._twin(function, code or function.__code__, recursive)
-        if recursive and code:
-            # numba links a call to itself only if the types are the same, as they are from inside.
-            self._made[function] = self._twin(function, code, recursive, self._made[function])
+        twin = self._twin(function, code or function.__code__, recursive)
+        # numba links a call to itself only if the types are the same, as they are from inside.
+        return self._twin(function, code, recursive, twin) if recursive else twin
 
     def _twin(
         self, function: FunctionType, code: CodeType, recursive: bool, inner: Any = None
@@ -137,7 +147,10 @@ class Twins:
         return twin
 
     def _stand_in(self, thing: Any, user: FunctionType, modules: dict[Any, Any]) -> Any:
-        if not _is_users(thing):
+        if isinstance(thing, type) and getattr(thing, "_field_defaults", None):
+            return _with_defaults(thing)
+        is_kit = isinstance(thing, ModuleType) and is_tripot(thing.__name__)
+        if not (_is_users(thing) or is_kit):
             return thing
         if isinstance(thing, FunctionType):
             return self.of(thing)
@@ -148,8 +161,10 @@ class Twins:
         return modules[thing]
 
 
-def obstacle(error: Exception) -> str:
-    """Why numba could not compile something, in a line."""
-    lines = re.sub(r"\x1b\[\d+m", "", str(error)).splitlines()
+def obstacle(error: Exception, file: str) -> str:
+    """Why numba could not compile a file, in a line."""
+    text = re.sub(r"\x1b\[\d+m", "", str(error))
+    lines = (line.strip() for line in text.splitlines())
     reason = next((line for line in lines if line and "Failed in" not in line), repr(error))
-    return reason[:160].rstrip(":. ")
+    place = re.search(rf'{re.escape(Path(file).name)}", line (\d+)', text)
+    return reason[:160].rstrip(":. ") + (f" (line {place[1]})" if place else "")

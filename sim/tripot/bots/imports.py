@@ -10,7 +10,7 @@ import itertools
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from importlib.util import decode_source, find_spec, resolve_name
+from importlib.util import find_spec, resolve_name
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
@@ -30,6 +30,10 @@ class Module(NamedTuple):
         return self.file.endswith("__init__.py")
 
 
+Finder = Callable[[str], Module | None]
+Change = Callable[[ast.Module], ast.Module]
+
+
 def _file_under(root: Path, name: str) -> Path | None:
     stem = root.joinpath(*name.split("."))
     return next((f for f in (stem / "__init__.py", stem.with_suffix(".py")) if f.is_file()), None)
@@ -41,7 +45,7 @@ def _root_of(top: str, script: Path, package: str) -> Path | None:
         return None
     if top == package.partition(".")[0]:
         return script.parents[package.count(".") + 1]
-    roots = [Path(folder).absolute() for folder in (script.parent, *sys.path)]
+    roots = [Path(folder).absolute() for folder in (str(script.parent), *sys.path)]
     for root in roots:
         if (file := _file_under(root, top)) and file != script:
             return None if is_installed(str(file)) else root
@@ -79,18 +83,23 @@ def imported_by(code: str | bytes, package: str) -> Iterator[str]:
 
 
 class Importer:
-    """`find` gives an own module by its name, and `place` the path that a file has here."""
+    """`find` gives an own module by its name, and `place` the path that a file has here.
 
-    def __init__(self, find: Callable[[str], Module | None], place: Callable[[str], str]) -> None:
-        self._find, self._place = find, place
+    `change` may alter each file's code before it runs.
+    """
+
+    def __init__(self, find: Finder, place: Callable[[str], str], change: Change) -> None:
+        self._find, self._place, self._change = find, place, change
         self._modules: dict[str, ModuleType] = {}
         self._builtins = vars(builtins) | {"__import__": self._import}
 
-    def new_module(self, file: str, text: str, package: str) -> ModuleType:
-        module = ModuleType(f"users_module_{next(_numbers)}")
-        vars(module).update({USERS_CODE: text, "__builtins__": self._builtins})
+    def run(self, name: str, file: str, tree: ast.Module, package: str) -> ModuleType:
+        module = self._modules[name] = ModuleType(f"users_module_{next(_numbers)}")
+        tree = ast.fix_missing_locations(self._change(tree))
+        vars(module).update({USERS_CODE: tree, "__builtins__": self._builtins})
         module.__file__, module.__package__ = self._place(file), package
         sys.modules[module.__name__] = module  # Dataclasses and pickle look for it there.
+        exec(compile(tree, file, "exec"), vars(module))
         return module
 
     def _is_shared(self, name: str) -> bool:
@@ -103,11 +112,8 @@ class Importer:
         parent, _, child = name.rpartition(".")
         package = self._load(parent) if parent else None
         if name not in self._modules and (found := self._find(name)):
-            text = decode_source(found.code)
-            module = self._modules[name] = self.new_module(
-                found.file, text, package_of(name, found)
-            )
-            exec(compile(text, found.file, "exec"), vars(module))
+            tree = ast.parse(found.code, found.file)
+            module = self.run(name, found.file, tree, package_of(name, found))
             if package:
                 setattr(package, child, module)
         return self._modules[name]

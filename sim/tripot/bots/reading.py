@@ -13,7 +13,7 @@ from typing import Any
 from tripot_evaluators.jit.fingerprint import is_installed
 
 USERS_CODE = "__source__"
-"""The global in which a user's module holds its own text."""
+"""The global in which a user's module holds the tree that it was run from."""
 _MACHINERY = ("importlib", "_frozen_importlib", "numba", "tripot", "linecache")
 _SYSTEM_FOLDERS = ("/proc", "/sys", "/dev")
 

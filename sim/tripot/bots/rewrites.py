@@ -47,8 +47,15 @@ def _found(flag: list[bool], value: Any) -> bool:
     return flag[0]
 
 
-HELPERS = {helper.__name__: helper for helper in (_max_by, _min_by, _sorted_by, _found)}
+HELPERS = {"_ALWAYS": True} | {f.__name__: f for f in (_max_by, _min_by, _sorted_by, _found)}
 """The globals that rewritten code needs."""
+
+
+def placed(node: Any, like: ast.AST) -> Any:
+    """New code takes the line of what it stands for, so that numba's errors name that."""
+    for inner in ast.walk(node):
+        ast.copy_location(inner, like)
+    return node
 
 
 def _expression(text: str) -> Any:
@@ -81,24 +88,31 @@ class _Rewriter(ast.NodeTransformer):
     def __init__(self, own_names: set[str], recursive: str) -> None:
         self._own_names, self._recursive = own_names, recursive
 
-    def visit_Call(self, node: ast.Call) -> ast.expr:
+    def visit_Call(self, node: ast.Call) -> Any:
         name = getattr(node.func, "id", "")
         lazy = [part for part in node.args[:1] if isinstance(part, ast.GeneratorExp)]
         self.generic_visit(node)
         key = next((word.value for word in node.keywords if word.arg == "key"), None)
         if name and name == self._recursive:
-            node.keywords.append(ast.keyword("_depth", _expression("_depth + 1")))
+            node.keywords.append(placed(ast.keyword("_depth", _expression("_depth + 1")), node))
         elif name in self._own_names:
             return node
         elif name in ("any", "all") and lazy:
-            return _any_or_all(name, lazy[0])
+            return placed(_any_or_all(name, lazy[0]), node)
         elif name in _KEYED and key and node.args:
-            return _with_key(node, name, key)
+            return placed(_with_key(node, name, key), node)
+        return node
+
+    def visit_NamedExpr(self, node: ast.NamedExpr) -> ast.expr:
+        """numba loses the value of `name := ...` unless it comes out of a branch."""
+        self.generic_visit(node)
+        value = ast.unparse(node.value)
+        node.value = placed(_expression(f"({value}) if _ALWAYS else ({value})"), node)
         return node
 
     def visit_GeneratorExp(self, node: ast.GeneratorExp) -> ast.expr:
         self.generic_visit(node)
-        return ast.ListComp(node.elt, node.generators)
+        return ast.copy_location(ast.ListComp(node.elt, node.generators), node)
 
 
 def rewrite(function: ast.FunctionDef, own_names: set[str], *, recursive: bool) -> None:
@@ -106,4 +120,6 @@ def rewrite(function: ast.FunctionDef, own_names: set[str], *, recursive: bool) 
     _Rewriter(own_names, function.name if recursive else "").visit(function)
     if recursive:
         function.args.args.append(ast.arg("_depth"))
-        function.body[:0] = ast.parse(f"if _depth > {_DEEPEST}: raise RecursionError").body
+        function.body[:0] = placed(
+            ast.parse(f"if _depth > {_DEEPEST}: raise RecursionError"), function
+        ).body

@@ -2,13 +2,14 @@
 
 import ast
 import inspect
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 from pydantic import create_model
 
 from tripot.bots.function import Function
-from tripot.bots.source import Source
+from tripot.bots.source import Code, Source
 from tripot.bots.strategy import StrategySettings
 from tripot.config.errors import InputError
 from tripot.config.settings import Number, Switch, Whole, setting
@@ -54,30 +55,48 @@ class _Substitution(ast.NodeTransformer):
         return self.generic_visit(node)
 
 
-class Script:
-    """A file's `choose`, whose settings are its numbers in capitals. Or a bare function."""
+class Script(NamedTuple):
+    name: str
+    summary: str
+    source: Code
+    settings: Any
+    function: Callable[[Mapping[str, Any]], Any]
+    """Gives `choose(view)` for some settings."""
 
-    def __init__(self, source: Source | Function) -> None:
-        self.source = source
-        self.name = source.name if isinstance(source, Function) else source.path
-        tree = ast.Module([], []) if isinstance(source, Function) else source.parse()
-        values = {name: ast.literal_eval(node) for name, node in _constants(tree).items()}
-        fields: Any = {name: (KINDS[type(value)], value) for name, value in values.items()}
-        self.settings = create_model("Settings", __base__=ScriptSettings, **fields)
-        self._usual_values, self.usual = values, self._load({})
-        told = ast.get_docstring(tree) or inspect.getdoc(self.usual)
-        self.summary = (told or "A user's strategy").splitlines()[0]
+    @property
+    def usual(self) -> Any:
+        return self.function(dict(self.settings()))
 
-    def function(self, settings: Mapping[str, Any]) -> Any:
-        is_usual = self._usual_values.items() <= settings.items()
-        return self.usual if is_usual else self._load(settings)
 
-    def _load(self, settings: Mapping[str, Any]) -> Any:
-        if isinstance(self.source, Function):
-            return self.source.choose
-        tree = self.source.parse()
-        values = {node: settings[n] for n, node in _constants(tree).items() if n in settings}
-        choose = getattr(self.source.run(_Substitution(values).visit(tree)), "choose", None)
+def settings_like(values: Mapping[str, Any]) -> Any:
+    fields: Any = {name: (KINDS[type(value)], value) for name, value in values.items()}
+    return create_model("Settings", __base__=ScriptSettings, **fields)
+
+
+def summary_of(text: str | None) -> str:
+    return (text or "A user's strategy").splitlines()[0]
+
+
+def _file_script(source: Source) -> Script:
+    """A file's `choose`, whose settings are its numbers in capitals."""
+
+    @lru_cache(maxsize=64)
+    def load(*numbers: Any) -> Any:
+        tree = source.parse()
+        values = dict(zip(_constants(tree).values(), numbers, strict=True))
+        choose = getattr(source.run(_Substitution(values).visit(tree)), "choose", None)
         if not callable(choose):
-            raise InputError(f"{self.name} has no function choose(view)")
+            raise InputError(f"{source.path} has no function choose(view)")
         return choose
+
+    tree = source.parse()
+    usual = {name: ast.literal_eval(node) for name, node in _constants(tree).items()}
+    summary, settings = summary_of(ast.get_docstring(tree)), settings_like(usual)
+    return Script(source.path, summary, source, settings, lambda s: load(*map(s.get, usual)))
+
+
+def script_of(source: Source | Function) -> Script:
+    if isinstance(source, Source):
+        return _file_script(source)
+    summary = summary_of(inspect.getdoc(source.choose))
+    return Script(source.name, summary, source, ScriptSettings, lambda _: source.choose)

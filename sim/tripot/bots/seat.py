@@ -28,6 +28,8 @@ class Player(Struct):
     luck: int
     decide: int
     knowledge: int  # the address of the strategy's read-only settings and tables
+    list_moves: int  # for a strategy that plays any game: the address of this one's kernel
+    seat: int
     stop: int  # the address of a flag that a slow strategy polls
     mistakes: float
     intend: int  # with mistakes: the strategy's own kernel, while `decide` may slip

@@ -15,7 +15,7 @@ from functools import cache, cached_property
 from pathlib import Path
 from types import ModuleType
 
-from tripot.bots.imports import Importer, Module, find_module, imported_by, package_of
+from tripot.bots.imports import Change, Importer, Module, find_module, imported_by, package_of
 from tripot.bots.reading import USERS_CODE, watching
 from tripot.config.errors import InputError
 from tripot.config.files import decode
@@ -138,20 +138,19 @@ class Source(Code):
         home = Path(self.path).parent
         return file if self.folder == home else str(self.folder / os.path.relpath(file, home))
 
-    def run(self, tree: ast.Module | None = None) -> ModuleType:
+    def run(self, tree: ast.Module | None = None, change: Change = lambda tree: tree) -> ModuleType:
         """Run the file anew, or this changed form of it."""
-        return self.run_with(tree or self.parse(), dict(self.modules).get, self.note_read)
+        importer = Importer(dict(self.modules).get, self._place, change)
+        return self.run_with(importer, tree or self.parse(), self.note_read)
 
     def run_with(
-        self, tree: ast.Module, find: Callable[[str], Module | None], note: Callable[[Path], None]
+        self, importer: Importer, tree: ast.Module, note: Callable[[Path], None]
     ) -> ModuleType:
-        module = Importer(find, self._place).new_module(self.path, self.text, self.package)
         try:
             with output_set_aside(), watching(note):
-                exec(compile(ast.fix_missing_locations(tree), self.path, "exec"), vars(module))
+                return importer.run("", self.path, tree, self.package)
         except (Exception, SystemExit) as error:
             raise InputError(f"{self.path} {self.describe(error)}") from None
-        return module
 
 
 _latest: dict[str, Source] = {}
@@ -210,7 +209,7 @@ class _Discovery:
 
     def whole(self) -> Source:
         bare = self._bare
-        bare.run_with(bare.parse(), self._find, self._note)
+        bare.run_with(Importer(self._find, str, lambda tree: tree), bare.parse(), self._note)
         self._follow(bare.text, bare.package, set())
         modules = sorted(self._modules.items())
         parts = [f"{name} {digest_of(module.code)}" for name, module in modules]

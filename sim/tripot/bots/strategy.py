@@ -1,21 +1,18 @@
 """A strategy, and a bot: a strategy with its settings, as a user names it."""
 
 import itertools
-import re
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from pathlib import Path
-from types import ModuleType
-from typing import Any
+from typing import Any, Protocol
 
 from tripot.bots.function import Function, function_named
 from tripot.bots.source import Code, Source
 from tripot.config.errors import InputError
 from tripot.config.files import located
 from tripot.config.settings import Attachment, Fraction, Settings, setting
-from tripot.config.values import assignments, fold, one_of
-from tripot.game.registry import find_game, installed
+from tripot.config.values import assignments, fold, one_of, split_settings
 
 
 class StrategySettings(Settings):
@@ -39,31 +36,31 @@ class Strategy:
     caution: Callable[[Any, int, Any], str | None] | None = None
     leans_on: Callable[[Any], dict[str, Any]] = lambda _: {}
     """By its settings: what else its play depends on, such as weights or a guide's version."""
-    explain: Callable[[Any], str] | None = None
-    """Given the Player for which it made no move: what went wrong."""
+    generic: bool = False
+    """Its kernel is compiled once for every game."""
+    train: Callable[[Any], Any] | None = None
+    """Given the options of `tripot train`: what that finds."""
     source: Code | None = None
     """The user's code behind it."""
     repeats: bool = True
     """Whether a seed always gives the same moves."""
 
 
-@lru_cache(maxsize=64)
-def _load(game: str, name: str, source: Source | Function | None) -> Strategy:
-    if source is None:
-        point = installed("strategies", game)[name]
-        try:
-            found = point.load()
-        except Exception as error:
-            raise InputError(f"{point.value} cannot be loaded: {error!r}") from None
-        if isinstance(found, Strategy):
-            return found
-        if not isinstance(found, ModuleType):
-            raise InputError(f"the entry point {point.value} must name a module")
-        source = Source.read(str(found.__file__), found.__package__ or "")
-    from tripot.bots.script import Script
+def for_any_game(make: Callable[[Any], Strategy]) -> Callable[[Any], Strategy]:
+    """Marks what an entry point may name in place of a Strategy: a function from a game to one."""
+    vars(make)["makes_strategy"] = True
+    return make
 
-    strategy: Strategy = find_game(game).adapt(Script(source), None)
-    return strategy
+
+class Host(Protocol):
+    """What a bot needs of its game."""
+
+    name: str
+
+    @property
+    def strategies(self) -> Mapping[str, Any]: ...
+
+    def strategy(self, name: str, source: Any) -> Strategy: ...
 
 
 def _shortest_name(path: str, others: Collection[str]) -> str:
@@ -78,7 +75,7 @@ def _shortest_name(path: str, others: Collection[str]) -> str:
 class Bot:
     """Plain data, so that it can travel to a worker."""
 
-    game: str
+    game: Host
     name: str
     source: Source | Function | None = None
     changes: tuple[tuple[str, Any], ...] = ()
@@ -86,7 +83,7 @@ class Bot:
     """The files and functions that its label must not be taken for."""
 
     @classmethod
-    def parse(cls, game: str, text: str, neighbours: frozenset[str] = frozenset()) -> "Bot":
+    def parse(cls, game: Host, text: str, neighbours: frozenset[str] = frozenset()) -> "Bot":
         """From `NAME` or `FILE.py`, then any `@SETTING=VALUE`."""
         name, *changes = split_settings(str(text).strip())
         if function := function_named(name):
@@ -94,7 +91,7 @@ class Bot:
         elif name.lower().endswith(".py"):
             bot = cls(game, Path(name).name, Source.read(name))
         else:
-            bot = cls(game, one_of("strategy", name, installed("strategies", game)))
+            bot = cls(game, one_of("strategy", name, game.strategies))
         return replace(bot, neighbours=neighbours).changed(assignments(changes))
 
     def changed(self, changes: Mapping[str, Any]) -> "Bot":
@@ -112,14 +109,22 @@ class Bot:
 
     @property
     def strategy(self) -> Strategy:
-        return _load(self.game, self.name, self.source)
+        return self.game.strategy(self.name, self.source)
 
     @property
     def settings(self) -> Any:
         return self.strategy.settings(**dict(self.changes))
 
+    @cached_property
+    def with_guides(self) -> list["Bot"]:
+        """Itself, and the bots among its settings."""
+        guides = (value for _, value in self.changes if isinstance(value, Bot))
+        return [self, *(bot for guide in guides for bot in guide.with_guides)]
+
     def _text(self, name: str, path: Callable[[str], str]) -> str:
         def show(value: Any) -> str:
+            if isinstance(value, Bot):
+                return value._text(value._token, path).replace("@", ":")
             return path(value.path) if isinstance(value, Attachment) else str(value).lower()
 
         name = path(self.source.path) if isinstance(self.source, Source) else name
@@ -152,13 +157,9 @@ class Bot:
     def key(self) -> dict[str, Any]:
         """All that its play depends on: not a file's name, nor a setting left at its default."""
         strategy, settings = self.strategy, self.settings
-        changes = {name: self.identity[name] for name, _ in self.changes}
-        own = {"version": strategy.version} | ({} if strategy.source else {"name": self.name})
+        changes = {n: v.key if isinstance(v, Bot) else self.identity[n] for n, v in self.changes}
+        own = {"version": strategy.version} | ({} if self.source else {"name": self.name})
         return own | {"settings": changes, "leans_on": strategy.leans_on(settings)}
-
-
-def split_settings(text: str) -> list[str]:
-    return re.split(r"@(?=[\w -]+=)", text)
 
 
 def lineup_label(bots: tuple[Bot, ...]) -> str:

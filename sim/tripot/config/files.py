@@ -36,7 +36,7 @@ def located(place: object) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(f"{place}: {error}") from None
+        raise InputError(f"{place}: {error}" if place else error) from None
 
 
 def read_bytes(path: str | Path, limit: int = MAX_BYTES) -> bytes:

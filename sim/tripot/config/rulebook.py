@@ -44,8 +44,9 @@ class Rulebook:
 
     @property
     def plain_mode(self) -> str:
-        """The mode that changes nothing."""
-        return next((mode for mode, changes in self.modes.items() if not changes), EVERY_MODE)
+        """The mode that changes nothing, or else the first."""
+        plain = [mode for mode, changes in self.modes.items() if not changes]
+        return (plain or [*self.modes, EVERY_MODE])[0]
 
     def name_of(self, key: str) -> str:
         table, dot, entry = key.partition(".")

@@ -37,7 +37,7 @@ def named(
 def setting(default: Any, meaning: str, *allowed: Any) -> Any:
     """A field with its meaning, and the range of a number or the choices of a name."""
     bounds: dict[str, Any] = {}
-    if allowed and isinstance(allowed[0], int):
+    if allowed and isinstance(allowed[0], int | float):
         bounds = {"ge": allowed[0], "le": allowed[1]}
     return Field(default, description=meaning, json_schema_extra={"allowed": [*allowed]}, **bounds)
 
@@ -90,7 +90,7 @@ class Settings(BaseModel):
     @classmethod
     def range_text(cls, name: str) -> str:
         allowed = cls.allowed(name)
-        if allowed and type(allowed[0]) is int:
+        if allowed and type(allowed[0]) in (int, float):
             return f"{allowed[0]:,} to {allowed[1]:,}"
         return ", ".join(str(choice).lower() for choice in allowed)
 

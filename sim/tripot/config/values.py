@@ -174,3 +174,8 @@ def shown(value: Any) -> str:
 
 def changes_text(changes: Mapping[str, Any]) -> str:
     return " ".join(f"{name}={shown(value)}" for name, value in changes.items())
+
+
+def split_settings(text: str) -> list[str]:
+    """`NAME@A=1@B=2` as `NAME`, `A=1` and `B=2`."""
+    return re.split(r"@(?=[\w -]+=)", text)

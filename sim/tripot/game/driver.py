@@ -1,18 +1,16 @@
-"""A case set up at a compiled table: the part that is the same in every game."""
+"""A case set up at a compiled table."""
 
 import ctypes
-from abc import ABC, abstractmethod
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
+from tripot.bots.faults import take_fault
 from tripot.bots.seat import FAILED
 from tripot.config.errors import RunError
-from tripot.game.interface import Case
-from tripot.game.seating import seat_bots, stream_of
-from tripot_evaluators.jit.structs import address_of, dtype_of, new
+from tripot.game.seating import seat_bot, stream_of
+from tripot_evaluators.jit.structs import dtype_of, new
 
-_NEVER_RAISED = np.zeros(1, np.int64)
+if TYPE_CHECKING:
+    from tripot.game.case import Case
 
 
 def count_names(counts: type) -> tuple[str, ...]:
@@ -25,44 +23,41 @@ def count_names(counts: type) -> tuple[str, ...]:
     )
 
 
-class Driver(ABC):
-    """`engine` has the structs Table, View, Rules and Counts, and kernels to play with them."""
+class Driver:
+    """`stop` is the address of a flag that ends play when it is raised."""
 
-    engine: Any
+    def __init__(self, case: "Case", seed: int, stop: int = 0) -> None:
+        self.case, self.seed, self.loop = case, seed, case.game.loop
+        self.table = table = new(self.loop.Table)
+        table.players = players = len(case.bots)
+        table.stream = stream_of(case.game.luck_name, seed, case.deals)
+        seated = zip(table.seats, case.bots, strict=False)
+        self._alive = [seat_bot(player, bot, case.rules, players) for player, bot in seated]
+        table.stop = table.seats["stop"] = stop or table.seats[0].stop
+        table.seats["seat"] = range(len(table.seats))
+        case.game.arrange(table, case)
 
-    def __init__(self, case: Case, seed: int, stop: int = 0) -> None:
-        self.case, self.seed = case, seed
-        self.table = table = new(self.engine.Table)
-        table.players = len(case.bots)
-        table.stream = stream_of(case.game, seed, case.deals)
-        table.stop = stop or address_of(_NEVER_RAISED)
-        self._alive = seat_bots(case, table.seats, table.stop, self.engine.View, self.engine.Rules)
-        self.arrange()
-
-    @abstractmethod
-    def arrange(self) -> None:
-        """Put the rules, and the game's own set-up, on the table."""
-
-    @abstractmethod
-    def position(self) -> str:
-        """What the player to move sees, in words."""
+    @property
+    def is_stopped(self) -> bool:
+        return bool(ctypes.c_int64.from_address(int(self.table.stop)).value)
 
     def __call__(self, first: int, counts: Any) -> int:
-        rows = counts.view(dtype_of(self.engine.Counts))[:, 0]
-        played: int = self.engine.play_games(self.table, first, rows)
-        if played < len(rows) and not ctypes.c_int64.from_address(int(self.table.stop)).value:
-            raise self._failure()
+        """Play a game for each row, from game `first` on. Fewer are played only after a stop."""
+        played: int = self.loop.play_games(self.table, first, counts)
+        if played < len(counts) and not self.is_stopped:
+            raise self.failure()
         return played
 
     def choice(self) -> int:
         """The move of the player to move."""
-        move: int = self.engine.choice(self.table)
+        move: int = self.loop.choice(self.table)
         if move == FAILED:
-            raise self._failure()
+            raise self.failure()
         return move
 
-    def _failure(self) -> RunError:
-        table, seat = self.table, int(self.table.game.seat)
-        explain = self.case.bots[seat].strategy.explain
-        cause = explain(table.seats[seat]) if explain else "gave no move."
-        return self.case.failure(self.seed, int(table.number), seat, cause, self.position())
+    def failure(self) -> RunError:
+        case, table, fault = self.case, self.table, take_fault()
+        seat, position = case.game.situation(table)
+        who = "" if fault.is_games else f"the strategy {case.bots[seat].label} in seat {seat + 1} "
+        command = case.command(self.seed, int(table.number))
+        return RunError(f"{who}{fault.cause}\n{position}\nTo play this game again:\n  {command}")

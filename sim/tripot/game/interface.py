@@ -1,143 +1,57 @@
-"""The protocol through which running, studies and reporting know a game."""
+"""All that running, studies and reporting know of a game."""
 
-import hashlib
-import json
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
-from tripot.bots.source import Code
-from tripot.bots.strategy import Bot, Strategy
-from tripot.config.errors import RunError
-from tripot.config.rulebook import Changes, Rulebook, Variant
-from tripot.config.settings import Attachment
-from tripot.config.shell import shell_line
+from tripot.bots.kits import Kit
+from tripot.bots.source import Source
+from tripot.bots.strategy import Strategy, lineup_label
+from tripot.config.files import located
+from tripot.config.rulebook import EVERY_MODE, Changes, Rulebook, Variant
+from tripot.game.case import Case, Lineup, Row
+from tripot.game.driver import Driver
+from tripot.game.engine import Engine
+from tripot.game.layouts import Layout
+from tripot.game.loop import Loop
 from tripot.game.registry import find_game
-from tripot.stats.measures import Measure, Moments
+from tripot.game.strategies import installed_strategies, load_strategy
+from tripot.game.wording import Wording
+from tripot.stats.measures import Measure
 
-Row = dict[str, Any]
-Lineup = tuple[Bot, ...]
-
-
-@dataclass(frozen=True)
-class Case:
-    """One set of conditions to play games under. Plain data, so that it can travel to a worker."""
-
-    game: str
-    edition: str
-    rules: Any
-    bots: Lineup
-    labels: Mapping[str, Any]
-    setup: Mapping[str, str]
-    """The game's own options of `play` that set this case up, such as `order`."""
-    deals: str
-    """Cases with the same `deals` and seed share their luck; others are independent."""
-
-    @cached_property
-    def changes(self) -> dict[str, Any]:
-        """The settings that are not at their defaults."""
-        defaults = find_game(self.game).rulebook.defaults
-        return {k: v for k, v in self.rules.flat().items() if v != defaults.get(k)}
-
-    @cached_property
-    def key(self) -> str:
-        """A digest of all that its games depend on besides the seed, and of nothing else."""
-        identity = {
-            "game": self.game,
-            "engine": find_game(self.game).version,
-            "rules": self.changes,
-            "strategies": [bot.key for bot in self.bots],
-            "setup": {name: value for name, value in self.setup.items() if value},
-        }
-        return hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()[:24]
-
-    @property
-    def sources(self) -> list[Code]:
-        """The users' code that plays in it."""
-        return list(dict.fromkeys(filter(None, (bot.strategy.source for bot in self.bots))))
-
-    def departures(self) -> tuple[str, dict[str, Any]]:
-        """The nearest published mode, and the changes that turn it into these rules."""
-        published = Variant(find_game(self.game).rulebook, self.edition)
-        mode = self.labels.get("mode")
-        mode = mode if mode in published.modes else published.book.plain_mode
-        base = published.rules(mode).flat()
-        return mode, {key: value for key, value in self.rules.flat().items() if value != base[key]}
-
-    def command(self, seed: int, number: int) -> str:
-        """The command that plays game `number`, counted from 0, again."""
-        mode, changes = self.departures()
-        options = {"seed": seed, "game": number + 1, "edition": self.edition, "mode": mode}
-        options |= {**self.setup, "seats": ",".join(bot.option for bot in self.bots)}
-        words = ["tripot", "play", self.game]
-        for name, value in options.items():
-            words += [f"--{name}", str(value)] if value != "" else []
-        for name, value in changes.items():
-            words += ["--set", f"{name}={','.join(value) if isinstance(value, list) else value}"]
-        return shell_line(words)
-
-    def failure(self, seed: int, number: int, seat: int, cause: str, position: str) -> RunError:
-        return RunError(
-            f"the strategy {self.bots[seat].label} in seat {seat + 1} {cause}\n{position}\n"
-            f"To play this game again:\n  {self.command(seed, number)}"
-        )
+_USUAL_PLAYERS = 2
 
 
-class Tally(Protocol):
-    """The sums over some games of one case."""
-
-    histogram: Any
-
-    def moments(self, measure: Measure) -> Moments: ...
-
-
-class Cell(NamedTuple):
-    """The smallest part of a table. Cells with the same labels are pooled into a row."""
+class Setup(NamedTuple):
+    """One way to set the table, among those that a game's own options pick."""
 
     labels: Row
-    moments: Mapping[str, Moments]
+    options: Mapping[str, str]
+    deals: str
+    """Setups with the same `deals` share their luck."""
 
 
-class Column(NamedTuple):
+class Told(NamedTuple):
+    story: list[str]
+    record: Row
+    rows: list[Row]
+
+
+class Game(ABC):
+    """A designer's file is made into one of these. The built-in games are written as one."""
+
     name: str
-    measure: str
-    part: Literal["games", "numerator", "denominator", "value", "low", "high"]
-
-
-@dataclass(frozen=True)
-class Layout:
-    """A table that `simulate` can show. `cells` is also told which labels the rows will keep."""
-
-    labels: tuple[str, ...]
-    columns: tuple[Column, ...]
-    cells: Callable[[Case, Tally, Sequence[str]], Iterable[Cell]]
-    kept: tuple[str, ...] = ()
-    """Labels that are never pooled away."""
-    optional: tuple[str, ...] = ()
-    """Labels that only `by` brings out."""
-    down: tuple[str, ...] = ()
-    """Labels that are drawn by lot in real play, so that pooling them gives the game's own rate."""
-
-
-class Mismatch(Exception):
-    """A record breaks the rules or disagrees with the engine. The message names the turn."""
-
-
-class Game(Protocol):
-    name: str
-    version: int
+    summary: str
+    wording: Wording
+    version: int | str = 1
     """Changes when the same seed and moves give another game."""
     rulebook: Rulebook
     players: range
-    default_strategy: str
-    starter: Path
-    """A short working strategy for users to start from."""
-    options: tuple[str, ...]
-    """The options, besides the shared ones, that pick its cases."""
+    loop: Loop
+
     counts: tuple[str, ...]
-    """What is counted in each game: the columns that `play` fills."""
+    """What is counted in each game: the first fields of the state's `counts`."""
     measures: Mapping[str, Measure]
     """The first is the default."""
     tables: Mapping[str, Layout]
@@ -145,26 +59,88 @@ class Game(Protocol):
     knobs: Mapping[str, Mapping[str, Sequence[Any]]]
     """What `balance` varies by default: to reach a `target`, and for each thing it can even out."""
 
-    def cases(self, variant: Variant, bots: Lineup, picks: Mapping[str, Any]) -> list[Case]:
-        """One for each combination of the picked `options`. Raises InputError."""
+    default_strategy = "random"
+    kit: Kit
+    """How a user's strategy sees the game."""
+    starter: Path
+    """A short working strategy for users to start from."""
+    slip: Any = None
+    """A kernel for `@mistakes`, where it has a more human one than any other move."""
+    source: Source | None = None
+    """The designer's file."""
+    driver = Driver
+    holds_the_gil = False
 
-    def ablations(self, rules: Any) -> Mapping[str, Changes]:
-        """For each part of the rules, the changes that switch it off."""
+    @abstractmethod
+    def arrange(self, table: Any, case: Case) -> None:
+        """Put the case's rules and setup on the table."""
 
-    def player(self, case: Case, seed: int, stop: int) -> Callable[[int, Any], int]:
-        """A function `(first, counts)` that plays a game for each row, from game `first` on.
+    @abstractmethod
+    def situation(self, table: Any) -> tuple[int, str]:
+        """The seat to move, and the position in words."""
 
-        It gives the number played, which is less only if the flag at `stop` was raised.
-        """
-
+    @abstractmethod
     def histogram(self, case: Case, counts: Any) -> Any:
         """More sums over some games: a flat array whose length depends on the case alone."""
 
-    def tell(self, case: Case, seed: int, number: int) -> tuple[list[str], Row]:
-        """One game's story and its record."""
+    @abstractmethod
+    def ablations(self, rules: Any) -> Mapping[str, Changes]:
+        """For each part of the rules, the changes that switch it off."""
 
-    def replay(self, record: Row) -> None:
+    @abstractmethod
+    def tell(self, case: Case, seed: int, number: int) -> Told: ...
+
+    @abstractmethod
+    def replay(self, record: Row, /) -> None:
         """Raises Mismatch, or InputError if this is no record."""
 
-    def adapt(self, source: Attachment, package: str | None) -> Strategy:
-        """A user's strategy file."""
+    def setups(self, rules: Any, players: int, picks: Mapping[str, Any]) -> list[Setup]:
+        """Raises InputError for rules or picks that so many cannot play."""
+        return [Setup({}, {}, "")]
+
+    def usual_players(self, options: Any) -> int:
+        return _USUAL_PLAYERS if _USUAL_PLAYERS in self.players else self.players[0]
+
+    def cautions(self, cases: Sequence[Case]) -> Iterator[str]:
+        """Warnings about the rules that are to be played."""
+        return iter(())
+
+    @property
+    def engine(self) -> Engine:
+        return self.loop.engine
+
+    @property
+    def luck_name(self) -> str:
+        """What stands for the game in its random streams and in the keys of its tallies."""
+        return self.name
+
+    @property
+    def argument(self) -> str:
+        """As a command takes it."""
+        return self.name
+
+    @property
+    def strategies(self) -> Mapping[str, Any]:
+        """By name: what each is loaded from."""
+        return installed_strategies(self.name)
+
+    def strategy(self, name: str, source: Any) -> Strategy:
+        return load_strategy(self, name, source)
+
+    def cases(self, variant: Variant, bots: Lineup, picks: Mapping[str, Any]) -> list[Case]:
+        """One for each picked mode and setup."""
+        modes = dict.fromkeys(map(variant.mode_named, picks.get("mode", variant.modes)))
+        cases, players = [], len(bots)
+        for mode in modes or [EVERY_MODE]:
+            rules = variant.rules(mode)
+            with located(mode and f"mode {mode}"):
+                setups = self.setups(rules, players, picks)
+            for setup in setups:
+                labels: Row = {"mode": mode} if mode else {}
+                labels |= {"players": players, **setup.labels, "strategy": lineup_label(bots)}
+                deals = f"{players} {setup.deals}".strip()
+                cases.append(Case(self, variant.edition, rules, bots, labels, setup.options, deals))
+        return cases
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return find_game, (self.name,)

@@ -4,13 +4,13 @@ import os
 from collections.abc import Mapping
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, create_model
 
 from tripot.config import values
 from tripot.config.errors import InputError
-from tripot.config.rulebook import Variant
+from tripot.config.rulebook import Rulebook, Variant
 from tripot.config.settings import Settings, Whole, setting
-from tripot.game.registry import find_game
+from tripot.game.registry import own_options
 
 MAX_GAMES = 10**12
 MAX_SEED = 2**63 - 1
@@ -86,15 +86,20 @@ class Options(Settings):
 
 
 class RulesOptions(Options):
-    edition: Text | None = setting(None, "retail or plain-deck; in Ruskof, house or classic")
+    edition: Text | None = setting(None, "An edition of the game, as `tripot rules` lists them")
     rules: FileOrTable = setting(None, "A rules file, such as `tripot rules --format toml` prints")
     set: Assignments = setting({}, "Change a rule: NAME=VALUE or MODE.NAME=VALUE. May be repeated")
 
-    def variant(self, game: str) -> Variant:
-        return find_game(game).rulebook.open(self.edition, self.rules).changed(self.set).checked()
+    def variant(self, book: Rulebook) -> Variant:
+        return book.open(self.edition, self.rules).changed(self.set).checked()
 
 
-class TableOptions(RulesOptions):
+OWN_OPTIONS = {name: text for own in own_options().values() for name, text in own.items()}
+_fields: Any = {name: (Names | None, setting(None, text)) for name, text in OWN_OPTIONS.items()}
+_GamesOwn: Any = create_model("GamesOwn", __base__=RulesOptions, **_fields)
+
+
+class TableOptions(_GamesOwn):
     """Who plays, and under which conditions."""
 
     players: Counts | None = setting(None, "Numbers of players, such as 2,3,4 (default 2)")
@@ -102,7 +107,5 @@ class TableOptions(RulesOptions):
         None, "NAME or FILE.py for every seat, then any @SETTING=VALUE"
     )
     seats: Names | None = setting(None, "A strategy for each seat, in place of those two options")
-    mode: Names | None = setting(None, "River Rats: intro, normal, advanced, expert or your own")
-    order: Names | None = setting(None, "River Rats: Rat orders, such as hearts-spades")
-    crew: Names | None = setting(None, "River Rats: the players' Aces, such as hearts,clubs")
+    mode: Names | None = setting(None, "Modes of difficulty, such as normal,expert")
     seed: Whole | None = setting(None, "The same seed gives the same games", 0, MAX_SEED)

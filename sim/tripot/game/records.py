@@ -4,12 +4,24 @@ import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any, Self
 
 from tripot.config.errors import InputError
-from tripot.config.files import FENCE, FENCE_HINT, check_nesting, located, read_text, take
-from tripot.config.values import fold, unaccented
-from tripot.game.interface import Row
+from tripot.config.files import (
+    FENCE,
+    FENCE_HINT,
+    check_nesting,
+    located,
+    read_text,
+    take,
+    take_header,
+)
+from tripot.config.rulebook import EVERY_MODE, Rulebook
+from tripot.config.settings import Settings
+from tripot.config.values import flatten, fold, unaccented
+from tripot.game.case import Case, Row
 
+RECORD_VERSION = 1
 MAX_RECORD_BYTES = 64 << 20
 
 
@@ -72,3 +84,31 @@ def check_outcome(recorded: Sequence[Row], index: int, played: Row) -> str | Non
         if claim != value and unaccented(claim) != unaccented(value):
             return f"round {index + 1} ends with {key} {value}, but the record has {claim}"
     return f'round {index + 1} has an unknown key "{next(iter(claimed))}"' if claimed else None
+
+
+class Mismatch(Exception):
+    """A record breaks the rules or disagrees with the engine. The message names the turn."""
+
+
+def heading_of(case: Case) -> Row:
+    """How every record starts: its version, its game and its rules."""
+    mode, changes = case.departures()
+    heading = {"version": RECORD_VERSION, "game": case.game.name, "edition": case.edition}
+    return heading | ({"mode": mode} if mode else {}) | ({"settings": changes} if changes else {})
+
+
+class Record(Settings):
+    """What every record holds. Each game adds its own keys."""
+
+    edition: str | None = None
+    settings: dict[str, Any] | None = None
+
+    @classmethod
+    def open(cls, fields: Row, book: Rulebook) -> tuple[Self, Any]:
+        """The record, and the rules that it was played under."""
+        fields = dict(fields)
+        take_header(fields, RECORD_VERSION, book.game, book.game_aliases)
+        record = cls.read(fields, "key")
+        variant = book.open(record.edition).changed(flatten(record.settings or {}))
+        mode = getattr(record, "mode", None)
+        return record, variant.rules(EVERY_MODE if mode is None else variant.mode_named(mode))

@@ -1,18 +1,21 @@
-"""Putting bots in the seats of a compiled table."""
+"""Putting a bot in a seat of a compiled table."""
 
 import hashlib
 import threading
 from functools import lru_cache
 from typing import Any
 
+import numpy as np
+
 from tripot.bots.seat import Player
 from tripot.bots.strategy import Bot
-from tripot.game.interface import Case
-from tripot.game.registry import find_part
+from tripot.game import mistakes
+from tripot.game.engine import Opaque
 from tripot_evaluators.jit.calls import entry_address
 from tripot_evaluators.jit.structs import address_of
 
 _preparing = threading.RLock()
+_NEVER_RAISED = np.zeros(1, np.int64)
 
 
 def stream_of(*identity: object) -> int:
@@ -28,21 +31,24 @@ def _knowledge(bot: Bot, rules: Any, players: int) -> tuple[Any, ...]:
 
 
 @lru_cache(maxsize=64)
-def _address(kernel: Any, view: type, rules: type) -> int:
+def _address(kernel: Any, game: Any) -> int:
+    """With no game, the kernel is one that serves them all."""
+    view, rules = (game.engine.View, game.engine.Rules) if game else (Opaque, Opaque)
     return entry_address(kernel, view, rules, Player)
 
 
-def seat_bots(case: Case, seats: Any, stop: int, view: type, rules: type) -> list[Any]:
-    """Fill the Player structs. The caller holds what is returned for as long as they play."""
-    alive = []
+def seat_bot(player: Player, bot: Bot, rules: Any, players: int) -> Any:
+    """Fill a Player struct. The caller holds what is returned for as long as it plays."""
+    game: Any = bot.game
     with _preparing:
-        for player, bot in zip(seats, case.bots, strict=False):
-            knowledge = _knowledge(bot, case.rules, len(case.bots))
-            alive.append(knowledge)
-            player.knowledge = address_of(knowledge[0]) if knowledge else 0
-            player.stop = stop
-            player.mistakes = bot.settings.mistakes
-            player.decide = player.intend = _address(bot.strategy.choose, view, rules)
-            if player.mistakes:
-                player.decide = _address(find_part(case.game, "mistakes"), view, rules)
-    return alive
+        strategy, knowledge = bot.strategy, _knowledge(bot, rules, players)
+        player.knowledge = address_of(knowledge[0]) if knowledge else 0
+        player.stop, player.mistakes = address_of(_NEVER_RAISED), bot.settings.mistakes
+        player.decide = player.intend = _address(
+            strategy.choose, None if strategy.generic else game
+        )
+        if player.mistakes:
+            player.decide = _address(game.slip or mistakes.slip, game.slip and game)
+        if (strategy.generic and not strategy.source) or (player.mistakes and not game.slip):
+            player.list_moves = game.loop.list_moves_address
+    return knowledge

@@ -7,16 +7,16 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from tripot.bots.strategy import Bot, split_settings
+from tripot.bots.strategy import Bot
 from tripot.config.errors import InputError, log
 from tripot.config.rulebook import Variant
-from tripot.config.values import fold, whole
-from tripot.game.interface import Case, Game, Lineup
-from tripot.game.options import TableOptions
-from tripot.game.registry import find_game
+from tripot.config.values import counted, fold, split_settings, whole
+from tripot.game.case import Case, Lineup
+from tripot.game.interface import Game
+from tripot.game.options import OWN_OPTIONS, TableOptions
+from tripot.game.registry import find_game, own_options
 
 MAX_CASES = 50_000
-_DEFAULT_PLAYERS = 2
 
 
 def pick_seed() -> int:
@@ -31,20 +31,24 @@ def check_size(cases: int) -> None:
 
 
 def cautions(cases: Iterable[Case]) -> list[str]:
-    """What the strategies say about the rules that they are to play."""
-    asked = {(bot, id(c.rules), len(c.bots)): c for c in cases for bot in c.bots}
+    """What the game and the strategies say about the rules that they are to play."""
+    cases = list(cases)
+    asked = {(b, id(c.rules), len(c.bots)): c for c in cases for s in c.bots for b in s.with_guides}
     found = (
         bot.strategy.caution(case.rules, players, bot.settings)
         for (bot, _, players), case in asked.items()
         if bot.strategy.caution
     )
-    return [text for text in dict.fromkeys(found) if text]
+    return [text for text in dict.fromkeys([*cases[0].game.cautions(cases), *found]) if text]
+
+
+def players_text(sizes: range) -> str:
+    return f"{sizes[0]} to {sizes[-1]} players" if len(sizes) > 1 else counted(sizes[0], "player")
 
 
 def _check_players(game: Game, players: int) -> int:
     if players not in game.players:
-        sizes = f"{game.players[0]} to {game.players[-1]}"
-        raise InputError(f"{game.name} is for {sizes} players, not {players}")
+        raise InputError(f"{game.name} is for {players_text(game.players)}, not {players}")
     return players
 
 
@@ -61,13 +65,13 @@ def _neighbours(given: Any) -> frozenset[str]:
 
 
 def _lineups(game: Game, options: TableOptions, neighbours: frozenset[str]) -> list[Lineup]:
-    parse = partial(Bot.parse, game.name, neighbours=neighbours)
+    parse = partial(Bot.parse, game, neighbours=neighbours)
     if options.seats:
         if options.strategy or options.players not in (None, [len(options.seats)]):
             raise InputError("seats takes the place of both strategy and players; leave those out")
         _check_players(game, len(options.seats))
         return [tuple(map(parse, options.seats))]
-    sizes = options.players or [len(options.crew or ()) or _DEFAULT_PLAYERS]
+    sizes = options.players or [game.usual_players(options)]
     bots = list(map(parse, options.strategy or [game.default_strategy]))
     sizes = [_check_players(game, size) for size in dict.fromkeys(sizes)]
     return [(bot,) * size for size in sizes for bot in dict.fromkeys(bots)]
@@ -85,16 +89,17 @@ class Selection:
     @classmethod
     def of(cls, name: str, options: TableOptions, *, every_mode: bool = True) -> "Selection":
         game = find_game(name)
-        picks = {key: getattr(options, key) for key in ("mode", "order", "crew")}
+        picks = {key: getattr(options, key) for key in ("mode", *OWN_OPTIONS)}
         picks = {key: value for key, value in picks.items() if value is not None}
-        if foreign := [key for key in picks if key not in game.options]:
+        own = [*own_options().get(game.name, ()), *(["mode"] if game.rulebook.modes else [])]
+        if foreign := [key for key in picks if key not in own]:
             raise InputError(f'{game.name} has no option "{foreign[0]}"')
         if not every_mode and game.rulebook.modes:
             picks.setdefault("mode", [game.rulebook.plain_mode])
         picks = {key: value for key, value in picks.items() if list(map(fold, value)) != ["all"]}
         neighbours = _neighbours(options.model_dump(exclude_defaults=True))
         lineups = _lineups(game, options, neighbours)
-        return cls(game, options, options.variant(name), lineups, picks, neighbours)
+        return cls(game, options, options.variant(game.rulebook), lineups, picks, neighbours)
 
     def cases(self) -> list[Case]:
         cases: list[Case] = []
@@ -112,7 +117,7 @@ class Selection:
         settings = {k: v for k, v in changes.items() if not self.is_condition(k)}
         variant, lineups, picks = self.variant, self.lineups, dict(self.picks)
         if files := {name: str(own[name]) for name in own if name in ("edition", "rules")}:
-            variant = self.options.model_copy(update=files).variant(self.game.name)
+            variant = self.options.model_copy(update=files).variant(self.game.rulebook)
         if "mode" in own:
             picks["mode"] = [str(own["mode"])]
         if "seats" in own:
@@ -134,7 +139,7 @@ class Selection:
         prefix = "strategy."
         settings = {k.removeprefix(prefix): v for k, v in changes.items() if k.startswith(prefix)}
         other = changes.get("strategy") and Bot.parse(
-            self.game.name, changes["strategy"], self.neighbours
+            self.game, changes["strategy"], self.neighbours
         )
         if not (other or settings):
             return bots

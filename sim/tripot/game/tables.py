@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
-from tripot.game.interface import Case, Cell, Column, Layout, Tally
+from tripot.game.case import Case
+from tripot.game.layouts import Cell, Column, Layout, Tally
 from tripot.stats.measures import Measure, Moments
 
 CONDITIONS = ("mode", "players", "strategy")
 """Labels that a pooled row keeps, after its other columns, if all its cases share them."""
 LONGEST = 1000
-"""In a table of lengths, this stands for so many rounds or more."""
+"""In a table of lengths, this stands for that length or more."""
 
 
 def _layout(
@@ -41,15 +42,18 @@ def tallies_table(
 
 
 def lengths_table(
-    shown: tuple[str, ...], labels: tuple[str, ...], lengths: Callable[[Any], Any]
+    shown: tuple[str, ...],
+    labels: tuple[str, ...],
+    lengths: Callable[[Any], Any],
+    unit: str = "rounds",
 ) -> Layout:
     """The share of each length that occurred. `lengths` finds their counts in the histogram."""
 
     def cells(case: Case, tally: Tally, _: Sequence[str]) -> Iterator[Cell]:
         counts = lengths(tally.histogram).tolist()
         games = sum(counts)
-        for rounds, hits in enumerate(counts):
+        for length, hits in enumerate(counts):
             if hits:
-                yield Cell({"rounds": rounds}, {"rounds": Moments.of_rate(hits, games)})
+                yield Cell({unit: length}, {unit: Moments.of_rate(hits, games)})
 
-    return _layout(shown, labels, "rounds", "share", cells)
+    return _layout(shown, labels, unit, "share", cells)

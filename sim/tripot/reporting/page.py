@@ -2,6 +2,7 @@
 
 import base64
 import io
+import re
 import warnings
 from collections.abc import Sequence
 from functools import cache
@@ -14,7 +15,6 @@ from tripot.config.errors import InputError
 from tripot.config.files import check_writable, write_file
 from tripot.config.shell import shell_line
 from tripot.game.findings import Findings
-from tripot.game.registry import GAMES
 from tripot.reporting.folder import read_folder
 from tripot.reporting.sentences import sentences_of
 from tripot.reporting.text import sheets_of, title_of
@@ -99,7 +99,9 @@ def write_report(folders: Sequence[str | Path], out: str | Path | None, title: s
             )
     flags = [*(["--out", out] if out else []), *(["--title", title] if title else [])]
     games = {part["meta"]["game"] for parts in sections.values() for part in parts}
-    played = " and ".join(game.replace("-", " ").title() for game in GAMES if game in games)
+    played = " and ".join(
+        re.sub(r"[-_]|\.py$", " ", game).strip().title() for game in sorted(games)
+    )
     html = (
         _templates()
         .get_template("report.html")

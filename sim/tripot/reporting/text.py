@@ -17,7 +17,7 @@ Row = dict[str, Any]
 _WIDTH = 100
 _GAP = "  "
 _HEADER = ("version", "game", "edition")
-_LISTINGS = ("rules", "strategies")
+_LISTINGS = ("games", "rules", "strategies")
 _SIGNED = ("difference", "fresh_difference")
 _NOT_COUNTS = ("value", "dice", "combination", "keep", "tokens")
 

@@ -1,12 +1,10 @@
 """Between the engine's structs and the kit that users write strategies with."""
 
-from typing import Any
-
-from tripot.bots.adapter import Kit, adapt_script
+from tripot.bots.kits import Kit
 from tripot.bots.seat import FAILED, Player, users_memory
-from tripot.bots.strategy import Strategy
+from tripot.game.engine import Moves
 from tripot.river_rats import kit
-from tripot.river_rats.engine.legal import Moves, list_moves
+from tripot.river_rats.engine.legal import list_moves
 from tripot.river_rats.engine.moves import CARDS_NAMED, Move, card_in, incoming, kind_of
 from tripot.river_rats.engine.state import Rules, View
 from tripot.river_rats.engine.threat import possible_hidden
@@ -67,5 +65,4 @@ def _encode(view: View, rules: Rules, move: kit.Move) -> Move:
     return FAILED
 
 
-def adapt(script: Any, _: object) -> Strategy:
-    return adapt_script(script, Kit(View, Rules, _read, _encode))
+KIT = Kit(View, Rules, _read, _encode)

@@ -37,7 +37,7 @@ class AdviseOptions(_RiverRatsOptions):
     turn: Whole | None = setting(None, "In a record: the turn", 1, 10**6)
     step: Whole = setting(1, "In that turn: the step", 1, 100)
     worlds: Whole = setting(1000, "Games played on from each move", 1, 10**6)
-    guide: Text = setting("learned", "Who plays them: learned or heuristic")
+    guide: Text = setting("learned", "The strategy that plays them")
     seed: Whole = setting(0, "For those games", 0, MAX_SEED)
 
 

@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from tripot.game.case import Case
 from tripot.game.driver import count_names
-from tripot.game.interface import Case, Cell, Column, Layout, Tally
+from tripot.game.layouts import Cell, Column, Layout, Tally
 from tripot.game.tables import lengths_table, tallies_table
 from tripot.river_rats.engine import moves
 from tripot.river_rats.engine.state import Counts
@@ -14,7 +15,8 @@ from tripot.stats.measures import Measure
 from tripot_evaluators.cards import HAND_NAMES
 
 COUNTS = count_names(Counts)
-LABELS = ("mode", "players", "first_rat", "second_rat", "strategy")
+RATS = ("first_rat", "second_rat")
+LABELS = ("mode", "players", *RATS, "strategy")
 LONGEST = 120
 """Rounds. Each adds Debt, and limits of at most 30 allow no more, even if the crew's is cleared."""
 
@@ -111,13 +113,13 @@ def _round_cells(case: Case, tally: Tally, kept: Sequence[str]) -> Iterator[Cell
 
 
 TABLES = {
-    "wins": Layout(LABELS, _WINS, _win_cells, down=("first_rat", "second_rat")),
+    "wins": Layout(LABELS, _WINS, _win_cells, down=RATS),
     "rounds": Layout(
         ("mode", "players", "strategy", "rat", "fought"),
         _ROUNDS,
         _round_cells,
         kept=("fought",),
-        optional=("first_rat", "second_rat"),
+        optional=RATS,
     ),
     "tallies": tallies_table(("mode", "players", "strategy"), LABELS, MEASURES),
     "lengths": lengths_table(("mode", "players", "strategy"), LABELS, lambda histogram: histogram),

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tripot.game.registry import find_game
+from tripot.game.interface import Game
 from tripot_evaluators.jit.structs import Array
 
 
@@ -32,9 +32,9 @@ class Columns(NamedTuple):
 
 
 @cache
-def columns_of(game: str) -> Columns:
-    ratios = [m for m in find_game(game).measures.values() if m.denominator != "games"]
-    return Columns(find_game(game).counts, tuple((m.numerator, m.denominator) for m in ratios))
+def columns_of(game: Game) -> Columns:
+    ratios = [m for m in game.measures.values() if m.denominator != "games"]
+    return Columns(game.counts, tuple((m.numerator, m.denominator) for m in ratios))
 
 
 @cache

@@ -11,8 +11,7 @@ from typing import Any
 
 from tripot.bots.source import Source
 from tripot.bots.strategy import Bot
-from tripot.game.interface import Case
-from tripot.game.registry import find_game
+from tripot.game.case import Case
 from tripot.running.columns import Columns
 from tripot.running.jobs import Job
 
@@ -31,7 +30,7 @@ def _script_settings(source: Source) -> set[str]:
 
 def _bot_identity(bot: Bot) -> dict[str, Any] | None:
     """None if format 1 had no such bot, or kept no digest of all that it depends on."""
-    release, strategy, settings = _release(bot.game), bot.strategy, bot.settings.flat()
+    release, strategy, settings = _release(bot.game.name), bot.strategy, bot.settings.flat()
     if isinstance(strategy.source, Source) and strategy.source.stands_alone:
         names = _script_settings(strategy.source)
     elif strategy.source is None and bot.name in release["strategies"]:
@@ -46,14 +45,14 @@ def _bot_identity(bot: Bot) -> dict[str, Any] | None:
 
 
 def former_case_key(case: Case) -> str | None:
-    if not (release := _release(case.game)):
+    if not (release := _release(case.game.name)):
         return None
     bots = [_bot_identity(bot) for bot in case.bots]
     if None in bots or any(n.partition(".")[0] not in release["settings"] for n in case.changes):
         return None
     identity = {
-        "game": case.game,
-        "engine": find_game(case.game).version,
+        "game": case.game.name,
+        "engine": case.game.version,
         "rules": case.rules.model_dump(mode="json", include=set(release["settings"])),
         "strategies": bots,
         "setup": dict(case.setup),
@@ -69,7 +68,7 @@ def former_job_key(job: Job) -> str | None:
     keys = [former_case_key(case) for case in job.cases]
     if None in keys:
         return None
-    counts, products = former_columns(job.case.game)
+    counts, products = former_columns(job.case.game.name)
     identity = [keys[0], job.seed, *counts, [list(map(counts.index, pair)) for pair in products]]
     if job.measure:
         identity += [keys[1], job.measure.numerator, job.measure.denominator]

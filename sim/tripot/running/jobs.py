@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tripot.bots.source import Code, Observed
-from tripot.game.interface import Case
-from tripot.game.registry import find_game
+from tripot.game.case import Case
+from tripot.game.interface import Game
 from tripot.running.columns import Columns, columns_of
 from tripot.stats.measures import Kind, Measure, Moments
 from tripot_evaluators.jit import kernel
@@ -47,7 +47,8 @@ class Job:
     @property
     def witnesses(self) -> int:
         """How many of its first games are played again before stored ones are trusted."""
-        if not all(bot.strategy.repeats for case in self.cases for bot in case.bots):
+        bots = (each for case in self.cases for bot in case.bots for each in bot.with_guides)
+        if not all(bot.strategy.repeats for bot in bots):
             return 0
         return _WITNESSES_OF_USERS_CODE if self.sources else _WITNESSES
 
@@ -70,7 +71,7 @@ class Played(NamedTuple):
 
 
 @cache
-def _columns(game: str) -> tuple[dict[str, int], Array]:
+def _columns(game: Game) -> tuple[dict[str, int], Array]:
     """The place of each count, and the pairs of counts whose products are summed."""
     counts, products = columns_of(game)
     names = {name: place for place, name in enumerate(counts)}
@@ -91,7 +92,7 @@ def _add_moments(counts: Array, pairs: Array, sums: Array, squares: Array, produ
 class CaseTally:
     """The sums of each count, of their squares and of some products, then the game's histogram."""
 
-    def __init__(self, game: str, numbers: Array) -> None:
+    def __init__(self, game: Game, numbers: Array) -> None:
         self._names, pairs = _columns(game)
         size = len(self._names)
         self._sums, self._squares = numbers[:size].tolist(), numbers[size : 2 * size].tolist()
@@ -134,20 +135,20 @@ def _batch_tally(job: Job, sides: list[Array]) -> Array:
         return (columns.T @ columns).ravel()
     moments = [np.zeros(size, np.int64) for size in (len(names), len(names), len(pairs))]
     _add_moments(sides[0], pairs, *moments)
-    return np.concatenate([*moments, find_game(job.case.game).histogram(job.case, sides[0])])
+    return np.concatenate([*moments, job.case.game.histogram(job.case, sides[0])])
 
 
 def _digest(job: Job, sides: list[Array], row: int) -> int:
     """Of one game's counts. A count that is added later changes it only where it is not zero."""
-    names = find_game(job.case.game).counts
+    names = job.case.game.counts
     counted = [sorted(p for p in zip(names, s[row].tolist(), strict=True) if p[1]) for s in sides]
     return zlib.crc32(repr(counted).encode())
 
 
 def play(job: Job, games: range, stop: int = 0) -> Played:
     """Some of a job's games."""
-    game = find_game(job.case.game)
-    players = [game.player(case, job.seed, stop) for case in job.cases]
+    game = job.case.game
+    players = [game.driver(case, job.seed, stop) for case in job.cases]
     buffers = np.empty((len(players), min(len(games), _BATCH), len(game.counts)), np.int64)
     started, digests = time.perf_counter(), {}
     tally: Any = 0

@@ -130,6 +130,8 @@ class Runner:
     def note_pace(self, job: Job, games: int, seconds: float) -> None:
         pace, sample = self._pace[kind_of(job)]
         weight = games / (games + sample)
+        if sample == 1:  # The first game may have had to wait for more compiling.
+            pace = min(pace, seconds / games)
         self._pace[kind_of(job)] = (pace + weight * (seconds / games - pace), max(sample, games))
         self.played += games
 

@@ -89,7 +89,7 @@ class Store:
     def adopt(self, job: Job) -> None:
         """Take over what format 1 stored of a job."""
         if not self.holds(job) and (former := former_job_key(job)):
-            layout = self._layout_number(job.columns and former_columns(job.case.game))
+            layout = self._layout_number(job.columns and former_columns(job.case.game.name))
             self._ask(
                 "UPDATE tallies SET job = ?, layout = ? WHERE job = ?", job.key, layout, former
             )
@@ -140,7 +140,8 @@ class Store:
         )
 
     def add_evidence(self, job: Job, evidence: Evidence) -> None:
-        for table, entries in zip(("witnesses", "reads"), evidence, strict=True):
+        tables: dict[str, Any] = {"witnesses": evidence.digests, "reads": evidence.reads}
+        for table, entries in tables.items():
             for entry in entries.items():
                 self._ask(f"REPLACE INTO {table} VALUES (?, ?, ?)", job.key, *entry)
 

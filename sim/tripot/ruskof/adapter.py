@@ -1,10 +1,7 @@
 """Between the engine's structs and the kit that users write strategies with."""
 
-from typing import Any
-
-from tripot.bots.adapter import Kit, adapt_script
+from tripot.bots.kits import Kit
 from tripot.bots.seat import FAILED, Player, users_memory
-from tripot.bots.strategy import Strategy
 from tripot.ruskof import kit
 from tripot.ruskof.engine.moves import MOVES, STOP, TAP, Move
 from tripot.ruskof.engine.state import Rules, View
@@ -58,5 +55,4 @@ def _encode(view: View, rules: Rules, move: kit.Move) -> Move:
     return FAILED
 
 
-def adapt(script: Any, _: object) -> Strategy:
-    return adapt_script(script, Kit(View, Rules, _read, _encode))
+KIT = Kit(View, Rules, _read, _encode)

@@ -1,55 +1,35 @@
-"""Ruskof behind the game protocol."""
+"""Ruskof as a game."""
 
-from collections.abc import Callable, Mapping
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from tripot.bots.strategy import Strategy, lineup_label
-from tripot.config.rulebook import Changes, Variant
-from tripot.config.settings import Attachment
-from tripot.game.interface import Case, Game, Lineup, Row
-from tripot.ruskof import tables
-from tripot.ruskof.driver import RuskofDriver
-from tripot.ruskof.records import recording, replaying
+from tripot.game.case import Case
+from tripot.game.interface import Game
+from tripot.ruskof import records, tables
+from tripot.ruskof.engine.entries import LOOP
+from tripot.ruskof.engine.state import compile_rules
+from tripot.ruskof.mistakes import slip
 from tripot.ruskof.rules import KNOBS, MAX_PLAYERS, NAME, RULEBOOK, ablations
+from tripot.ruskof.wording import WORDING
 
 
-class Ruskof:
-    name = NAME
-    version = 1
-    rulebook = RULEBOOK
-    players = range(2, MAX_PLAYERS + 1)
-    default_strategy = "greedy"
-    starter = Path(__file__).with_name("starter.py")
-    options: tuple[str, ...] = ()
-    counts = tables.COUNTS
-    measures: Mapping[str, Any] = tables.MEASURES
-    tables: Mapping[str, Any] = tables.TABLES
-    knobs: Mapping[str, Any] = KNOBS
+class Ruskof(Game):
+    name, wording = NAME, WORDING
+    summary = "The French bar dice game 421"
+    rulebook, knobs, players, loop = RULEBOOK, KNOBS, range(2, MAX_PLAYERS + 1), LOOP
+    counts, measures, histogram = tables.COUNTS, tables.MEASURES, staticmethod(tables.histogram)
+    tables = tables.TABLES
+    default_strategy, starter = "greedy", Path(__file__).with_name("starter.py")
+    kit = property(lambda _: import_module("tripot.ruskof.adapter").KIT)
+    slip, ablations = staticmethod(slip), staticmethod(ablations)
+    tell, replay = staticmethod(records.tell), staticmethod(records.replay)
 
-    def cases(self, variant: Variant, bots: Lineup, picks: Mapping[str, Any]) -> list[Case]:
-        labels = {"players": len(bots), "strategy": lineup_label(bots)}
-        return [Case(NAME, variant.edition, variant.rules(), bots, labels, {}, str(len(bots)))]
+    def arrange(self, table: Any, case: Case) -> None:
+        table.rules = compile_rules(case.rules)
 
-    def ablations(self, rules: Any) -> Mapping[str, Changes]:
-        return ablations(rules)
-
-    def player(self, case: Case, seed: int, stop: int) -> Callable[[int, Any], int]:
-        return RuskofDriver(case, seed, stop)
-
-    def histogram(self, case: Case, counts: Any) -> Any:
-        return tables.histogram(case, counts)
-
-    def tell(self, case: Case, seed: int, number: int) -> tuple[list[str], Row]:
-        return recording.tell(case, seed, number)
-
-    def replay(self, record: Row) -> None:
-        replaying.Replay(record).check()
-
-    def adapt(self, source: Attachment, package: str | None) -> Strategy:
-        from tripot.ruskof.adapter import adapt
-
-        return adapt(source, package)
+    def situation(self, table: Any) -> tuple[int, str]:
+        return int(table.game.seat), records.describe(table.game)
 
 
-GAME: Game = Ruskof()
+GAME = Ruskof()

@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from tripot.game.case import Case
 from tripot.game.driver import count_names
-from tripot.game.interface import Case, Cell, Column, Layout, Tally
+from tripot.game.layouts import Cell, Column, Layout, Tally
 from tripot.game.tables import LONGEST, lengths_table, tallies_table
 from tripot.ruskof.engine.state import FAMILIES, Counts
 from tripot.stats.measures import Measure, Moments, Symmetry

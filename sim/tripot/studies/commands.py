@@ -4,8 +4,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from tripot.bots.strategy import split_settings
-from tripot.config.values import fold, shown
+from tripot.config.values import fold, shown, split_settings
 
 _OF_STRATEGIES = ("strategy", "seats", "confirm")
 
@@ -40,6 +39,10 @@ def _text(name: str, value: Any, folder: Path) -> str:
     if name == "rules" or name.startswith("strategy."):
         return _if_file(shown(value), folder)
     return _moved(value, folder) if name == "save" else shown(value)
+
+
+def game_of(text: str, folder: Path) -> str:
+    return _strategy(text, folder)
 
 
 def flags_of(options: Mapping[str, Any], folder: Path) -> Iterator[str]:

@@ -9,7 +9,7 @@ from typing import Any
 from tripot.config.errors import InputError
 from tripot.config.files import located
 from tripot.config.values import changes_text, shown
-from tripot.game.interface import Case, Row
+from tripot.game.case import Case, Row
 from tripot.game.selection import check_size
 from tripot.running.jobs import Job
 from tripot.running.runner import Runner

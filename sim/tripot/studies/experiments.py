@@ -7,7 +7,6 @@ from typing import Any
 from tripot.config.errors import InputError, unknown
 from tripot.config.files import located, read_toml, take, take_header
 from tripot.config.values import fold, one_of
-from tripot.game.registry import game_name
 from tripot.studies.balance.study import Balance
 from tripot.studies.compare import Comparison
 from tripot.studies.names import study_name
@@ -23,7 +22,7 @@ _STUDIES: dict[str, Any] = {s.kind: s for s in (Simulation, Comparison, Sweep, B
 
 def make_study(kind: str, game: str, options: dict[str, Any]) -> Study:
     kind = one_of("kind", kind, KINDS)
-    study: Study = _STUDIES[kind](game_name(game), KINDS[kind].of(options))
+    study: Study = _STUDIES[kind](game, KINDS[kind].of(options))
     return study
 
 

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from tripot.bots.strategy import Bot
-from tripot.game.interface import Case, Row
-from tripot.game.registry import find_game
+from tripot.game.case import Case, Row
 from tripot.running.runner import Runner
 from tripot.stats.intervals import ALPHA
 from tripot.stats.measures import Symmetry
@@ -44,7 +43,7 @@ def side_sheets(
 ) -> list[Row]:
     """Length, and what skill is worth, for each row's labels. `name` is that of the seat's rate."""
     first = rows[0][1].jobs[0]
-    length, seed = find_game(first.case.game).measures[symmetry.length], first.seed
+    length, seed = first.case.game.measures[symmetry.length], first.seed
     alpha, lengths, skills = ALPHA / len(rows), [], []
     for labels, row in rows:
         outsider, games = _outsider(row, symmetry), min(row.games, MOST_GAMES // len(row.jobs) or 1)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from tripot.config.values import counted
-from tripot.game.interface import Case, Row
+from tripot.game.case import Case, Row
 from tripot.running.jobs import Job, PairTally
 from tripot.stats.differences import paired, unpaired
 from tripot.stats.intervals import Estimate, estimate

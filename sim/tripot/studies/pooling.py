@@ -6,7 +6,8 @@ from functools import reduce
 from operator import add
 from typing import Any
 
-from tripot.game.interface import Case, Cell, Column, Layout, Row, Tally
+from tripot.game.case import Case, Row
+from tripot.game.layouts import Cell, Column, Layout, Tally
 from tripot.game.tables import CONDITIONS
 from tripot.stats.evenness import evenly
 from tripot.stats.intervals import Estimate, estimate, value_of
@@ -31,12 +32,12 @@ class CellSums:
         return CellSums([*self, *other])
 
 
-def every_length(cases: Sequence[CellSums], games: int) -> list[list[Cell]]:
+def every_length(cases: Sequence[CellSums], games: int, unit: str) -> list[list[Cell]]:
     """Give each case a cell, out of all its games, for each length that any of them had."""
-    counts = [{c.labels["rounds"]: c.moments["rounds"].x for c in cells} for cells in cases]
+    counts = [{c.labels[unit]: c.moments[unit].x for c in cells} for cells in cases]
     lengths = sorted(set().union(*counts))
     return [
-        [Cell({"rounds": n}, {"rounds": Moments.of_rate(hits.get(n, 0), games)}) for n in lengths]
+        [Cell({unit: n}, {unit: Moments.of_rate(hits.get(n, 0), games)}) for n in lengths]
         for hits in counts
     ]
 

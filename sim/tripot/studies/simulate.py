@@ -6,7 +6,8 @@ from typing import Any
 
 from tripot.config.errors import InputError
 from tripot.config.values import one_of
-from tripot.game.interface import Case, Cell, Layout, Row
+from tripot.game.case import Case, Row
+from tripot.game.layouts import Cell, Layout
 from tripot.game.tables import LONGEST
 from tripot.running.jobs import CaseTally, Job
 from tripot.running.runner import Runner
@@ -66,7 +67,7 @@ class Simulation(Study):
         ]
 
     def _keep(self, job: Job, tally: Array) -> CellSums:
-        return CellSums(self.layout.cells(job.case, CaseTally(self.game.name, tally), self.by))
+        return CellSums(self.layout.cells(job.case, CaseTally(self.game, tally), self.by))
 
     def jobs(self, seed: int) -> list[Job]:
         return [
@@ -76,7 +77,8 @@ class Simulation(Study):
         ]
 
     def cells(self, series: Series) -> list[tuple[Case, Cell]]:
-        sums = every_length(series.sums, series.games) if self.of_lengths else series.sums
+        unit = self.main.measure
+        sums = every_length(series.sums, series.games, unit) if self.of_lengths else series.sums
         return [
             (job.case, Cell({**job.case.labels, **cell.labels}, cell.moments))
             for job, cells in zip(series.jobs, sums, strict=True)
@@ -100,8 +102,9 @@ class Simulation(Study):
         else:
             extend(runner, dict.fromkeys(all_series, self.games))
         cells = [cell for series in all_series for cell in self.cells(series)]
-        if self.of_lengths and any(cell.labels["rounds"] == LONGEST for _, cell in cells):
-            self.notes.append(f"A length of {LONGEST} stands for {LONGEST:,} rounds or more.")
+        unit = main.measure
+        if self.of_lengths and any(cell.labels[unit] == LONGEST for _, cell in cells):
+            self.notes.append(f"A length of {LONGEST} stands for {LONGEST:,} {unit} or more.")
         is_chance = (
             self.table_name != "tallies" and cells[0][1].moments[main.measure].kind != "mean"
         )

@@ -11,13 +11,13 @@ from typing import Any, ClassVar, TypeVar
 from tripot.config.errors import InputError, log
 from tripot.config.shell import shell_line
 from tripot.config.values import fold, one_of
+from tripot.game.case import Case, Row
 from tripot.game.findings import Findings
-from tripot.game.interface import Case, Row
 from tripot.game.selection import Selection, cautions
 from tripot.running.jobs import Job
 from tripot.running.runner import Keep, Runner
 from tripot.stats.intervals import Estimate
-from tripot.studies.commands import flags_of
+from tripot.studies.commands import flags_of, game_of
 from tripot.studies.options import DEFAULT_CAP, DEFAULT_GAMES, StudyOptions
 
 T = TypeVar("T")
@@ -125,7 +125,7 @@ class Study(ABC):
     def __init__(self, game: str, options: StudyOptions, *, every_mode: bool) -> None:
         self.options: Any = options
         self.selection = Selection.of(game, options, every_mode=every_mode)
-        self.game = self.selection.game
+        self.game, self.game_given = self.selection.game, str(game)
         measures = self.game.measures
         self.measure_name = one_of("measure", options.measure or next(iter(measures)), measures)
         self.measure = measures[self.measure_name].at(options.seat)
@@ -192,7 +192,8 @@ class Study(ABC):
             del given["rules"]
             variant = self.selection.variant
             given |= {"edition": variant.edition, "set": variant.as_changes()}
-        return shell_line(["tripot", self.kind, self.game.name, *flags_of(given, self.folder)])
+        game = game_of(self.game_given, self.folder) if self.game.source else self.game.name
+        return shell_line(["tripot", self.kind, game, *flags_of(given, self.folder)])
 
     def run(self, runner: Runner, seed: int) -> Findings:
         cases = self.cases()

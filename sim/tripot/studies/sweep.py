@@ -8,7 +8,8 @@ from typing import Any
 from tripot.config.errors import InputError
 from tripot.config.files import located
 from tripot.config.values import changes_text
-from tripot.game.interface import Case, Cell, Row
+from tripot.game.case import Case, Row
+from tripot.game.layouts import Cell
 from tripot.game.selection import check_size
 from tripot.running.runner import Runner
 from tripot.studies.axes import axes_of

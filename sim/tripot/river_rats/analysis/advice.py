@@ -6,14 +6,14 @@ from pathlib import Path
 from tripot.bots.strategy import Bot
 from tripot.config.errors import InputError, log
 from tripot.config.files import located, read_text, read_toml
+from tripot.game.advice import count_wins, plan_rollouts
 from tripot.game.findings import Findings
-from tripot.game.interface import Mismatch
-from tripot.game.records import MAX_RECORD_BYTES, read_records
-from tripot.game.registry import find_part
+from tripot.game.records import MAX_RECORD_BYTES, Mismatch, read_records
 from tripot.river_rats.commands import AdviseOptions
-from tripot.river_rats.engine.entries import legal_moves
+from tripot.river_rats.engine.entries import LOOP
 from tripot.river_rats.engine.moves import format_move
 from tripot.river_rats.engine.state import View, compile_rules
+from tripot.river_rats.game import GAME
 from tripot.river_rats.records.positions import read_position
 from tripot.river_rats.records.replaying import Replay
 from tripot.river_rats.records.story import describe
@@ -58,8 +58,7 @@ def _from_position(options: AdviseOptions) -> tuple[View, RiverRatsSettings]:
         return read_position(table, options)
 
 
-def _cautions(guide: str, settings: RiverRatsSettings, players: int) -> list[str]:
-    bot = Bot.parse(NAME, guide)
+def _cautions(bot: Bot, settings: RiverRatsSettings, players: int) -> list[str]:
     warning = bot.strategy.caution and bot.strategy.caution(settings, players, bot.settings)
     return [warning] if warning else []
 
@@ -67,9 +66,13 @@ def _cautions(guide: str, settings: RiverRatsSettings, players: int) -> list[str
 def advise(options: AdviseOptions) -> Findings:
     is_record = read_text(options.file, MAX_RECORD_BYTES).lstrip().startswith("{")
     view, settings = _from_record(options) if is_record else _from_position(options)
-    moves, worlds = legal_moves(view, compile_rules(settings)), options.worlds
-    wins = find_part(NAME, "adviser")(view, settings, moves, options.guide, worlds, options.seed)
-    warnings = _cautions(options.guide, settings, int(view.players))
+    rules, guide, worlds = compile_rules(settings), Bot.parse(GAME, options.guide), options.worlds
+    moves, (plan, _alive) = (
+        LOOP.legal_moves(view, rules),
+        plan_rollouts(GAME, guide, settings, int(view.players)),
+    )
+    wins = count_wins(plan, view, rules, moves, worlds, options.seed)
+    warnings = _cautions(guide, settings, int(view.players))
     for warning in warnings:
         log.warning(f"Warning: {warning}.")
     rows = [

@@ -6,8 +6,8 @@ from typing import Annotated
 import numpy as np
 
 from tripot.config.errors import InputError
+from tripot.game.case import Row
 from tripot.game.findings import Findings
-from tripot.game.interface import Row
 from tripot.river_rats.commands import OddsOptions
 from tripot.river_rats.engine.hands import beats, judge, strength
 from tripot.river_rats.engine.state import MAX_CARDS, NO_PATTERN, Rules, compile_rules
@@ -85,7 +85,7 @@ def _row(event: str, hits: int, hands: int, exact: bool) -> Row:
 
 
 def odds(options: OddsOptions) -> Findings:
-    settings = options.variant(NAME).rules(RULEBOOK.plain_mode)
+    settings = options.variant(RULEBOOK).rules(RULEBOOK.plain_mode)
     given = {name: " ".join(getattr(options, name) or ()) for name in ("rat", "hand", "dead")}
     shown, crew, dead = distinct_cards(given, joker_in="hand").values()
     pool = DECK & ~(shown | crew | dead)

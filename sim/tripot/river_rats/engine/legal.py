@@ -1,13 +1,9 @@
 """Which moves a player may make. It takes no more than the view to tell."""
 
-from typing import Annotated
-
-import numpy as np
-
+from tripot.game.engine import Moves
 from tripot.river_rats.engine.moves import (
     DISCARD,
     DRAW,
-    MAX_MOVES,
     OFFER,
     PASS,
     PEEK,
@@ -37,13 +33,7 @@ from tripot.river_rats.engine.view import can_deal, has_power, plays_face_down, 
 from tripot_evaluators.cards import CLUBS, DIAMONDS, HEARTS, JOKER, Cards
 from tripot_evaluators.jit import compiled, inlined
 from tripot_evaluators.jit.bits import count, first
-from tripot_evaluators.jit.structs import Array, Struct
 from tripot_evaluators.masks import only, rest, suit_of
-
-
-class Moves(Struct):
-    length: int
-    items: Annotated[Array, np.int64, MAX_MOVES]
 
 
 @inlined

@@ -184,7 +184,7 @@ def read_position(table: dict[str, Any], options: RulesOptions) -> tuple[View, R
         "edition": options.edition or position.edition,
         "rules": options.rules or position.rules,
     }
-    variant = position.model_copy(update=files).variant(NAME).changed(options.set)
+    variant = position.model_copy(update=files).variant(RULEBOOK).changed(options.set)
     settings = variant.rules(variant.mode_named(position.mode))
     rules, view = compile_rules(settings), new(View)
     with located("crew"):

@@ -1,15 +1,14 @@
 """Playing one game, to tell it and to write its record."""
 
-from tripot.game.interface import Case, Row
-from tripot.river_rats.driver import RiverRatsDriver
-from tripot.river_rats.engine import entries as engine
+from tripot.game.case import Case, Row
+from tripot.game.driver import Driver
+from tripot.game.interface import Told
+from tripot.game.records import heading_of
+from tripot.river_rats.engine.entries import LOOP
 from tripot.river_rats.engine.moves import PASS, PUSH, format_move, kind_of
 from tripot.river_rats.engine.state import OVER, PUSHING, TAPE, Showdown, State
 from tripot.river_rats.records import story
-from tripot.river_rats.rules import NAME
 from tripot_evaluators.cards import HAND_NAMES, SUIT_LETTERS, Card, card_name, format_cards
-
-RECORD_VERSION = 1
 
 
 def outcome_of(last: Showdown) -> Row:
@@ -29,15 +28,15 @@ def result_of(game: State) -> str:
 
 class _Recorder:
     def __init__(self, case: Case, seed: int, number: int) -> None:
-        self.driver = RiverRatsDriver(case, seed)
+        self.driver = Driver(case, seed)
         self.game, self.rules = self.driver.table.game, self.driver.table.rules
         self.lines: list[str] = []
         self.draws: list[Card] = []
         self.turns: list[str] = []
         self.rounds: list[Row] = []
-        engine.prepare(self.driver.table, number)
+        LOOP.prepare(self.driver.table, number)
         self.game.taped = True
-        engine.deal_game(self.game, self.rules)
+        LOOP.start(self.game, self.rules)
         self._newly_dealt()
 
     def _newly_dealt(self) -> list[Card]:
@@ -53,7 +52,7 @@ class _Recorder:
         pushing, busts = game.phase == PUSHING, game.counts.busts
         while (game.turns, game.showdowns) == start and game.phase != OVER:
             move = self.driver.choice()
-            engine.step(game, self.rules, move)
+            LOOP.step(game, self.rules, move)
             dealt = self._newly_dealt()
             if kind_of(move) != PASS:
                 moves.append(move)
@@ -75,19 +74,15 @@ class _Recorder:
         self.lines += ["", f"The crew {'wins' if game.counts.wins else 'loses'}."]
 
 
-def tell(case: Case, seed: int, number: int) -> tuple[list[str], Row]:
+def tell(case: Case, seed: int, number: int) -> Told:
     recorder = _Recorder(case, seed, number)
     table = recorder.driver.table
     recorder.play()
-    mode, changes = case.departures()
-    record: Row = {
-        "version": RECORD_VERSION,
-        "game": NAME,
-        "edition": case.edition,
-        "mode": mode,
-        **({"settings": changes} if changes else {}),
+    record: Row = heading_of(case) | {
         "crew": [f"A{SUIT_LETTERS[suit]}" for suit in table.game.aces[: table.players]],
-        "rats": [f"K{SUIT_LETTERS[suit]}" for suit in (table.first_rat, table.second_rat)],
+        "rats": [
+            f"K{SUIT_LETTERS[suit]}" for suit in (table.setup.first_rat, table.setup.second_rat)
+        ],
         "draws": " ".join(map(card_name, recorder.draws)),
         "turns": recorder.turns,
         "rounds": recorder.rounds,
@@ -97,4 +92,4 @@ def tell(case: Case, seed: int, number: int) -> tuple[list[str], Row]:
         f"River Rats, {case.labels['mode']}, {case.labels['strategy']}. "
         f"Crew: {' '.join(record['crew'])}. Rats: {' then '.join(record['rats'])}."
     )
-    return [heading, *recorder.lines], record
+    return Told([heading, *recorder.lines], record, recorder.rounds)

@@ -5,16 +5,14 @@ from collections.abc import Iterator
 from typing import Any
 
 from tripot.config.errors import InputError
-from tripot.config.files import take_header
-from tripot.config.settings import Settings
-from tripot.config.values import flatten, fold
-from tripot.game.interface import Mismatch, Row
-from tripot.game.records import check_outcome
-from tripot.river_rats.engine import entries as engine
+from tripot.config.values import fold
+from tripot.game.case import Row
+from tripot.game.records import Mismatch, Record, check_outcome
+from tripot.river_rats.engine.entries import LOOP
 from tripot.river_rats.engine.moves import PASS, PUSH, Move, format_move, parse_move
 from tripot.river_rats.engine.state import ACTING, OVER, PUSHING, TAPE, State, compile_rules
-from tripot.river_rats.records.recording import RECORD_VERSION, outcome_of, result_of
-from tripot.river_rats.rules import MAX_PLAYERS, NAME, RULEBOOK
+from tripot.river_rats.records.recording import outcome_of, result_of
+from tripot.river_rats.rules import MAX_PLAYERS, RULEBOOK
 from tripot_evaluators.cards import ACE, KING, Card, card_name, read_cards
 from tripot_evaluators.jit.structs import new
 from tripot_evaluators.masks import rank_of, suit_of
@@ -22,10 +20,8 @@ from tripot_evaluators.masks import rank_of, suit_of
 _PUSH = re.compile(r"\s*push\s+([1-9]\d?)\s*", re.IGNORECASE)
 
 
-class Record(Settings):
-    edition: str = "retail"
+class RiverRatsRecord(Record):
     mode: str
-    settings: dict[str, Any] | None = None
     crew: list[str]
     rats: list[str]
     draws: str
@@ -51,11 +47,8 @@ def _suits(what: str, names: list[str], rank: int, sizes: range) -> list[int]:
 
 class Replay:
     def __init__(self, fields: Row) -> None:
-        fields = dict(fields)
-        take_header(fields, RECORD_VERSION, NAME)
-        self.record = record = Record.read(fields, "key")
-        variant = RULEBOOK.open(record.edition).changed(flatten(record.settings or {}))
-        self.settings = variant.rules(variant.mode_named(record.mode))
+        self.record, self.settings = RiverRatsRecord.open(fields, RULEBOOK)
+        record = self.record
         self.rules = compile_rules(self.settings)
         self.draws = _cards("draws", record.draws)
         self.turn = 0
@@ -88,11 +81,11 @@ class Replay:
 
     def _make(self, move: Move) -> Iterator[None]:
         yield
-        legal = engine.legal_moves(self.game, self.rules)
+        legal = LOOP.legal_moves(self.game, self.rules)
         if move not in legal:
             choices = ", ".join(map(format_move, legal))
             raise self._mismatch(f'"{format_move(move)}" is not legal; the moves are: {choices}')
-        self._run(engine.step, move)
+        self._run(LOOP.step, move)
 
     def _push(self, cards: int) -> Iterator[None]:
         for _ in range(cards):
@@ -118,7 +111,7 @@ class Replay:
 
     def choices(self) -> Iterator[None]:
         """Play the record, pausing before each choice."""
-        self._run(engine.deal_game)
+        self._run(LOOP.start)
         entries = self.record.turns
         for self.turn, entry in enumerate(entries, 1):
             pushed = _PUSH.fullmatch(entry)

@@ -21,7 +21,7 @@ from tripot.ruskof.engine.moves import (
 from tripot.ruskof.engine.rounds import note_result, start_round
 from tripot.ruskof.engine.state import DECHARGE, Rules, View, compile_rules
 from tripot.ruskof.engine.turns import calls_fair_play, legal_moves
-from tripot.ruskof.rules import MAX_PLAYERS, MAX_POT, NAME, read_combination
+from tripot.ruskof.rules import MAX_PLAYERS, MAX_POT, NAME, RULEBOOK, read_combination
 from tripot.ruskof.solver.choices import Choices
 from tripot.ruskof.solver.duel import solve_duel
 from tripot.ruskof.solver.outlook import solution_for, weigh_moves
@@ -41,7 +41,7 @@ def _two_player_charge(rules: Rules) -> dict[str, float]:
 
 
 def solve(options: SolveOptions) -> Findings:
-    settings = options.variant(NAME).rules()
+    settings = options.variant(RULEBOOK).rules()
     if settings.pot < 2:
         raise InputError("with a pot of one token there is no décharge to solve")
     chances = solve_duel(settings).leader_loses
@@ -93,7 +93,7 @@ def _position(options: AdviseOptions, rules: Rules) -> View:
 
 def _settings(options: AdviseOptions) -> Any:
     """In the décharge the players hold the whole pot."""
-    tokens, variant = options.tokens, options.variant(NAME)
+    tokens, variant = options.tokens, options.variant(RULEBOOK)
     if not 2 <= len(tokens) <= MAX_PLAYERS or min(tokens) < 1 or sum(tokens) > MAX_POT:
         raise InputError(
             f"tokens takes a count of at least 1 for each of 2 to {MAX_PLAYERS} players"

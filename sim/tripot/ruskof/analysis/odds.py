@@ -5,7 +5,7 @@ import numpy as np
 from tripot.game.findings import Findings
 from tripot.ruskof.commands import OddsOptions
 from tripot.ruskof.engine.state import FREELY, compile_rules
-from tripot.ruskof.rules import NAME, read_combination
+from tripot.ruskof.rules import NAME, RULEBOOK, read_combination
 from tripot.ruskof.solver.turn import follower_endings
 from tripot_evaluators.combinations import COMBINATIONS, NAMES
 
@@ -13,7 +13,7 @@ _USUAL_THROWS = 3
 
 
 def odds(options: OddsOptions) -> Findings:
-    settings = options.variant(NAME).rules()
+    settings = options.variant(RULEBOOK).rules()
     values = compile_rules(settings).value
     throws = range(1, max(_USUAL_THROWS, settings.max_throws) + 1)
     reach = {n: follower_endings(-np.eye(COMBINATIONS), n, FREELY).diagonal() for n in throws}

@@ -1,8 +1,14 @@
 """A turn of the décharge: rethrows, the tap and fair play."""
 
 from tripot.ruskof.engine.moves import DISTINCT_KEEPS, STOP, TAP, THROW_ALL, Move
-from tripot.ruskof.engine.rounds import next_waiting, note_result, settle_decharge_round
-from tripot.ruskof.engine.state import BY_TAP, FREELY, Rules, State, View
+from tripot.ruskof.engine.rounds import (
+    next_waiting,
+    note_result,
+    open_session,
+    play_charge_round,
+    settle_decharge_round,
+)
+from tripot.ruskof.engine.state import BY_TAP, CHARGE, DECHARGE, FREELY, Rules, State, View
 from tripot.ruskof.engine.throws import throw
 from tripot_evaluators.jit import inlined
 from tripot_evaluators.jit.lanes import where
@@ -27,7 +33,7 @@ def may_tap(view: View, rules: Rules) -> bool:
 
 @inlined
 def has_choice(view: View, rules: Rules) -> bool:
-    return view.throws > 0 or may_tap(view, rules)
+    return view.phase == DECHARGE and (view.throws > 0 or may_tap(view, rules))
 
 
 @inlined
@@ -57,10 +63,21 @@ def _end_turn(game: State, rules: Rules) -> None:
 
 
 @inlined
-def apply(game: State, rules: Rules, move: Move) -> None:
+def _move(game: State, rules: Rules, move: Move) -> None:
     if move != STOP:
         game.dice = throw(game, game.dice, move & ~TAP)
         game.throws += 1
         game.counts.taps += move >= TAP
     if move >= STOP or game.throws == game.allowed:
         _end_turn(game, rules)
+
+
+@inlined
+def take_step(game: State, rules: Rules, move: Move) -> None:
+    """The opening, a round of the charge, or one legal move of the décharge."""
+    if game.phase == DECHARGE:
+        _move(game, rules, move)
+    elif game.phase == CHARGE:
+        play_charge_round(game, rules)
+    else:
+        open_session(game, rules)

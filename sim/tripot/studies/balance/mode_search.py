@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from tripot.config.values import changes_text
-from tripot.game.interface import Row
+from tripot.game.case import Row
 from tripot.game.selection import Selection
 from tripot.running.jobs import CaseTally, Job
 from tripot.running.runner import Runner

@@ -11,7 +11,7 @@ from tripot.config.errors import InputError
 from tripot.config.files import check_writable, located, write_file
 from tripot.config.rulebook import EVERY_MODE
 from tripot.config.values import flatten, one_of
-from tripot.game.interface import Row
+from tripot.game.case import Row
 from tripot.game.selection import Selection, cautions
 from tripot.running.jobs import Job
 from tripot.running.runner import Runner

@@ -55,6 +55,19 @@ def leans_on(settings: LearnedSettings) -> dict[str, Any]:
     return {} if settings.weights else {"shipped_weights": shipped().digest()}
 
 
+def train(options: Any) -> Any:
+    from tripot_strategies.river_rats.learned import train_command
+
+    return train_command.train(options)
+
+
 STRATEGY = Strategy(
-    "A small network, trained by self-play", 1, choose, LearnedSettings, prepare, caution, leans_on
+    "A small network, trained by self-play",
+    1,
+    choose,
+    LearnedSettings,
+    prepare,
+    caution,
+    leans_on,
+    train=train,
 )

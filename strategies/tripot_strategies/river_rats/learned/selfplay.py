@@ -1,10 +1,10 @@
 """Games of the network with itself, turned into samples by TD(lambda)."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 
-from tripot.river_rats.engine.entries import Table, set_table, view_of
+from tripot.river_rats.engine.entries import LOOP, view_of
 from tripot.river_rats.engine.legal import list_moves
 from tripot.river_rats.engine.state import OVER
 from tripot.river_rats.rules import MAX_PLAYERS
@@ -23,6 +23,7 @@ from tripot_strategies.river_rats.learned.network import (
     log_odds,
 )
 
+_clear_table = LOOP.clear_table
 _RARE_TRIALS = 0.01
 """The share of choices with ten times the usual noise, so that poor moves are tried too."""
 
@@ -57,7 +58,7 @@ class _Ahead(Struct):
 
 
 @compiled
-def _try_move(table: Table, judge: Judge, noise: float, sample: Sample) -> int:
+def _try_move(table: Any, judge: Judge, noise: float, sample: Sample) -> int:
     view, player = view_of(table.game), table.seats[table.game.seat]
     rate_moves(view, table.rules, player, judge)
     noise *= 10 if uniform(player) < _RARE_TRIALS else 1
@@ -94,11 +95,11 @@ def _look_back(samples: Array, start: int, end: int, won: int, decay: float) -> 
 
 
 @kernel
-def play_itself(table: Table, first: int, games: int, self_play: SelfPlay, samples: Array) -> None:
+def play_itself(table: Any, first: int, games: int, self_play: SelfPlay, samples: Array) -> None:
     """Play some games, and add a sample for each real choice for as long as there is room."""
     game, judge = table.game, scratch(Judge)
     for number in range(first, first + games):
-        set_table(table, number)
+        _clear_table(table, number)
         call(self_play.deal, game, table.rules)
         start = end = round_start = self_play.samples
         while game.phase != OVER:

@@ -12,8 +12,8 @@ from tripot.config.errors import InputError, log
 from tripot.config.files import check_writable, write_file
 from tripot.config.progress import Progress
 from tripot.config.settings import Attachment
+from tripot.game.case import Case
 from tripot.game.findings import Findings
-from tripot.game.interface import Case
 from tripot.game.options import TableOptions
 from tripot.game.selection import Selection
 from tripot.river_rats.commands import TrainOptions

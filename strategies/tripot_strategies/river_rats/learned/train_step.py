@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from tripot.config.errors import InputError
-from tripot.game.interface import Case
-from tripot.river_rats.driver import RiverRatsDriver
-from tripot.river_rats.engine import entries as engine
+from tripot.game.case import Case
+from tripot.game.driver import Driver
+from tripot.river_rats.engine.entries import LOOP
 from tripot.river_rats.engine.state import Rules, State
 from tripot.river_rats.rules import ABLATIONS, RULEBOOK
 from tripot_evaluators.jit.calls import entry_address
@@ -85,15 +85,15 @@ class Trainer:
     def _stint(self, step: int, stint: int, noise: float) -> SelfPlay:
         random = np.random.default_rng([self.seed, step, stint])
         self_play = new(SelfPlay)
-        self_play.deal = entry_address(engine.deal_game, State, Rules)
-        self_play.step = entry_address(engine.step, State, Rules, int)
+        self_play.deal = entry_address(LOOP.start, State, Rules)
+        self_play.step = LOOP.step_address
         self_play.noise, self_play.decay = noise, self.method.decay
         samples = self.samples[stint * _SAMPLES_A_STINT :][:_SAMPLES_A_STINT]
         for _ in range(_CASES_A_STINT):
             case = self.cases[int(random.integers(len(self.cases)))]
             case = _nudged(case, random) if random.random() < self.variety else case
             # Training has streams of its own, which no seed of a study reaches.
-            table = RiverRatsDriver(replace(case, deals="training"), self.seed).table
+            table = Driver(replace(case, deals="training"), self.seed).table
             table.seats["knowledge"] = address_of(self.network)
             play_itself(table, int(random.integers(1 << 60)), _GAMES_A_CASE, self_play, samples)
         return self_play

@@ -6,8 +6,8 @@ import numpy as np
 
 from tripot.bots.seat import Player
 from tripot.config.settings import Attachment
-from tripot.river_rats.engine import entries as engine
-from tripot.river_rats.engine.state import Rules, State, View
+from tripot.river_rats.engine.entries import LOOP
+from tripot.river_rats.engine.state import Rules, View
 from tripot.river_rats.rules import RiverRatsSettings
 from tripot_evaluators.jit.calls import entry_address
 from tripot_evaluators.jit.structs import Array, Struct, address_of, new
@@ -16,7 +16,6 @@ from tripot_strategies.river_rats.learned.judging import Judge, rate_moves
 from tripot_strategies.river_rats.learned.weights import is_trained_on, weights_in
 
 GUIDES = ("learned", "heuristic")
-WHOLE_GAME = 1 << 20
 _ROOMS = 31
 
 # How far a guide's own opinion of a move is taken to be off, in log-odds.
@@ -61,7 +60,7 @@ def build_guide(
 ) -> tuple[Guide, Any]:
     """The guide, and the knowledge that it points at."""
     guide = new(Guide)
-    guide.step = entry_address(engine.step, State, Rules, int)
+    guide.step = LOOP.step_address
     knowledge: Any
     if name == "heuristic":
         (knowledge,), choose = heuristic.prepare(rules, players, None), heuristic.choose

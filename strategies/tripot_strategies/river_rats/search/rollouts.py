@@ -86,7 +86,7 @@ def play_on(work: RolloutScratch, rules: Rules, guide: Guide, move: Move) -> flo
     seat_guides(work, guide, game.players, game.luck)
     if guide.showdowns == 0:
         return _up_to_showdown(work, rules, guide, move)
-    while call(guide.step, game, rules, move) != OVER:
+    while call(guide.step, game, rules, move) >= 0:
         if game.showdowns >= guide.showdowns and not guide.rate:
             return chance_by_debts(view_of(game), rules, guide)
         if game.showdowns >= guide.showdowns and game.seat == seat:

@@ -1,0 +1,81 @@
+"""One set of conditions to play games under."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from tripot.bots.source import Code
+from tripot.bots.strategy import Bot
+from tripot.config.rulebook import Variant
+from tripot.config.shell import shell_line
+from tripot.config.values import shown
+
+if TYPE_CHECKING:
+    from tripot.game.interface import Game
+
+Row = dict[str, Any]
+Lineup = tuple[Bot, ...]
+
+
+@dataclass(frozen=True)
+class Case:
+    """Plain data, so that it can travel to a worker."""
+
+    game: "Game"
+    edition: str
+    rules: Any
+    bots: Lineup
+    labels: Mapping[str, Any]
+    setup: Mapping[str, str]
+    """The game's own options of `play` that set this case up."""
+    deals: str
+    """Cases with the same `deals` and seed share their luck; others are independent."""
+
+    @cached_property
+    def changes(self) -> dict[str, Any]:
+        """The settings that are not at their defaults."""
+        defaults = self.game.rulebook.defaults
+        return {k: v for k, v in self.rules.flat().items() if v != defaults.get(k)}
+
+    @cached_property
+    def key(self) -> str:
+        """A digest of all that its games depend on besides the seed, and of nothing else."""
+        identity = {
+            "game": self.game.luck_name,
+            "engine": self.game.version,
+            "rules": self.changes,
+            "strategies": [bot.key for bot in self.bots],
+            "setup": {name: value for name, value in self.setup.items() if value},
+        }
+        return hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()[:24]
+
+    @property
+    def sources(self) -> list[Code]:
+        """The users' code that plays in it."""
+        bots = (each for bot in self.bots for each in bot.with_guides)
+        found = (self.game.source, *(bot.strategy.source for bot in bots))
+        return list(dict.fromkeys(filter(None, found)))
+
+    def departures(self) -> tuple[str, dict[str, Any]]:
+        """The nearest published mode, and the changes that turn it into these rules."""
+        published = Variant(self.game.rulebook, self.edition)
+        mode = self.labels.get("mode")
+        mode = mode if mode in published.modes else published.book.plain_mode
+        base = published.rules(mode).flat()
+        return mode, {k: v for k, v in self.rules.flat().items() if v != base.get(k)}
+
+    def command(self, seed: int, number: int) -> str:
+        """The command that plays game `number`, counted from 0, again."""
+        mode, changes = self.departures()
+        edition = self.edition if len(self.game.rulebook.editions) > 1 else ""
+        options = {"seed": seed, "game": number + 1, "edition": edition, "mode": mode}
+        options |= {**self.setup, "seats": ",".join(bot.option for bot in self.bots)}
+        words = ["tripot", "play", self.game.argument]
+        for name, value in options.items():
+            words += [f"--{name}", str(value)] if value != "" else []
+        for name, value in changes.items():
+            words += ["--set", f"{name}={shown(value)}"]
+        return shell_line(words)

@@ -1,0 +1,44 @@
+"""How a game's tallies become the cells of a table."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple, Protocol
+
+from tripot.game.case import Case, Row
+from tripot.stats.measures import Measure, Moments
+
+
+class Tally(Protocol):
+    """The sums over some games of one case."""
+
+    histogram: Any
+
+    def moments(self, measure: Measure) -> Moments: ...
+
+
+class Cell(NamedTuple):
+    """The smallest part of a table. Cells with the same labels are pooled into a row."""
+
+    labels: Row
+    moments: Mapping[str, Moments]
+
+
+class Column(NamedTuple):
+    name: str
+    measure: str
+    part: Literal["games", "numerator", "denominator", "value", "low", "high"]
+
+
+@dataclass(frozen=True)
+class Layout:
+    """A table that `simulate` can show. `cells` is also told which labels the rows will keep."""
+
+    labels: tuple[str, ...]
+    columns: tuple[Column, ...]
+    cells: Callable[[Case, Tally, Sequence[str]], Iterable[Cell]]
+    kept: tuple[str, ...] = ()
+    """Labels that are never pooled away."""
+    optional: tuple[str, ...] = ()
+    """Labels that only `by` brings out."""
+    down: tuple[str, ...] = ()
+    """Labels that are drawn by lot in real play, so that pooling them gives the game's own rate."""

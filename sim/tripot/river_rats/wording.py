@@ -1,0 +1,5 @@
+"""How River Rats' results are put into words and figures."""
+
+from tripot.game.wording import Wording
+
+WORDING = Wording("River Rats")

@@ -55,6 +55,9 @@ def test_a_folder_opens_whole_and_is_reported_on(folder):
 def test_a_folder_carries_on_without_playing_its_games_again(folder):
     results, old = tripot.run(f"{folder}.toml", out=folder), stored_rows(folder)
     balance = results.pop("balance")
+    if precise := results.pop("precise", None):
+        # The release stopped with one side of its interval beyond the precision.
+        assert precise.meta["played"] == precise.rows[0]["games"] - old["precise"][0]["games"] < 99
     for name, result in results.items():
         assert (name, result.meta["played"]) == (name, 0)
         assert holds(result.rows, without_intervals(old[name]))
@@ -62,7 +65,7 @@ def test_a_folder_carries_on_without_playing_its_games_again(folder):
     anew = tripot.run(f"{folder}.toml", out="anew")["balance"]
     assert balance.rows == anew.rows
     assert balance.meta["played"] < anew.meta["played"]
-    assert balance.rows[0]["changes"] == old["balance"][0]["changes"]
+    assert {row["changes"] for row in balance.rows} == {row["changes"] for row in old["balance"]}
 
 
 def test_games_of_a_file_that_reads_another_are_in_doubt():

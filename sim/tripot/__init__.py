@@ -10,7 +10,7 @@ from tripot.version import __version__
 TYPE_CHECKING = False  # As typing's, which is slow to import.
 _HOMES = {
     "tripot.api.games": ("advise", "odds", "play", "replay", "solve", "train"),
-    "tripot.api.reference": ("hand", "rules", "strategies"),
+    "tripot.api.reference": ("games", "hand", "rules", "strategies"),
     "tripot.api.studies": ("balance", "compare", "load", "report", "run", "simulate", "sweep"),
     "tripot.config.errors": ("InputError", "RunError"),
     "tripot.reporting.result": ("Result",),
@@ -18,7 +18,7 @@ _HOMES = {
 
 if TYPE_CHECKING:
     from tripot.api.games import advise, odds, play, replay, solve, train
-    from tripot.api.reference import hand, rules, strategies
+    from tripot.api.reference import games, hand, rules, strategies
     from tripot.api.studies import balance, compare, load, report, run, simulate, sweep
     from tripot.config.errors import InputError, RunError
     from tripot.reporting.result import Result
@@ -43,6 +43,7 @@ __all__ = [
     "advise",
     "balance",
     "compare",
+    "games",
     "hand",
     "load",
     "odds",

@@ -7,22 +7,24 @@ from tripot.api.signatures import takes
 from tripot.config.errors import InputError, log
 from tripot.config.files import write_file
 from tripot.config.settings import setting
+from tripot.config.shell import shell_line
+from tripot.config.values import one_of
 from tripot.game.findings import Findings
 from tripot.game.options import RulesOptions, Text
-from tripot.game.registry import GAMES, find_game, game_name, installed
+from tripot.game.registry import find_game, game_names, installed
 from tripot.reporting.result import Result
 from tripot_evaluators.cards import HAND_CARDS, HAND_NAMES, card_name, format_cards, parse_cards
 
 
 class ListingOptions(RulesOptions):
-    mode: Text | None = setting(None, "River Rats: show the values of this mode")
+    mode: Text | None = setting(None, "Show the values of this mode")
 
 
 @takes(ListingOptions)
 def rules(game: str, **options: Any) -> Result:
     """Every setting with its value, range and meaning. `meta["rules_file"]` has them as TOML."""
     asked = ListingOptions.of(options)
-    variant = asked.variant(game)
+    variant = asked.variant(find_game(game).rulebook)
     book = variant.book
     mode = variant.mode_named(asked.mode) if asked.mode else book.plain_mode
     values, rows = variant.rules(mode).flat(), []
@@ -36,7 +38,7 @@ def rules(game: str, **options: Any) -> Result:
                 "meaning": meaning,
             }
         )
-    notes = [f"Editions: {', '.join(book.editions)}."]
+    notes = [f"Editions: {', '.join(book.editions)}."] * (len(book.editions) > 1)
     for other in variant.modes:
         changes = [
             f"{k}={v}".lower() for k, v in variant.rules(other).flat().items() if v != values[k]
@@ -49,31 +51,65 @@ def rules(game: str, **options: Any) -> Result:
     return Result(Findings.of("rules", rows, title=title, notes=notes, rules_file=rules_file))
 
 
-def _strategy_row(game: str, name: str) -> dict[str, Any]:
-    from tripot.bots.strategy import Bot
-
+def _strategy_row(game: Any, name: str) -> dict[str, Any]:
+    row = {"game": game.name, "strategy": name}
     try:
-        strategy = Bot(game, name).strategy
+        strategy = game.strategy(name, None)
     except InputError as error:
-        return {"game": game, "strategy": name, "settings": "", "summary": f"Broken: {error}"}
-    settings = " ".join(f"{key}={value}".lower() for key, value in strategy.settings())
-    return {"game": game, "strategy": name, "settings": settings, "summary": strategy.summary}
+        return row | {"settings": "", "summary": f"Broken: {error}"}
+    settings = " ".join(f"{k}={v}".lower() for k, v in strategy.settings().flat().items())
+    return row | {"settings": settings, "summary": strategy.summary}
 
 
-def strategies(game: str | None = None, *, new: str | Path | None = None) -> Result:
-    """The installed strategies. With `new`, write a short working one to that `.py` file."""
-    games = [game_name(game)] if game else list(GAMES)
-    if new is None:
-        rows = [_strategy_row(name, s) for name in games for s in installed("strategies", name)]
-        return Result(Findings.of("strategies", rows))
+def _write_new(new: str | Path, text: str, what: str) -> None:
     path = Path(new).expanduser()
-    if game is None or path.suffix != ".py":
-        raise InputError("a new strategy needs a game and a file that ends in .py")
+    if path.suffix != ".py":
+        raise InputError(f"a new {what} needs a file that ends in .py")
     if path.exists():
         raise InputError(f"{new} exists already; choose another name")
-    write_file(path, find_game(game).starter.read_bytes())
-    notes = [f"Wrote {new}. Try it: tripot simulate {games[0]} --strategy {new}"]
+    write_file(path, text)
+
+
+def strategies(game: str | Path | None = None, *, new: str | Path | None = None) -> Result:
+    """The installed strategies. With `new`, write a short working one to that `.py` file."""
+    if new is None:
+        hosts = map(find_game, [game] if game else game_names())
+        rows = [_strategy_row(host, name) for host in hosts for name in host.strategies]
+        return Result(Findings.of("strategies", rows))
+    if game is None:
+        raise InputError("a new strategy needs a game")
+    _write_new(new, find_game(game).starter.read_text("utf-8"), "strategy")
+    notes = [f"Wrote {new}. Try it: {shell_line(['tripot', 'simulate', game, '--strategy', new])}"]
     return Result(Findings.of("strategies", [], notes=notes))
+
+
+def _game_row(name: str) -> dict[str, Any]:
+    from tripot.game.selection import players_text
+
+    try:
+        game = find_game(name)
+    except InputError as error:
+        return {"game": name, "players": "", "modes": "", "summary": f"Broken: {error}"}
+    players, modes = players_text(game.players).rpartition(" ")[0], " ".join(game.rulebook.modes)
+    return {"game": name, "players": players, "modes": modes, "summary": game.summary}
+
+
+def games(*, new: tuple[str, str | Path] | None = None, check: str | Path | None = None) -> Result:
+    """The installed games. `new=(EXAMPLE, FILE)` writes one to start from; `check` tests one."""
+    if new and check:
+        raise InputError("give either new or check")
+    if check:
+        from tripot.own_game.check import check_game
+
+        return Result(check_game(str(check)))
+    if not new:
+        return Result(Findings.of("games", [_game_row(name) for name in game_names()]))
+    if isinstance(new, str) or len(new) != 2:
+        raise InputError('new takes an example and a file, as in ("pig", "mine.py")')
+    example = find_game(one_of("example", new[0], sorted(installed("games"))))
+    _write_new(new[1], example.source.text, "game")
+    notes = [f"Wrote {new[1]}. Try it: {shell_line(['tripot', 'simulate', new[1]])}"]
+    return Result(Findings.of("games", [], notes=notes))
 
 
 def _hand_row(text: str) -> dict[str, Any]:

@@ -16,7 +16,7 @@ from tripot.reporting.result import Result
 
 FORMATS = ("table", "csv", "json")
 Format = Annotated[str, typer.Option("--format", metavar="FORMAT", help="table, csv or json")]
-GAME_HELP = "river-rats, or ruskof (also 421)"
+GAME_HELP = "A game that `tripot games` lists, or your own FILE.py"
 Game = Annotated[str, typer.Argument(help=GAME_HELP, show_default=False)]
 
 

@@ -6,12 +6,12 @@ from typing import Annotated, Any
 import typer
 
 import tripot
-from tripot.api.games import PlayOptions, own_commands
+from tripot.api.games import PlayOptions
 from tripot.api.reference import ListingOptions
 from tripot.cli.binding import FORMATS, GAME_HELP, Command, Format, Game, show, with_flags
 from tripot.config.values import fold, one_of
 from tripot.game.findings import Findings
-from tripot.game.registry import GAME_ALIASES, GAMES
+from tripot.game.registry import BUILT_IN, GAME_ALIASES, own_commands
 from tripot.reporting.result import Result
 from tripot.studies.options import KINDS, BatchOptions, SingleRunOptions
 
@@ -36,7 +36,7 @@ def _main(
         bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the version.")
     ] = False,
 ) -> None:
-    """Balance a tabletop game by simulation: river-rats, or ruskof (also 421)."""
+    """Balance a tabletop game by simulation: river-rats, ruskof, or your own."""
 
 
 def _summary(name: str) -> str:
@@ -107,6 +107,20 @@ def rules(
         show(lambda: tripot.rules(game, **options), style)
 
 
+@_command(help="List the installed games, start your own, or check it.")
+def games(
+    new: Annotated[
+        tuple[str, str] | None,
+        typer.Option(metavar="EXAMPLE FILE.py", help="Write an example game to start from"),
+    ] = None,
+    check: Annotated[
+        str | None, typer.Option(metavar="FILE.py", help="Play random games, and report faults")
+    ] = None,
+    style: Format = "table",
+) -> None:
+    show(lambda: tripot.games(new=new, check=check), style)
+
+
 @_command(help="List the installed strategies, or start your own.")
 def strategies(
     game: Annotated[str | None, typer.Argument(help=GAME_HELP)] = None,
@@ -131,9 +145,13 @@ def play(
 
 @_command(help="Check game records against the engine.")
 def replay(
-    file: Annotated[str, typer.Argument(help="A file of records")], style: Format = "table"
+    file: Annotated[str, typer.Argument(help="A file of records")],
+    game: Annotated[
+        str | None, typer.Option(metavar="FILE.py", help="For records of your own game: its file")
+    ] = None,
+    style: Format = "table",
 ) -> None:
-    show(lambda: tripot.replay(file), style)
+    show(lambda: tripot.replay(file, game=game), style)
 
 
 @_command(help="Score a poker hand.")
@@ -170,6 +188,6 @@ for _name in ("odds", "advise", "solve", "train"):
     _settings = _PLAIN["context_settings"] | {"token_normalize_func": _plain_token}
     _group = typer.Typer(help=_summary(_name), **_PLAIN | {"context_settings": _settings})
     app.add_typer(_group, name=_name)
-    for _game in GAMES:
+    for _game in BUILT_IN:
         if _name in own_commands(_game):
             _add_own_command(_group, _name, _game)

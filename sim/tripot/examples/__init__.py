@@ -1,0 +1,1 @@
+"""Small games, each written as a designer would write it."""

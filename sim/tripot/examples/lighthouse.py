@@ -1,0 +1,86 @@
+"""Lighthouse: the keepers burn their oil together to see each ship in.
+
+A ship needs an exact amount of light. In turn, and without showing their hands, the keepers burn
+one card each. Hit the amount and the ship is in; pass it and the ship is dazzled and wrecked. A
+keeper may instead trim the wick: spill a card unseen and draw another. Bring every ship in before
+too many are wrecked or the oil runs out.
+"""
+
+from tripot.kit import LOST, WON, Move, count, face_down, face_up, hands, kinds, setting, strategy
+
+PLAYERS = 2, 4
+COOPERATIVE = True
+MODES = {"calm": {"ships": 6}, "rough": {}, "storm": {"ships": 9}}
+BURN, SPILL = kinds("burn {card}", "spill {card}")
+
+
+class Rules:
+    ships = setting(8, "Ships to bring in", 1, 12)
+    wrecks = setting(3, "Wrecks that lose the game", 1, 6)
+    hand_size = setting(2, "Cards in a keeper's hand", 1, 5)
+    oil = setting(6, "Cards of each value, from 1 to 6", 4, 10)
+    dark = setting(5, "Light that a ship needs, besides one die", 1, 12)
+
+
+class State:
+    deck = face_down()
+    spilt = face_down()
+    hands = hands(size=5)
+    burnt = face_up()
+    needed = 0
+    ships_in = count("Ships brought in")
+    wrecked = count("Ships wrecked")
+
+
+def next_ship(game):
+    game.needed = game.rules.dark + game.roll(6)
+
+
+def start(game):
+    for card in range(1, 7):
+        for _ in range(game.rules.oil):
+            game.deck.add(card)
+    game.shuffle(game.deck)
+    for hand in game.hands:
+        for _ in range(game.rules.hand_size):
+            hand.add(game.deck.draw())
+    next_ship(game)
+
+
+def moves(game):
+    for card in range(1, 7):
+        if card in game.hands[game.seat]:
+            yield Move(BURN, card)
+            yield Move(SPILL, card)
+
+
+def play(game, move):
+    hand = game.hands[game.seat]
+    hand.remove(move.value)
+    if move.kind == SPILL:
+        game.spilt.add(move.value)
+    else:
+        game.burnt.add(move.value)
+        game.needed -= move.value
+    if game.needed <= 0:
+        game.ships_in += game.needed == 0
+        game.wrecked += game.needed < 0
+        next_ship(game)
+    if game.deck:
+        hand.add(game.deck.draw())
+    game.pass_turn()
+
+
+def outcome(game):
+    if game.ships_in == game.rules.ships:
+        return WON
+    if game.wrecked == game.rules.wrecks or not game.hands[game.seat]:
+        return LOST
+
+
+@strategy
+def careful(view):
+    """Brings the ship in if it can, burns its highest card that leaves room, or else spills."""
+    hand = view.hands[view.seat]
+    fitting = [card for card in hand if card <= view.needed]
+    return Move(BURN, max(fitting)) if fitting else Move(SPILL, max(hand))

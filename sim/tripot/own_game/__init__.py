@@ -1,0 +1,1 @@
+"""A designer's file, made into a game. Its public names are in `tripot.kit`."""

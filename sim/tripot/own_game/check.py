@@ -1,0 +1,119 @@
+"""`tripot games --check`: random games, and what goes wrong in them."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from tripot.bots.source import output_set_aside
+from tripot.bots.strategy import Bot
+from tripot.config.errors import InputError, RunError
+from tripot.config.rulebook import EVERY_MODE, Variant
+from tripot.config.values import counted
+from tripot.game.case import Case
+from tripot.game.findings import Findings
+from tripot.game.registry import find_game
+from tripot.own_game.definition import EDITION
+from tripot.own_game.engine import LOOP, State
+from tripot.own_game.game import OwnGame
+from tripot.own_game.layout import Position
+from tripot.own_game.records import Sitting
+from tripot_evaluators.jit.structs import address_of, new, struct_at
+
+_COMPILED_GAMES, _PLAIN_GAMES, _WATCHED_GAMES = 1000, 100, 5
+_WATCHED_MOVES = 500
+_SEED = 1
+
+
+class _Check:
+    def __init__(self, game: OwnGame) -> None:
+        self.game, self.played = game, 0
+        self.faults: dict[str, str] = {}
+
+    def _note(self, fault: str) -> None:
+        self.faults.setdefault(fault.splitlines()[0], fault)
+
+    def _cases(self, changes: dict[str, Any]) -> Iterator[Case]:
+        variant = Variant(self.game.rulebook, EDITION).changed(changes)
+        for mode in variant.modes or [EVERY_MODE]:
+            for players in self.game.players:
+                case = self.game.random_case(variant.rules(mode), players)
+                yield replace(case, labels={"mode": mode})
+
+    def _counts(self, case: Case) -> bytes | None:
+        games = _COMPILED_GAMES if self.game.address else _PLAIN_GAMES
+        counts = np.zeros((games, len(self.game.counts)), np.int64)
+        try:
+            self.played += self.game.driver(case, _SEED)(0, counts)
+        except RunError as fault:
+            self._note(str(fault))
+            return None
+        return counts.tobytes()
+
+    def _watch(self, sitting: Sitting) -> None:
+        """Each move needs a name of its own, and the list must tell nothing of hidden cards."""
+        game, world, line = self.game, new(State), self.game.definition.line_of("moves")
+        legal = list(sitting.table._legal)
+        if len({sitting.name_of(move) for move in legal}) < len(set(legal)):
+            self._note(f"{game.name}: two moves of moves() on line {line} have the same name.")
+        view = struct_at(LOOP.look(sitting.state, sitting.rules), Position)
+        LOOP.imagine(view, sitting.rules, sitting.table.moves_made, world)
+        table = game.referee.table_at(address_of(world.position))
+        if set(game.definition.names["moves"](table) or ()) != set(sitting.table.moves):
+            self._note(
+                f"{game.name}: moves() on line {line} depends on chance or on cards that the "
+                "player cannot see, so the list of moves gives them away."
+            )
+
+    def _watch_games(self, case: Case) -> None:
+        for number in range(_WATCHED_GAMES):
+            sitting = Sitting(case, _SEED, number)
+            while not sitting.is_over and sitting.table.moves_made < _WATCHED_MOVES:
+                self._watch(sitting)
+                sitting.make(sitting.driver.choice())
+
+    def _try_settings(self, usual: list[bytes | None]) -> None:
+        """Both ends of each range must play, and one of them must play otherwise."""
+        for name, rule in self.game.definition.settings.items():
+            ends = [{name: end} for end in rule.limits or (False, True)]
+            if all(list(map(self._counts, self._cases(end))) == usual for end in ends):
+                self._note(f"{self.game.idle_setting(name)} in random games.")
+
+    def _try_strategies(self, case: Case) -> None:
+        for name in self.game.definition.strategies:
+            self._counts(replace(case, bots=(Bot(self.game, name),) * len(case.bots)))
+
+    def run(self) -> None:
+        try:
+            cases = list(self._cases({}))
+            usual = list(map(self._counts, cases))
+            if not self.faults:
+                self._try_settings(usual)
+                self._try_strategies(cases[-1])
+                self._watch_games(cases[-1])
+        except RunError as fault:
+            self._note(str(fault))
+        except Exception as error:
+            self._note(f"{self.game.name}: the game {self.game.source.describe(error)}")
+
+
+def check_game(text: str) -> Findings:
+    game = find_game(text)
+    if not isinstance(game, OwnGame):
+        raise InputError(f"{game.name} is built in; check takes a game's FILE.py")
+    check = _Check(game)
+    with output_set_aside():
+        check.run()
+    faults, how = (
+        list(check.faults.values()),
+        "compiled" if check.played and game.address else "as plain Python",
+    )
+    found = counted(len(faults), "fault") if faults else "no fault"
+    summary = f"{game.name}: {found} in {check.played:,} games, played {how}."
+    rows = [{"fault": fault} for fault in check.faults]
+    story = [
+        *(f"{fault}\n" for fault in faults),
+        summary if check.played else f"{game.name}: {found}.",
+    ]
+    return Findings.of("check", rows, game=game.name, story=story, passed=not faults)

@@ -1,0 +1,97 @@
+"""What a game's file declares: its settings, the parts of its state, and its strategies."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
+
+F = TypeVar("F", bound=Callable[..., Any])
+USUAL_SIZE = 64
+EVERYONE, OWNER, NOBODY = range(3)
+"""Who may look at a pile."""
+
+
+@dataclass(frozen=True)
+class Setting:
+    default: int | float | bool
+    meaning: str
+    limits: tuple[Any, ...]
+
+
+@dataclass(frozen=True)
+class Count:
+    meaning: str
+
+
+@dataclass(frozen=True)
+class Cards:
+    size: int
+    seen_by: int = EVERYONE
+    kind: str = ""
+    dice: int = 0
+    start: tuple[int, ...] = ()
+    each_seat: bool = False
+
+
+@dataclass(frozen=True)
+class Numbers:
+    """One for each seat."""
+
+    start: int
+
+
+def setting(default: Any, meaning: str, low: Any = None, high: Any = None) -> Any:
+    """A rule that can be changed: a number from `low` to `high`, or True or False."""
+    if type(default) not in (bool, int, float) or not isinstance(meaning, str):
+        raise TypeError('write setting(100, "What it means", 1, 500), or setting(True, "...")')
+    if isinstance(default, bool):
+        return Setting(default, meaning, ())
+    if low is None or high is None or not low <= default <= high:
+        raise ValueError(f"a setting of {default} needs a lowest and a highest value around it")
+    if float in map(type, (default, low, high)):
+        return Setting(float(default), meaning, (float(low), float(high)))
+    return Setting(default, meaning, (low, high))
+
+
+def count(meaning: str) -> Any:
+    """A number that starts at 0, and whose final value Tripot averages over the games."""
+    return Count(str(meaning))
+
+
+def _pile(size: int, seen_by: int, kind: str = "", dice: int = 0) -> Cards:
+    if type(size) is not int or type(dice) is not int or size < 1 or dice < 0:
+        raise ValueError("a pile's size and dice are whole numbers; put its cards in it in start()")
+    return Cards(size, seen_by, str(kind), dice)
+
+
+def face_up(*, size: int = USUAL_SIZE) -> Any:
+    """A pile that everyone may look at. It starts empty, and holds up to `size` cards."""
+    return _pile(size, EVERYONE)
+
+
+def face_down(*, size: int = USUAL_SIZE, kind: str = "", dice: int = 0) -> Any:
+    """A pile of which players know only the length.
+
+    A card that you cannot see may be any unseen card of the same `kind`. With `dice=6` the pile
+    holds hidden dice of six sides, and each may show any face.
+    """
+    return _pile(size, NOBODY, kind, dice)
+
+
+def hands(*, size: int = USUAL_SIZE, kind: str = "", dice: int = 0) -> Any:
+    """A pile for each seat, which only its owner may look at."""
+    return replace(_pile(size, OWNER, kind, dice), each_seat=True)
+
+
+def per_seat(start: Any = 0) -> Any:
+    """One for each seat: a number that starts at this value, or a pile such as `face_up()`."""
+    if isinstance(start, Cards) and not start.each_seat:
+        return replace(start, each_seat=True)
+    if not isinstance(start, int):
+        raise TypeError("per_seat takes a whole number, face_up() or face_down()")
+    return Numbers(int(start))
+
+
+def strategy(function: F) -> F:
+    """Offers `function(view)` as a strategy. Its other arguments are its settings."""
+    vars(function)["is_strategy"] = True
+    return function

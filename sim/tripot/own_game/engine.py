@@ -1,0 +1,150 @@
+"""One engine for every designer's game. It calls their rules by address."""
+
+from typing import Annotated
+
+import numpy as np
+
+from tripot.bots.seat import TABLE_STREAM, Player, users_memory
+from tripot.game import engine
+from tripot.game.engine import DRAW, FAULT, LOSS, MAX_SEATS, OVER, WIN, Moves
+from tripot.game.loop import Loop
+from tripot.own_game.layout import MAX_COUNTS, MAX_WORDS, Position, Secret
+from tripot.own_game.piles import FIRST_CARD, LENGTH
+from tripot.own_game.referee import START
+from tripot.own_game.secrets import copy_position, rearrange
+from tripot_evaluators.jit import compiled, inlined, kernel
+from tripot_evaluators.jit.calls import attempt, call_back
+from tripot_evaluators.jit.structs import Array, Struct, address_of, struct_at, words_of
+from tripot_evaluators.rng import split
+
+GAMES, WINS, DRAWS, MOVES, FIRST_OWN_COUNT = range(5)
+"""The places of the counts. After the game's own, each seat has one for its wins."""
+
+
+class Rules(Struct):
+    compiled: int  # the addresses of `advance`; 0 if it runs as plain Python
+    plain: int
+    careful: bool  # a move that compiled code fails on is made again in plain Python
+    own_counts: int
+    secret_count: int
+    secrets: Annotated[Array, Secret, MAX_WORDS // FIRST_CARD]
+
+
+class State(Struct):
+    position: Position
+    seen: Position
+    spare: Position  # a copy that a user's strategy may spoil
+    has_failed: bool
+    counts: Annotated[Array, np.int64, FIRST_OWN_COUNT + MAX_COUNTS + MAX_SEATS]
+
+
+@inlined
+def _place(source: Position, game: State, luck: int) -> None:
+    game.position.spare = game.seen.spare = address_of(game.spare)
+    copy_position(source, game.position)
+    game.position.luck, game.has_failed = luck, False
+
+
+@inlined
+def set_table(game: State, first: Position, players: int, stream: int) -> None:
+    _place(first, game, split(stream, TABLE_STREAM))
+
+
+@compiled
+def _count(game: State, rules: Rules) -> None:
+    position, counts, first_seat = game.position, game.counts, FIRST_OWN_COUNT + rules.own_counts
+    counts[GAMES], counts[WINS] = 1, position.winners != 0
+    counts[DRAWS], counts[MOVES] = position.drawn, position.moves_made
+    for count in range(rules.own_counts):
+        counts[FIRST_OWN_COUNT + count] = position.words[count]
+    for seat in range(position.players):
+        counts[first_seat + seat] = position.winners >> seat & 1
+
+
+@compiled
+def _advance_with_care(game: State, rules: Rules, move: int) -> bool:
+    if rules.compiled:
+        copy_position(game.position, game.seen)
+        if attempt(rules.compiled, address_of(game.position), move) == 0:
+            return True
+        copy_position(game.seen, game.position)
+    return call_back(rules.plain, address_of(game.position), move, 0) == 0
+
+
+@inlined
+def apply(game: State, rules: Rules, move: int) -> None:
+    if rules.careful:
+        game.has_failed = not _advance_with_care(game, rules, move)
+    else:
+        game.has_failed = attempt(rules.compiled, address_of(game.position), move) != 0
+    if game.position.is_over:
+        _count(game, rules)
+
+
+@inlined
+def start(game: State, rules: Rules) -> None:
+    apply(game, rules, START)
+
+
+@inlined
+def turn(game: State) -> int:
+    return FAULT if game.has_failed else OVER if game.position.is_over else game.position.seat
+
+
+@inlined
+def look(game: State, rules: Rules) -> Position:
+    """With nothing to hide, the position is its own view."""
+    if rules.secret_count == 0:
+        return game.position
+    copy_position(game.position, game.seen)
+    game.seen.luck = 0
+    rearrange(game.seen, rules.secrets[: rules.secret_count], True)
+    return game.seen
+
+
+@inlined
+def list_moves(view: Position, rules: Rules, moves: Moves) -> None:
+    words = words_of(view)
+    moves.length = words[view.legal + LENGTH]
+    for place in range(moves.length):
+        moves.items[place] = words[view.legal + FIRST_CARD + place]
+
+
+@inlined
+def imagine(view: Position, rules: Rules, luck: int, world: State) -> int:
+    _place(view, world, luck)
+    rearrange(world.position, rules.secrets[: rules.secret_count], False)
+    return world.position.luck
+
+
+@inlined
+def score(game: State, seat: int) -> int:
+    return WIN if game.position.winners >> seat & 1 else DRAW if game.position.drawn else LOSS
+
+
+@kernel
+def copy_for(view: Position, player: Player) -> int:
+    """The address of a copy of the view, with a user's strategy's own memory and luck."""
+    copy, (memory, luck) = struct_at(view.spare, Position), users_memory(player)
+    copy_position(view, copy)
+    copy.luck = luck[0] = split(luck[0], 0)
+    copy.memory = address_of(memory)
+    return view.spare
+
+
+LOOP = Loop(
+    engine.Engine(
+        State,
+        Position,
+        Rules,
+        Position,
+        set_table,
+        start,
+        turn,
+        look,
+        list_moves,
+        apply,
+        imagine,
+        score,
+    )
+)

@@ -1,0 +1,195 @@
+"""A designer's file as a game."""
+
+import ast
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from tripot.bots.adapter import adapt_script
+from tripot.bots.cautions import pieces_of
+from tripot.bots.compiling import obstacle
+from tripot.bots.source import Source, output_set_aside
+from tripot.bots.strategy import Bot, Strategy
+from tripot.config.errors import RunError, log
+from tripot.config.rulebook import Changes
+from tripot.config.settings import Settings, Switch, setting
+from tripot.config.values import assignments
+from tripot.game.case import Case, Row
+from tripot.game.driver import Driver
+from tripot.game.interface import Game, Told
+from tripot.game.strategies import installed_strategies
+from tripot.game.tables import LONGEST
+from tripot.own_game import records, tables
+from tripot.own_game.adapter import kit_of, script_in
+from tripot.own_game.definition import EDITION, read_definition
+from tripot.own_game.engine import LOOP, MOVES
+from tripot.own_game.knobs import ablations_of, knobs_of
+from tripot.own_game.referee import Referee
+from tripot.own_game.trials import differs_compiled, own_chance
+from tripot.own_game.wording import wording_of
+from tripot_evaluators.jit.structs import address_of, words_of
+
+_SLOWER = "plain Python, which is many times slower"
+
+
+class GameSettings(Settings):
+    compiled: Switch = setting(True, "Compile it, where numba can")
+
+
+class OwnDriver(Driver):
+    """Compiled code knows no lines, so a game that fails is played again with care."""
+
+    def __init__(self, case: Case, seed: int, stop: int = 0, address: int | None = None) -> None:
+        super().__init__(case, seed, stop)
+        game: Any = case.game
+        self.table.rules.compiled = game.address if address is None else address
+        self.table.rules.careful = not self.table.rules.compiled
+
+    def __call__(self, first: int, counts: Any) -> int:
+        played: int = self.loop.play_games(self.table, first, counts)
+        if played == len(counts) or self.is_stopped:
+            return played
+        if self.table.rules.careful:
+            raise self.failure()
+        self.table.rules.careful = True
+        return played + self(first + played, counts[played:])
+
+
+class OwnGame(Game):
+    loop, luck_name, driver = LOOP, "own", OwnDriver
+    starter = Path(__file__).with_name("starter.py")
+    source: Source
+
+    def __init__(self, source: Source, name: str, may_compile: bool) -> None:
+        self.source, self.name, self._may_compile = source, name, may_compile
+        self.definition = definition = read_definition(source, name)
+        self.summary, self.version = definition.summary, source.digest
+        self.rulebook, self.players = definition.rulebook, definition.players
+        self.counts, self.measures = tables.counts_of(definition), tables.measures_of(definition)
+        self.tables, self.knobs = tables.tables_of(definition), knobs_of(definition)
+        self.wording = wording_of(definition)
+        self.referee = Referee(definition)
+        self.kit = kit_of(self.referee)
+        self._lock, self._address = threading.RLock(), list[int]()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return own_game, (self.source, self.name, bool(self.address))
+
+    @property
+    def argument(self) -> str:
+        place = self.source.path if self.name.endswith(".py") else self.name
+        return place + "@compiled=no" * (not self._may_compile)
+
+    @property
+    def address(self) -> int:
+        """Of its compiled rules, or 0. It is found once, with the faults that forbid any study."""
+        with self._lock, output_set_aside():
+            if not self._address:
+                if fault := own_chance(self):
+                    raise RunError(fault)
+                self._address.append(self._compile() if self._may_compile else 0)
+        return self._address[0]
+
+    @property
+    def holds_the_gil(self) -> bool:  # type: ignore[override]
+        return not self.address
+
+    def _compile(self) -> int:
+        try:
+            address = self.referee.compile()
+        except Exception as error:
+            cause = f"numba says: {obstacle(error, self.source.path)}"
+        else:
+            if not (cause := differs_compiled(self, address) or ""):
+                return address
+        log.warning(f"Note: {self.name} runs as {_SLOWER}. {cause}.")
+        return 0
+
+    @property
+    def strategies(self) -> Mapping[str, Any]:
+        return installed_strategies(self.name) | self.definition.strategies
+
+    def strategy(self, name: str, source: Any) -> Strategy:
+        if source is None and name in self.definition.strategies:
+            return _own_strategy(self, name)
+        return super().strategy(name, source)
+
+    def random_case(self, rules: Any, players: int) -> Case:
+        return Case(self, EDITION, rules, (Bot(self, "random"),) * players, {}, {}, str(players))
+
+    def cautions(self, cases: Sequence[Case]) -> Iterator[str]:
+        changed = {name for case in cases for name in case.departures()[1]}
+        return map(self.idle_setting, sorted(changed - self.settings_read))
+
+    def idle_setting(self, name: str) -> str:
+        line = self.definition.setting_lines.get(name, 1)
+        return f"{self.name}: the setting {name} on line {line} changes nothing"
+
+    @cached_property
+    def settings_read(self) -> set[str]:
+        """Those whose name stands anywhere in the code that plays."""
+        pieces = pieces_of(self.definition.names["play"])
+        nodes = [node for tree, _ in pieces for node in ast.walk(tree)]
+        if any(isinstance(node, ast.Name) and node.id == "getattr" for node in nodes):
+            return set(self.definition.settings)
+        return {node.attr for node in nodes if isinstance(node, ast.Attribute)}
+
+    def _settings_at(self, rules: Any) -> int:
+        values = tuple(value for _, value in rules)
+        with self._lock:
+            if values not in self._placed:
+                record = np.array([(*values, 0)], self.definition.rules_dtype)
+                self._placed[values] = address = address_of(record)
+                self.referee.settings[address] = self.definition.rules_tuple(*values), record
+            return self._placed[values]
+
+    @cached_property
+    def _placed(self) -> dict[tuple[Any, ...], int]:
+        return {}
+
+    def arrange(self, table: Any, case: Case) -> None:
+        layout, players, rules = self.definition.layout, len(case.bots), table.rules
+        first, secrets = layout.first_words(players), list(layout.secrets(players))
+        np.asarray(words_of(table.setup))[: len(first)] = first
+        table.setup.settings = self._settings_at(case.rules)
+        rules.plain, rules.own_counts = self.referee.plain, len(layout.counts)
+        rules.secret_count, rules.secrets[: len(secrets)] = len(secrets), secrets
+
+    def situation(self, table: Any) -> tuple[int, str]:
+        game = self.referee.table_at(address_of(table.game.position))
+        parts = records.naming(self, lambda: records.parts_of(self.definition, game))
+        heading = f"After {game.moves_made:,} moves, with player {game.seat + 1} to move:"
+        return game.seat, "\n".join(
+            f"  {line}" for line in [heading, *map(": ".join, parts.items())]
+        )
+
+    def histogram(self, case: Case, counts: Any) -> Any:
+        return np.bincount(np.minimum(counts[:, MOVES], LONGEST), minlength=LONGEST + 1)
+
+    def ablations(self, rules: Any) -> Mapping[str, Changes]:
+        return ablations_of(self.definition)
+
+    def tell(self, case: Case, seed: int, number: int) -> Told:
+        return records.tell(case, seed, number)
+
+    def replay(self, record: Row) -> None:
+        records.replay(self, record)
+
+
+@lru_cache(maxsize=64)
+def _own_strategy(game: OwnGame, name: str) -> Strategy:
+    return adapt_script(script_in(game.definition, name), game.kit)
+
+
+@lru_cache(maxsize=16)
+def own_game(source: Source, name: str, may_compile: bool) -> OwnGame:
+    return OwnGame(source, name, may_compile)
+
+
+def read_game(path: str, settings: list[str], name: str = "", package: str = "") -> OwnGame:
+    may_compile = GameSettings.read(assignments(settings)).compiled
+    return own_game(Source.read(path, package), name or Path(path).name, may_compile)

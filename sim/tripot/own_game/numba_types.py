@@ -1,0 +1,188 @@
+"""Teaching numba the table and its piles, with the very methods that plain Python runs."""
+
+import hashlib
+import operator
+from functools import cache, wraps
+from pathlib import Path
+from types import FunctionType
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.core.typing.templates import AttributeTemplate, infer_getattr
+from numba.extending import (
+    lower_builtin,
+    lower_getattr_generic,
+    lower_setattr_generic,
+    make_attribute_wrapper,
+    models,
+    overload,
+    overload_attribute,
+    overload_method,
+    register_model,
+    type_callable,
+)
+
+from tripot.own_game.layout import HEADER, NUMBER, PILE, PILES, SWITCH, Field
+from tripot.own_game.piles import Pile, Piles
+from tripot.own_game.table import READ_ONLY, Table
+from tripot_evaluators.jit import primitive
+from tripot_evaluators.jit.pipelines import HELPER
+from tripot_evaluators.jit.structs import WORDS, array_at
+
+_WORD = ir.IntType(64)
+_OPTIONS = {"jit_options": {"pipeline_class": HELPER, "forceinline": True}}
+_OPERATORS = {
+    "__len__": len,
+    "__bool__": bool,
+    "__contains__": operator.contains,
+    "__getitem__": operator.getitem,
+    "__setitem__": operator.setitem,
+}
+_SOURCES = ("numba_types", "piles", "layout")
+
+
+class PileType(types.IterableType):
+    iterator_type = types.ArrayIterator(WORDS)
+
+
+class PilesType(types.IterableType):
+    @property
+    def iterator_type(self) -> Any:
+        return types.List(_PILE).iterator_type
+
+
+_PILE, _PILES = PileType("pile"), PilesType("piles")
+
+
+class TableType(types.Type):
+    def __init__(self, fields: tuple[Field, ...], rules: Any) -> None:
+        self.fields, self.rules = {field.name: field for field in fields}, rules
+        digest = hashlib.sha256(repr((fields, str(rules))).encode()).hexdigest()[:12]
+        super().__init__(f"game_{digest}")
+
+
+def _model(kind: type, members: list[tuple[str, Any]]) -> None:
+    @register_model(kind)
+    class Model(models.StructModel):
+        def __init__(self, manager: Any, found: Any) -> None:
+            super().__init__(manager, found, members)
+
+    for name, _ in members:
+        make_attribute_wrapper(kind, name, f"_{name}")
+
+
+def _build(context: Any, builder: Any, kind: Any, *values: Any) -> Any:
+    return cgutils.make_anonymous_struct(builder, values, context.get_value_type(kind))
+
+
+def _offer(plain: type, kind: type) -> None:
+    """Compiled code gets the class's methods, properties and operators."""
+    for name, member in vars(plain).items():
+        function = member.fget if isinstance(member, property) else member
+        if not isinstance(function, FunctionType):
+            continue
+
+        def find(owner: Any, *_: Any, function: Any = function, **__: Any) -> Any:
+            return function if isinstance(owner, kind) else None
+
+        if isinstance(member, property):
+            overload_attribute(kind, name, **_OPTIONS)(wraps(function)(find))
+        elif name in _OPERATORS:
+            overload(_OPERATORS[name], **_OPTIONS)(wraps(function)(find))
+        elif not name.startswith("__"):
+            overload_method(kind, name, **_OPTIONS)(wraps(function)(find))
+
+
+_model(PileType, [("words", WORDS)])
+_model(PilesType, [("words", WORDS), ("stride", types.int64)])
+_model(TableType, [("address", types.int64)])
+_offer(Pile, PileType)
+_offer(Piles, PilesType)
+_offer(Table, TableType)
+type_callable(Pile)(lambda _: lambda words: _PILE)
+
+
+@lower_builtin(Pile, types.Array)
+def _new_pile(context: Any, builder: Any, _: Any, values: Any) -> Any:
+    return _build(context, builder, _PILE, *values)
+
+
+@lower_builtin("getiter", PileType)
+@lower_builtin("getiter", PilesType)
+def _iterate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    (kind,), result = signature.args, signature.return_type
+    items = WORDS if kind == _PILE else types.List(_PILE)
+    name = "_cards" if kind == _PILE else "_piles"
+    method = context.typing_context.resolve_getattr(kind, name)
+    called = method.get_call_type(context.typing_context, (), {})
+    listed = context.get_function(method, called)(builder, values)
+    iterator = context.get_function("getiter", result(items))(builder, [listed])
+    context.nrt.decref(builder, items, listed)
+    return iterator
+
+
+@infer_getattr
+class _Fields(AttributeTemplate):
+    key = TableType
+
+    def generic_resolve(self, table: TableType, name: str) -> Any:
+        kinds = {NUMBER: types.int64, SWITCH: types.boolean, PILE: _PILE, PILES: _PILES}
+        field = table.fields.get(name)
+        return table.rules if name == "rules" else field and kinds[field.kind]
+
+
+def _word(builder: Any, table: Any, place: int) -> Any:
+    address = builder.add(builder.extract_value(table, 0), _WORD(8 * place))
+    return builder.inttoptr(address, _WORD.as_pointer())
+
+
+@lower_getattr_generic(TableType)
+def _read(context: Any, builder: Any, table: TableType, value: Any, name: str) -> Any:
+    if name == "rules":
+        address = builder.load(_word(builder, value, HEADER.index("settings")))
+        return builder.inttoptr(address, context.get_value_type(table.rules))
+    _, kind, place, size = table.fields[name]
+    if kind in (NUMBER, SWITCH):
+        word = builder.load(_word(builder, value, place))
+        return word if kind == NUMBER else builder.icmp_signed("!=", word, _WORD(0))
+    start = builder.ptrtoint(_word(builder, value, place), _WORD)
+    if kind == PILE:
+        return _build(context, builder, _PILE, array_at(context, builder, start, _WORD(size)))
+    length = builder.mul(builder.load(_word(builder, value, HEADER.index("players"))), _WORD(size))
+    return _build(context, builder, _PILES, array_at(context, builder, start, length), _WORD(size))
+
+
+@lower_setattr_generic(TableType)
+def _write(context: Any, builder: Any, signature: Any, values: Any, name: str) -> None:
+    table, given = signature.args
+    field = table.fields.get(name)
+    fits = {NUMBER: (types.Integer, types.Boolean), SWITCH: (types.Boolean,)}
+    if not field or name in READ_ONLY or not isinstance(given, fits.get(field.kind, ())):
+        raise TypeError(f"{name} cannot be set to a value of the type {given}")
+    builder.store(
+        context.cast(builder, values[1], given, types.int64), _word(builder, values[0], field.place)
+    )
+
+
+@cache
+def _digest() -> bytes:
+    """No fingerprint reaches these methods from a designer's code, so their source stands in."""
+    files = (Path(__file__).with_name(f"{name}.py") for name in _SOURCES)
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).digest()
+
+
+def compiled_tables(fields: tuple[Field, ...], rules: Any) -> Any:
+    """For compiled code: a function from the address of a position to its Table."""
+    kind = TableType(fields, rules)
+
+    def table_at(address: int) -> Any:
+        raise TypeError("only compiled code makes such a table")
+
+    def plan(_: Any) -> Any:
+        return kind, lambda context, builder, address: _build(context, builder, kind, address)
+
+    primitive(plan)(table_at)
+    vars(table_at)["depends_on"] = kind.name, _digest(), Table  # for its fingerprint
+    return table_at

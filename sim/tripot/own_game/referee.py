@@ -1,0 +1,166 @@
+"""Running a designer's functions from one choice to the next, as plain Python or compiled."""
+
+import ctypes
+import warnings
+from typing import Any
+
+from numba import from_dtype
+
+from tripot.bots.compiling import Twins, definition_of
+from tripot.bots.faults import Fault, note_fault
+from tripot.bots.reading import watching
+from tripot.game.engine import MAX_MOVES
+from tripot.own_game.definition import Definition
+from tripot.own_game.layout import HEADER
+from tripot.own_game.moves import EVERY_SEAT, Move, Outcome, move_of
+from tripot.own_game.numba_types import compiled_tables
+from tripot.own_game.rewrites import offering
+from tripot.own_game.table import fields_of, plain_tables
+from tripot_evaluators.jit import allocating, checked
+from tripot_evaluators.jit.calls import entry_address
+from tripot_evaluators.jit.structs import words_at
+
+START = -1
+"""In place of a move."""
+_LARGEST_COUNT = 1_000_000
+_FIRST_COUNT, _MOVES_MADE = len(HEADER), HEADER.index("moves_made")
+_CALLBACK = ctypes.CFUNCTYPE(*[ctypes.c_int64] * 4)
+_CAUSES = {
+    "endless": "gives no end after {game.moves_made:,} moves, so the game may never end. If it "
+    "really lasts longer, set MOST_MOVES",
+    "no seat": "left game.seat at {game.seat}, but the seats are 0 to {last_seat}",
+    "no move": "gives player {player} no move, though the game is not over. Offer a pass, or end "
+    "the game in outcome()",
+    "not moves": "must give a list or a tuple of Move(KIND, ...), or yield them",
+    "too many": f"gives more moves than the limit of {MAX_MOVES:,}; split the choice into steps",
+    "no outcome": "must give None, WON, LOST, DRAW or won_by(seat)",
+    "who won": "says WON, but not who: give won_by(seat), or set COOPERATIVE = True",
+    "all win": "names a winner, but in a co-operative game all win or none: give WON",
+    "no winner": "names a winner who has no seat; the seats are 0 to {last_seat}",
+    "count": f"ends the game with a count that is not from 0 to {_LARGEST_COUNT:,}",
+}
+
+
+class Broken(Exception):
+    """What every game must keep to is broken. It holds a function's name, and a cause."""
+
+
+def _advancing(definition: Definition, functions: tuple[Any, ...], finish: Any) -> Any:
+    """`advance(game, code)`: make a move, then end the game or list the next moves."""
+    start, offer_moves, play, outcome = functions
+    most_moves, is_cooperative = definition.most_moves, definition.is_cooperative
+    words = _FIRST_COUNT + len(definition.layout.counts)
+
+    @finish
+    def end(game: Any, result: Outcome) -> None:
+        winners = result.winners
+        if winners == EVERY_SEAT and not is_cooperative and game.players > 1:
+            raise Broken("outcome", "who won")
+        if winners >= 1 << game.players:
+            raise Broken("outcome", "no winner")
+        if is_cooperative and 0 < winners < (1 << game.players) - 1:
+            raise Broken("outcome", "all win")
+        for count in words_at(game._address, words)[_FIRST_COUNT:]:
+            if not 0 <= count <= _LARGEST_COUNT:
+                raise Broken("outcome", "count")
+        game._is_over, game._winners, game._drawn = 1, winners, result.drawn
+
+    @finish
+    def advance(game: Any, code: int) -> None:
+        if code == START:
+            start(game)
+        else:
+            play(game, move_of(code))
+            words_at(game._address, words)[_MOVES_MADE] += 1
+        game._legal.clear()
+        result = outcome(game)
+        if result is not None:
+            end(game, result)
+        elif game.moves_made >= most_moves:
+            raise Broken("outcome", "endless")
+        elif not 0 <= game.seat < game.players:
+            raise Broken("play", "no seat")
+        else:
+            offer_moves(game)
+            if len(game._legal) == 0:
+                raise Broken("moves", "no move")
+
+    return advance
+
+
+def _no_start(game: Any) -> None:
+    pass
+
+
+def _plain_functions(names: dict[str, Any]) -> tuple[Any, ...]:
+    """Plain Python has no types to keep a function from giving the wrong thing."""
+
+    def offer_moves(game: Any) -> None:
+        moves = names["moves"](game)
+        if isinstance(moves, Move) or not hasattr(moves, "__iter__"):
+            raise Broken("moves", "no move" if moves is None else "not moves")
+        for move in moves:
+            if not isinstance(move, Move) or not all(hasattr(n, "__index__") for n in move):
+                raise Broken("moves", "not moves")
+            if len(game._legal) == MAX_MOVES:
+                raise Broken("moves", "too many")
+            game._offer(move)
+
+    def outcome(game: Any) -> Outcome | None:
+        if not isinstance(result := names["outcome"](game), Outcome | None):
+            raise Broken("outcome", "no outcome")
+        return result
+
+    return names.get("start", _no_start), offer_moves, names["play"], outcome
+
+
+class Referee:
+    """Holds the code that the engine calls by address."""
+
+    def __init__(self, definition: Definition) -> None:
+        self.definition, layout = definition, definition.layout
+        self.settings: dict[int, tuple[Any, Any]] = {}
+        """By their address: the settings for plain Python, and those that lie there."""
+        self.table_at = plain_tables(layout, lambda address: self.settings[address][0])
+        self.compiled_at = compiled_tables(fields_of(layout), from_dtype(definition.rules_dtype))
+        self.twins = Twins()
+        self._advance = _advancing(definition, _plain_functions(definition.names), lambda f: f)
+        self._callback = _CALLBACK(self._answer)
+        self.plain = ctypes.cast(self._callback, ctypes.c_void_p).value or 0
+
+    def _answer(self, address: int, code: int, _: int) -> int:
+        source, game = self.definition.source, self.table_at(address)
+        try:
+            with watching(source.note_read):
+                self._advance(game, code)
+        except Broken as broken:
+            name, cause = broken.args
+            facts = {"game": game, "player": game.seat + 1, "last_seat": game.players - 1}
+            line = self.definition.line_of(name)
+            text = f"{name}() on line {line} {_CAUSES[cause].format(**facts)}."
+        except BaseException as error:
+            text = f"the game {source.describe(error)}"
+        else:
+            return 0
+        note_fault(Fault(f"{self.definition.name}: {text}", is_games=True))
+        return -1
+
+    def compile(self) -> int:
+        """The address of `advance`, compiled. Raises whatever numba does."""
+        names, twins, table_at = self.definition.names, self.twins, self.compiled_at
+        if (moves := definition_of(names["moves"])) is None:
+            raise TypeError("moves is no plain function")
+        start, offer_moves = (
+            twins.of(names.get("start", _no_start)),
+            twins.make(names["moves"], offering(moves)),
+        )
+        functions = start, offer_moves, twins.of(names["play"]), twins.of(names["outcome"])
+        advance = _advancing(self.definition, functions, checked)
+
+        def entry(address: int, code: int) -> int:
+            advance(table_at(address), code)
+            return 0
+
+        self._kernel = allocating(entry)
+        with warnings.catch_warnings(action="ignore"):
+            return entry_address(self._kernel, int, int)

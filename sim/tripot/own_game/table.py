@@ -1,0 +1,125 @@
+"""The `game` that a designer's functions are handed, and the `view` that a strategy is."""
+
+from functools import lru_cache
+from typing import Any
+
+from tripot.bots.seat import USERS_WORDS
+from tripot.own_game.layout import HEADER, NUMBER, PILE, SWITCH, Field, Header, Layout
+from tripot.own_game.moves import Move, code_of, move_of
+from tripot.own_game.piles import Pile, Piles, whole
+from tripot_evaluators.jit import kernel
+from tripot_evaluators.jit.structs import struct_at, words_at
+from tripot_evaluators.rng import below, uniform
+
+MOST_SIDES = 1_000_000
+READ_ONLY = ("players", "moves_made")
+_PUBLIC = ("seat", *READ_ONLY)
+HEADER_FIELDS = tuple(
+    Field(name if name in _PUBLIC else f"_{name}", NUMBER, place)
+    for place, name in enumerate(HEADER)
+    if name != "legal"
+)
+
+
+@kernel
+def _below(address: int, limit: int) -> int:
+    return below(struct_at(address, Header), limit)
+
+
+@kernel
+def _uniform(address: int) -> float:
+    return uniform(struct_at(address, Header))
+
+
+class Table:
+    """Each game has a subclass with its own fields. The methods run plain and compiled."""
+
+    __slots__ = ("_address", "_words")
+    seat: int
+    players: int
+    _address: int
+    _words: Any
+    _memory: int
+    _legal: Pile
+
+    @property
+    def moves(self) -> list[Move]:
+        """The legal moves."""
+        return [move_of(code) for code in self._legal]
+
+    @property
+    def memory(self) -> Any:
+        """A strategy's 64 whole numbers: this seat's alone, and zero as each game starts."""
+        if not self._memory:
+            raise AttributeError("only a strategy's view has a memory")
+        return words_at(self._memory, USERS_WORDS)
+
+    def roll(self, sides: int = 6) -> int:
+        """A die: from 1 to `sides`."""
+        if not 1 <= sides <= MOST_SIDES:
+            raise ValueError("a die has from one to a million sides")
+        return 1 + _below(self._address, whole(sides))
+
+    def random(self) -> float:
+        """From 0 up to, but never, 1."""
+        return _uniform(self._address)
+
+    def shuffle(self, pile: Pile) -> None:
+        cards = pile._cards()
+        for place in range(1, len(cards)):
+            other = _below(self._address, place + 1)
+            cards[place], cards[other] = cards[other], cards[place]
+
+    def pass_turn(self) -> None:
+        """The next seat is to move."""
+        self.seat = 0 if self.seat + 1 == self.players else self.seat + 1  # type: ignore[misc]
+
+    def _offer(self, move: Move) -> None:
+        self._legal.add(code_of(move))
+
+
+RESERVED = (*(name for name in vars(Table) if name[0] != "_"), *_PUBLIC, "rules")
+
+
+def _property(field: Field) -> property:
+    name, kind, place, size = field
+
+    def write(table: Table, value: Any) -> None:
+        if name in READ_ONLY:
+            raise AttributeError(f"{name} cannot be changed")
+        if kind not in (NUMBER, SWITCH):
+            raise AttributeError(f"{name} cannot be replaced; change it with add, remove or clear")
+        if kind == SWITCH and value not in (False, True):
+            raise TypeError(f"{name} is True or False, not {value}")
+        table._words[place] = whole(value)
+
+    readers = {
+        NUMBER: lambda table: table._words[place],
+        SWITCH: lambda table: table._words[place] != 0,
+        PILE: lambda table: Pile(table._words[place : place + size]),
+    }
+
+    def read_piles(table: Table) -> Piles:
+        return Piles(table._words[place : place + table.players * size], size)
+
+    return property(readers.get(kind, read_piles), write)
+
+
+def fields_of(layout: Layout) -> tuple[Field, ...]:
+    return (*HEADER_FIELDS, *layout.fields.values(), layout.legal)
+
+
+def plain_tables(layout: Layout, rules_at: Any) -> Any:
+    """A function from the address of a position to its Table. `rules_at` reads the settings."""
+    members: dict[str, Any] = {field.name: _property(field) for field in fields_of(layout)}
+    members |= {"__slots__": (), "rules": property(lambda table: rules_at(table._settings))}
+    kind = type("State", (Table,), members)
+
+    @lru_cache(maxsize=256)
+    def table_at(address: int) -> Table:
+        table: Table = kind()
+        table._address = address
+        table._words = words_at(address, layout.legal.place + layout.legal.size)
+        return table
+
+    return table_at

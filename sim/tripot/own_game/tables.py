@@ -1,0 +1,64 @@
+"""What is measured in a designer's game, and the tables that show it."""
+
+from collections.abc import Iterator, Sequence
+
+from tripot.game.case import Case
+from tripot.game.layouts import Cell, Column, Layout, Tally
+from tripot.game.tables import lengths_table, tallies_table
+from tripot.own_game.definition import Definition
+from tripot.stats.measures import Measure
+
+_WINS = (
+    Column("games", "win_rate", "games"),
+    Column("wins", "win_rate", "numerator"),
+    Column("win_rate", "win_rate", "value"),
+    Column("ci_low", "win_rate", "low"),
+    Column("ci_high", "win_rate", "high"),
+    Column("draws", "draw_rate", "numerator"),
+    Column("mean_moves", "mean_moves", "value"),
+)
+
+
+def counts_of(definition: Definition) -> tuple[str, ...]:
+    """In the order in which the engine writes them."""
+    seats = () if definition.is_cooperative else range(definition.players[-1])
+    return (
+        "games",
+        "wins",
+        "draws",
+        "moves",
+        *definition.layout.counts,
+        *(f"won.{s}" for s in seats),
+    )
+
+
+def measures_of(definition: Definition) -> dict[str, Measure]:
+    together = Measure("Games that are won", "rate", "wins")
+    apart = Measure("Games that {seat} wins", "rate", "won.{seat}")
+    own = {n: Measure(meaning, "mean", n) for n, meaning in definition.layout.counts.items()}
+    return {
+        "win_rate": together if definition.is_cooperative else apart,
+        "draw_rate": Measure("Games that end in a draw", "rate", "draws"),
+        "mean_moves": Measure("Moves a game", "mean", "moves"),
+        **own,
+    }
+
+
+def tables_of(definition: Definition) -> dict[str, Layout]:
+    measures, own = (
+        measures_of(definition),
+        tuple(Column(n, n, "value") for n in definition.layout.counts),
+    )
+    labels = ("mode", "players", "strategy")[not definition.rulebook.modes :]
+
+    def cells(case: Case, tally: Tally, _: Sequence[str]) -> Iterator[Cell]:
+        for seat, bot in enumerate(case.bots[: 1 if definition.is_cooperative else None], 1):
+            seated = {} if definition.is_cooperative else {"seat": seat, "strategy": bot.label}
+            yield Cell(seated, {name: tally.moments(m.at(seat)) for name, m in measures.items()})
+
+    by_seat = (*labels[:-1], "seat", "strategy")
+    return {
+        "wins": Layout(labels if definition.is_cooperative else by_seat, (*_WINS, *own), cells),
+        "tallies": tallies_table(labels, labels, measures),
+        "lengths": lengths_table(labels, labels, lambda histogram: histogram, "moves"),
+    }

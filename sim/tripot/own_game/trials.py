@@ -1,0 +1,64 @@
+"""A few random games, played before any study, to see that a seed always gives the same ones."""
+
+import ast
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from tripot.bots.cautions import changed_by_compiling, own_luck, pieces_of
+from tripot.bots.compiling import definition_of, named_by, reachable
+from tripot.config.errors import RunError
+from tripot.config.rulebook import Variant
+from tripot.own_game.definition import EDITION
+
+if TYPE_CHECKING:
+    from tripot.own_game.game import OwnGame
+
+_GAMES = 3
+_RULES = ("start", "moves", "play", "outcome")
+
+
+def _played(game: "OwnGame", address: int) -> list[Any]:
+    """Each game's counts and last luck. A fault ends the list: the study will meet it again."""
+    variant, found = Variant(game.rulebook, EDITION), list[Any]()
+    case = game.random_case(variant.rules(game.rulebook.plain_mode), game.players[-1])
+    driver, counts = (
+        game.driver(case, 0, address=address),
+        np.zeros((1, len(game.counts)), np.int64),
+    )
+    try:
+        for number in range(_GAMES):
+            driver(number, counts)
+            found.append((counts.tolist(), int(driver.table.game.position.luck)))
+    except RunError:
+        found.append(None)
+    return found
+
+
+def _functions(game: "OwnGame") -> list[Any]:
+    return reachable(*(game.definition.names.get(name) for name in _RULES))
+
+
+def own_chance(game: "OwnGame") -> str | None:
+    """The fault of a game whose play depends on more than the seed."""
+    pieces: Any = [(node, named_by(f)) for f in _functions(game) if (node := definition_of(f))]
+    if line := own_luck(pieces):
+        return (
+            f"{game.name}: line {line} draws chance that bypasses the seed, so no game can be "
+            "played again. Use game.roll(), game.shuffle(pile) or game.random()."
+        )
+    if _played(game, 0) == _played(game, 0):
+        return None
+    lines = [n.lineno for tree, _ in pieces for n in ast.walk(tree) if isinstance(n, ast.Global)]
+    place = f" as on line {lines[0]}" if lines else ""
+    return (
+        f"{game.name}: the same seed gave two different games, so chance or a memory bypasses it. "
+        f"Keep all that changes in the State, and not in a global{place}."
+    )
+
+
+def differs_compiled(game: "OwnGame", address: int) -> str | None:
+    """Why compiled code cannot be trusted to play the same games, if it cannot."""
+    if cause := next(changed_by_compiling(pieces_of(*_functions(game))), None):
+        return f"Compiled, it might play other games: {cause}"
+    return None if _played(game, address) == _played(game, 0) else "Compiled, it plays other games"

@@ -9,7 +9,6 @@ import pytest
 
 import tripot
 from support import SAMPLES
-from tripot.game.findings import Findings
 from tripot.reporting.folder import read_folder
 from tripot.reporting.sentences import sentences_of
 from tripot.reporting.text import to_text
@@ -132,7 +131,7 @@ def test_folders_stand_side_by_side(tmp_path):
 
 
 def sentences(result):
-    return " ".join(sentences_of(Findings(result.rows, result.meta)))
+    return " ".join(sentences_of(result._findings))
 
 
 def test_a_difference_is_claimed_only_where_the_intervals_support_it():
@@ -183,7 +182,7 @@ def test_a_report_on_like_players_tells_what_does_move():
 
 def test_the_last_length_is_open_ended_in_old_folders_too():
     new = tripot.simulate("ruskof", set="pot=200", table="lengths", games=300, seed=1)
-    for findings in (Findings(new.rows, new.meta), stored(SAMPLES / "1.0.0/bar", "lengths")):
+    for findings in (new._findings, stored(SAMPLES / "1.0.0/bar", "lengths")):
         text = " ".join(sentences_of(findings))
         assert f"{findings.rows[-1]['share']:.1%} [" in text
         assert text.endswith("lasted 1,000 rounds or more.")
@@ -191,9 +190,10 @@ def test_the_last_length_is_open_ended_in_old_folders_too():
 
 
 def test_a_change_that_the_second_strategy_did_not_confirm_is_said_to_be_so():
-    rows, meta = stored(SAMPLES / "1.0.0/rats", "balance")
-    assert rows[1]["confirmed"] == "unclear"
-    assert "naive does not confirm it" in sentences_of(Findings(rows[1:], meta))[0]
+    result = stored(SAMPLES / "1.0.0/rats", "balance")
+    assert result.rows[1]["confirmed"] == "unclear"
+    second = result.model_copy(update={"rows": result.rows[1:]})
+    assert "naive does not confirm it" in sentences_of(second)[0]
 
 
 def test_rules_given_as_a_table_are_named_and_their_command_plays_the_same_games(cli):

@@ -19,6 +19,7 @@ from tripot.running.pools import Pool, Threads, every_core
 from tripot.running.runner import Runner, kind_of
 from tripot.running.store import Store
 from tripot.studies.options import RunOptions
+from tripot.studies.results import StudyResult
 from tripot.studies.study import Study, grouped
 
 _TRIAL_SECONDS = 0.1
@@ -65,7 +66,7 @@ def _runner(pool: Pool, store: Path | None, options: RunOptions) -> Iterator[Run
         yield runner
 
 
-def execute(studies: Mapping[str, Study], options: RunOptions) -> dict[str, Findings]:
+def execute(studies: Mapping[str, Study], options: RunOptions) -> dict[str, StudyResult]:
     results, failures = {}, []
     with ExitStack() as stack:
         folder = stack.enter_context(Folder(options.out)) if options.out else None

@@ -54,14 +54,13 @@ def play(name: str, /, **options: Any) -> Result:
     if asked.record:
         _add_record(Path(asked.record).expanduser(), record)
     command = case.command(seed, asked.game - 1)
-    meta = {
+    told: dict[str, Any] = {
         "game": case.game.name,
         "seed": seed,
         "command": command,
-        "story": story,
         "record": record,
     }
-    return Result(Findings.of("play", rows, **meta))
+    return Result(Findings.of("play", rows, story=story, **told))
 
 
 def _host_of(name: str, told: Any) -> Any:

@@ -36,7 +36,7 @@ def _main(
         bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the version.")
     ] = False,
 ) -> None:
-    """Balance a tabletop game by simulation: river-rats, ruskof, or your own."""
+    """Balance a tabletop game by simulation: one that `tripot games` lists, or your own."""
 
 
 def _summary(name: str) -> str:

@@ -1,22 +1,61 @@
 """What a command finds: tidy rows, and where they came from."""
+# ruff: noqa: RUF012 (pydantic copies a default for each instance)
 
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import Any
 
+from pydantic import ConfigDict
+
+from tripot.game.wording import Frozen, Wording, wording_for
 from tripot.version import __version__
 
 RESULT_VERSION = 1
 
 
-class Findings(NamedTuple):
-    """Beside provenance, `meta` may hold hints for showing it.
+class Findings(Frozen):
+    """All that was given, but the rows and the wording, is the `meta` that users see."""
 
-    They are a `title`, `notes`, `percent` (the columns of chances), `value` (the column that
-    `ci_low` and `ci_high` belong to), `exact`, and a `story` to print in place of the rows.
-    """
+    model_config = ConfigDict(extra="allow")
 
+    version: int = RESULT_VERSION
+    tripot: str = __version__
+    kind: str
+    game: str = ""
     rows: list[dict[str, Any]]
-    meta: dict[str, Any]
+    wording: Wording = Wording.model_construct(title="")
+    title: str = ""
+    value: str = ""
+    """The column that `ci_low` and `ci_high` belong to."""
+    percent: list[str] = []
+    """The columns of chances."""
+    exact: bool = False
+    story: list[str] | None = None
+    """Lines to print in place of the rows."""
+    passed: bool = True
+    notes: list[str] = []
 
-    @classmethod
-    def of(cls, kind: str, rows: list[dict[str, Any]], **meta: Any) -> "Findings":
-        return cls(rows, {"version": RESULT_VERSION, "tripot": __version__, "kind": kind, **meta})
+    @property
+    def meta(self) -> dict[str, Any]:
+        given = self.model_dump(exclude={"rows", "wording"}, exclude_unset=True)
+        return {"version": self.version, "tripot": self.tripot} | given
+
+    @staticmethod
+    def of(
+        kind: str,
+        rows: list[dict[str, Any]],
+        *,
+        game: str | None = None,
+        title: str | None = None,
+        value: str | None = None,
+        percent: Sequence[str] | None = None,
+        exact: bool | None = None,
+        story: Sequence[str] | None = None,
+        passed: bool | None = None,
+        notes: Sequence[str] | None = None,
+        **details: Any,
+    ) -> "Findings":
+        """Of a command that is no study. The `details` are for the user alone."""
+        hints = {"game": game, "title": title, "value": value, "percent": percent, "exact": exact}
+        hints |= {"story": story, "passed": passed, "notes": notes}
+        details |= {name: hint for name, hint in hints.items() if hint is not None}
+        return Findings(kind=kind, rows=rows, wording=wording_for(game or ""), **details)

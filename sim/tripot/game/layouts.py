@@ -42,3 +42,5 @@ class Layout:
     """Labels that only `by` brings out."""
     down: tuple[str, ...] = ()
     """Labels that are drawn by lot in real play, so that pooling them gives the game's own rate."""
+    teams: bool = False
+    """Whether one game may count for several of a case's cells, as when seats win together."""

@@ -1,8 +1,101 @@
-"""How a game's results are put into words and figures."""
+"""How a game's results are put into words and figures. It is plain data, kept with each result."""
 
-from dataclasses import dataclass
+import re
+from importlib import import_module
+
+from pydantic import BaseModel, ConfigDict
+
+from tripot.game.registry import BUILT_IN
 
 
-@dataclass(frozen=True)
-class Wording:
+class Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+
+class Lot(Frozen):
+    """What the main table's `down` labels are called together."""
+
     title: str
+    name: str
+    """As `--by` takes it."""
+
+
+class Headline(Frozen):
+    text: str
+    """`{}` stands for the figure."""
+    percent: bool = False
+
+
+class Shares(Frozen):
+    """A figure of the tallies whose names start alike."""
+
+    title: str
+    axis: str
+    sets: dict[str, str]
+    """The name of each set of dots, by the start of its tallies' names."""
+
+
+class Curves(Frozen):
+    """A figure with one label along the bottom, and a line for each value of some others."""
+
+    title: str
+    across: str
+    lines: list[str] = []
+
+
+class ExactCurve(Frozen):
+    """A figure of chances that have no interval."""
+
+    title: str
+    across: tuple[str, str]
+    up: tuple[str, str]
+    """Each is a column, and the name of its axis."""
+
+
+class Wording(Frozen):
+    title: str
+    length: str = "rounds"
+    """The unit of a game's length, which is a label of its table of lengths."""
+    size: str = "number of players"
+    rivals: bool = False
+    """A seat's rate follows from the number of players, so it is compared within each number."""
+    lot: Lot | None = None
+    names: dict[str, str] = {}
+    """Labels as people write them, where that takes more than spaces for underscores."""
+    switches: dict[str, tuple[str, str]] = {}
+    """For a label that is false or true, the words for each."""
+    hidden: list[str] = []
+    """Columns of the main table that are left to CSV and JSON."""
+    headlines: dict[str, Headline] = {}
+    """The tallies that a report quotes."""
+    shares: Shares | None = None
+    across: list[str] = []
+    """The game's own labels that go along the bottom of a figure, in order of preference."""
+    captions: dict[str, str] = {}
+    """The title of a figure of rates, by what goes along its bottom."""
+    curves: dict[str, Curves] = {}
+    """By the name of one of the game's own tables."""
+    exact: dict[str, ExactCurve] = {}
+    """By the name of one of the game's own commands."""
+
+    def words(self, label: str) -> str:
+        return self.names.get(label, label.replace("_", " "))
+
+
+def title_for(game: str) -> str:
+    return re.sub(r"[-_]", " ", game.removesuffix(".py")).title()
+
+
+def wording_for(game: str) -> Wording:
+    """By name alone: no engine is loaded, and no file is run."""
+    if game not in BUILT_IN:
+        return Wording(title=title_for(game))
+    wording: Wording = import_module(f"{BUILT_IN[game]}.wording").WORDING
+    return wording
+
+
+def with_own_choices(meaning: str, option: str) -> str:
+    """An option's help, followed by what each built-in game adds to its choices."""
+    modules = (import_module(f"{home}.wording") for home in BUILT_IN.values())
+    own = (f"{m.WORDING.title}: also {m.CHOICES[option]}" for m in modules if option in m.CHOICES)
+    return ". ".join([meaning, *own])

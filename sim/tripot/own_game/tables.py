@@ -58,7 +58,9 @@ def tables_of(definition: Definition) -> dict[str, Layout]:
 
     by_seat = (*labels[:-1], "seat", "strategy")
     return {
-        "wins": Layout(labels if definition.is_cooperative else by_seat, (*_WINS, *own), cells),
+        "wins": Layout(
+            labels if definition.is_cooperative else by_seat, (*_WINS, *own), cells, teams=True
+        ),
         "tallies": tallies_table(labels, labels, measures),
         "lengths": lengths_table(labels, labels, lambda histogram: histogram, "moves"),
     }

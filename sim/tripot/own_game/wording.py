@@ -1,10 +1,21 @@
 """How the results of a designer's game are put into words and figures."""
 
-import re
-
-from tripot.game.wording import Wording
+from tripot.game.wording import Headline, Wording, title_for
 from tripot.own_game.definition import Definition
 
 
 def wording_of(definition: Definition) -> Wording:
-    return Wording(re.sub(r"[-_]", " ", definition.name.removesuffix(".py")).title())
+    own = {
+        name: Headline(text=f"{{}} {name.replace('_', ' ')} a game")
+        for name in definition.layout.counts
+    }
+    return Wording(
+        title=title_for(definition.name),
+        length="moves",
+        rivals=not definition.is_cooperative,
+        headlines={
+            "mean_moves": Headline(text="a game lasts {} moves"),
+            "draw_rate": Headline(text="{} of games are drawn", percent=True),
+            **own,
+        },
+    )

@@ -8,49 +8,34 @@ from pathlib import Path
 from typing import Any, Self
 
 from tripot.config.errors import InputError, RunError, log
-from tripot.config.files import decode, located, read_bytes, take_header, write_file
+from tripot.config.files import located, write_file
 from tripot.config.shell import shell_line
-from tripot.game.findings import RESULT_VERSION, Findings
-from tripot.reporting.formats import columns_of, to_csv, to_json
+from tripot.reporting.formats import columns_of, to_csv
+from tripot.reporting.stored import Damaged, Stored, read_json, read_study
 from tripot.studies.names import study_name
+from tripot.studies.results import StudyResult
 
 FOLDER_VERSION = 1
 MANIFEST = "manifest.json"
-_MAX_BYTES = 256 << 20
 _PROVENANCE = (
     *("tripot", "kind", "game", "engine", "seed", "command", "options", "edition"),
     *("strategies", "rules"),
 )
 
 
-class _Damaged(InputError):
-    pass
-
-
-def _read_json(path: Path, *keys: str) -> dict[str, Any]:
-    data = read_bytes(path, _MAX_BYTES)
-    try:
-        table = dict(json.loads(decode(data, path)))
-    except (ValueError, TypeError, RecursionError) as error:
-        raise _Damaged(f"{path} is damaged: {error}") from None
-    with located(path):
-        take_header({"version": table.get("version", 1)}, FOLDER_VERSION)
-    for key in keys:
-        if not isinstance(table.get(key), dict | list):
-            raise _Damaged(f'{path} is damaged: "{key}" is missing')
-    return table
-
-
-def _provenance(meta: dict[str, Any]) -> dict[str, Any]:
+def _provenance(result: StudyResult) -> dict[str, Any]:
+    meta = result.meta
     return {key: meta[key] for key in _PROVENANCE}
 
 
 def _listed(path: Path) -> dict[str, dict[str, Any]]:
-    studies = _read_json(path, "studies")["studies"]
+    studies = read_json(path, FOLDER_VERSION).get("studies")
+    if studies is None:
+        raise Damaged(f'{path} is damaged: "studies" is missing')
     if not isinstance(studies, dict) or not all(isinstance(s, dict) for s in studies.values()):
-        raise _Damaged(f"{path} is damaged: each study must be a table")
+        raise Damaged(f"{path} is damaged: each study must be a table")
     if not all(type(entry.get("seed")) is int for entry in studies.values()):
-        raise _Damaged(f"{path} is damaged: each study must have a seed")
+        raise Damaged(f"{path} is damaged: each study must have a seed")
     with located(path):
         return {study_name(name): entry for name, entry in studies.items()}
 
@@ -60,37 +45,25 @@ def _read_manifest(folder: Path) -> dict[str, dict[str, Any]]:
     studies = {}
     try:
         studies = _listed(folder / MANIFEST) if (folder / MANIFEST).exists() else {}
-    except _Damaged as damage:
+    except Damaged as damage:
         log.warning(f"Warning: {damage}. It is made again from the finished studies.")
     for file in sorted(_data_path(folder, "*").parent.glob("*.json")):
         with suppress(InputError):
             if file.stem not in studies:
-                studies[study_name(file.stem)] = _provenance(_read_data(file)["meta"])
+                studies[study_name(file.stem)] = _provenance(read_study(file).result)
     return studies
 
 
-def _read_data(path: Path) -> dict[str, Any]:
-    try:
-        data = _read_json(path, "meta", "rows", "marks")
-        if missing := [key for key in _PROVENANCE if key not in data["meta"]]:
-            raise _Damaged(f'{path} is damaged: "{missing[0]}" is missing')
-    except _Damaged as damage:
-        raise InputError(f"{damage}. Run that study again with --overwrite") from None
-    with located(path):
-        take_header({"version": data["meta"].get("version")}, RESULT_VERSION)
-    return data
-
-
-def _warn_of_loss(path: Path, new: Findings) -> None:
+def _warn_of_loss(path: Path, new: StudyResult) -> None:
     """The games stay in the store, but the table that is replaced showed more, or other things."""
     with suppress(InputError):
-        old = _read_data(path)
-        had, has = (sum(row.get("games", 0) for row in rows) for rows in (old["rows"], new.rows))
-        if had > has or not set(columns_of(old["rows"])) <= set(columns_of(new.rows)):
+        old = read_study(path).result
+        had, has = (sum(row.get("games", 0) for row in rows) for rows in (old.rows, new.rows))
+        if had > has or not set(columns_of(old.rows)) <= set(columns_of(new.rows)):
             kind = "a larger table" if had > has else "another table"
             log.warning(
                 f'Warning: this replaces {kind} called "{path.stem}". Its games are kept, and this '
-                f"brings it back:\n  {old['meta']['command']} "
+                f"brings it back:\n  {old.command} "
                 + shell_line(["--out", path.parent.parent, "--name", path.stem])
             )
 
@@ -99,16 +72,16 @@ def _data_path(folder: Path, name: str) -> Path:
     return folder / "data" / f"{name}.json"
 
 
-def read_folder(path: str | Path) -> dict[str, Findings]:
+def read_folder(path: str | Path) -> dict[str, StudyResult]:
     """The finished studies, by name."""
     folder = Path(path).expanduser()
     files = {name: _data_path(folder, name) for name in _read_manifest(folder)}
     if not (files or (folder / MANIFEST).is_file()):
         raise InputError(f"{path} is not a result folder: it has no {MANIFEST}")
-    data = {name: _read_data(file) for name, file in files.items() if file.exists()}
+    data = {name: read_study(file).result for name, file in files.items() if file.exists()}
     if not data:
         raise InputError(f"no study in {path} has finished; run it again to carry on")
-    return {name: Findings(found["rows"], found["meta"]) for name, found in data.items()}
+    return data
 
 
 class Folder:
@@ -145,7 +118,7 @@ class Folder:
     def seed_of(self, name: str) -> int | None:
         """The seed that this study was started with here."""
         with suppress(InputError):
-            return int(_read_data(_data_path(self.path, name))["meta"]["seed"])
+            return read_study(_data_path(self.path, name)).result.seed
         return self._studies.get(name, {}).get("seed")
 
     def check(
@@ -164,12 +137,11 @@ class Folder:
         if name not in self._studies and (self.path / f"{name}.csv").exists():
             cause = f"a file {name}.csv that is not this study's"
         elif data.exists():
-            old = _read_data(data)
-            if (old["meta"]["kind"], old["meta"]["seed"]) != (kind, seed):
-                cause = f'"{name}" as {old["meta"]["kind"]} with the seed {old["meta"]["seed"]}'
-            elif (rest := set(old["marks"]) - set(marks)) and set(map(former().get, rest)) - set(
-                marks
-            ):
+            old, old_marks = read_study(data)
+            rest = set(old_marks) - set(marks)
+            if (old.kind, old.seed) != (kind, seed):
+                cause = f'"{name}" as {old.kind} with the seed {old.seed}'
+            elif rest and set(map(former().get, rest)) - set(marks):
                 cause = f'"{name}" with other rules, rows, strategies or another engine'
         if cause:
             raise InputError(
@@ -196,12 +168,12 @@ class Folder:
         self._write_manifest()
 
     def keep(
-        self, name: str, findings: Findings, marks: list[str], *, semicolons: bool
+        self, name: str, findings: StudyResult, marks: list[str], *, semicolons: bool
     ) -> RunError | None:
         """Store a finished study. If its CSV file alone cannot be written, give that error."""
         _warn_of_loss(_data_path(self.path, name), findings)
-        write_file(_data_path(self.path, name), to_json(findings, marks=marks))
-        self._studies[name] = _provenance(findings.meta)
+        write_file(_data_path(self.path, name), Stored(findings, marks).to_json())
+        self._studies[name] = _provenance(findings)
         self._write_manifest()
         text, table = to_csv(findings, semicolons=semicolons), self.path / f"{name}.csv"
         try:

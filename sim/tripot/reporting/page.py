@@ -2,7 +2,6 @@
 
 import base64
 import io
-import re
 import warnings
 from collections.abc import Sequence
 from functools import cache
@@ -18,6 +17,7 @@ from tripot.game.findings import Findings
 from tripot.reporting.folder import read_folder
 from tripot.reporting.sentences import sentences_of
 from tripot.reporting.text import sheets_of, title_of
+from tripot.studies.results import StudyResult
 from tripot.version import __version__
 
 MAX_TABLE_LINES = 500
@@ -33,11 +33,10 @@ def _templates() -> Environment:
 def to_html(findings: Findings) -> str:
     """The table alone, for Jupyter."""
     tables: Any = _templates().get_template("tables.html").module
-    meta = findings.meta
-    if "story" in meta:
-        return str(tables.story(meta["story"]))
+    if findings.story is not None:
+        return str(tables.story(findings.story))
     return str(
-        tables.result(title_of(meta), sheets_of(findings), meta.get("notes", []), MAX_TABLE_LINES)
+        tables.result(title_of(findings), sheets_of(findings), findings.notes, MAX_TABLE_LINES)
     )
 
 
@@ -63,11 +62,11 @@ def _pictures(findings: Findings, stem: Path) -> list[dict[str, str]]:
     return pictures
 
 
-def _part(folder: str, findings: Findings, stem: Path) -> dict[str, Any]:
+def _part(folder: str, findings: StudyResult, stem: Path) -> dict[str, Any]:
     return {
         "folder": folder,
-        "meta": findings.meta,
-        "title": title_of(findings.meta),
+        "result": findings,
+        "title": title_of(findings),
         "sentences": sentences_of(findings),
         "sheets": sheets_of(findings),
         "pictures": _pictures(findings, stem),
@@ -93,15 +92,13 @@ def write_report(folders: Sequence[str | Path], out: str | Path | None, title: s
         shown = folder if len(folders) > 1 else ""
         for name, findings in studies.items():
             stem = figures / "-".join(filter(None, [shown, name]))
-            command = f"{findings.meta['command']} {shell_line(['--out', path, '--name', name])}"
+            command = f"{findings.command} {shell_line(['--out', path, '--name', name])}"
             sections.setdefault(name, []).append(
                 _part(shown, findings, stem) | {"command": command}
             )
     flags = [*(["--out", out] if out else []), *(["--title", title] if title else [])]
-    games = {part["meta"]["game"] for parts in sections.values() for part in parts}
-    played = " and ".join(
-        re.sub(r"[-_]|\.py$", " ", game).strip().title() for game in sorted(games)
-    )
+    games = {result.wording.title for studies in read for result in studies.values()}
+    played = " and ".join(sorted(games))
     html = (
         _templates()
         .get_template("report.html")

@@ -1,5 +1,24 @@
 """How River Rats' results are put into words and figures."""
 
-from tripot.game.wording import Wording
+from tripot.game.wording import Curves, Headline, Lot, Shares, Wording
 
-WORDING = Wording("River Rats")
+CHOICES = {"by": "order", "table": "rounds", "even": "orders"}
+
+WORDING = Wording(
+    title="River Rats",
+    size="crew size",
+    lot=Lot(title="Rat order", name="order"),
+    names={"first_rat": "first Rat", "second_rat": "second Rat", "rat": "Rat"},
+    hidden=["first_rat_beaten", "first_rat_rounds", "first_rat_rounds_won"],
+    headlines={
+        "mean_rounds": Headline(text="a game lasts {} rounds"),
+        "close_endings": Headline(text="{} of endings are close", percent=True),
+        "comebacks": Headline(text="{} of games are comebacks", percent=True),
+    },
+    shares=Shares(
+        title="What wins and loses rounds",
+        axis="share of those rounds",
+        sets={"won_with_": "won with", "lost_with_": "lost with", "lost_to_": "lost to"},
+    ),
+    curves={"rounds": Curves(title="Rounds won against each Rat", across="rat", lines=["fought"])},
+)

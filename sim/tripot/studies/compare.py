@@ -3,6 +3,7 @@
 import itertools
 import math
 from dataclasses import replace
+from functools import partial
 from operator import or_
 from typing import Any
 
@@ -19,6 +20,7 @@ from tripot.studies.like_players import are_alike, side_sheets
 from tripot.studies.options import CompareOptions
 from tripot.studies.pairs import FIGURES, Contrast, Pair
 from tripot.studies.pooling import or_none, shared_labels
+from tripot.studies.results import Differences, Unsigned
 from tripot.studies.study import Study, extend, fresh_seed, grouped, play_until
 
 _EARLY_CAP = 200_000
@@ -53,6 +55,11 @@ class Comparison(Study):
     def _changes(self) -> list[tuple[str, dict[str, Any]]]:
         if self.options.ablate:
             parts = self.game.ablations(self.selection.cases()[0].rules)
+            if not parts:
+                raise InputError(
+                    f"{self.game.name} has no setting to switch off: none is a switch, or a "
+                    "number that may be 0. Name a change with --vs NAME=VALUE"
+                )
             return [(name, dict(changes)) for name, changes in parts.items()]
         axes: dict[str, list[str]] = {}
         for given, values in self.options.vs.items():
@@ -141,7 +148,7 @@ class Comparison(Study):
         self.played_aside = runner.played - played
         return {"symmetry": symmetry.claim, "sheets": sheets}
 
-    def play(self, runner: Runner, seed: int) -> tuple[list[Row], dict[str, Any]]:
+    def play(self, runner: Runner, seed: int) -> Unsigned:
         all_series, names = self._series(seed), ["change", *self.by]
         if self.precision or self.options.stop_early:
             play_until(runner, all_series, self.games, self._wanted)
@@ -164,9 +171,11 @@ class Comparison(Study):
         if len(rows) > 1:
             self.notes.append(f"The {len(rows)} differences' intervals hold all at once, at 95%.")
         numbers = [name for name in (*FIGURES, *_FRESH) if name in rows[0]]
-        return rows, {
-            "labels": names,
-            "value": "difference",
-            "percent": [] if self.measure.kind == "mean" else numbers,
+        return partial(
+            Differences,
+            rows=rows,
+            labels=names,
+            value="difference",
+            percent=[] if self.measure.kind == "mean" else numbers,
             **self._look_aside(runner, labelled),
-        }
+        )

@@ -9,6 +9,7 @@ from tripot.running.runner import Runner
 from tripot.stats.intervals import ALPHA
 from tripot.stats.measures import Symmetry
 from tripot.studies.pairs import FIGURES, Contrast
+from tripot.studies.results import SideTable
 from tripot.studies.study import extend
 
 MOST_GAMES = 20_000
@@ -40,7 +41,7 @@ def side_sheets(
     name: str,
     seat: int,
     margin: float,
-) -> list[Row]:
+) -> list[SideTable]:
     """Length, and what skill is worth, for each row's labels. `name` is that of the seat's rate."""
     first = rows[0][1].jobs[0]
     length, seed = first.case.game.measures[symmetry.length], first.seed
@@ -54,8 +55,16 @@ def side_sheets(
         skills.append(labels | {"outsider": outsider} | skill.figures(alpha, margin))
     rate = name.replace("_", " ")
     return [
-        {"title": f"Length: {length.meaning.lower()}", "subject": symmetry.length.replace("_", " ")}
-        | {"percent": [], "rows": lengths},
-        {"title": f"What skill is worth: the {rate} of one outsider among them"}
-        | {"subject": f"outsider's {rate}", "percent": list(FIGURES), "rows": skills},
+        SideTable(
+            title=f"Length: {length.meaning.lower()}",
+            subject=symmetry.length.replace("_", " "),
+            percent=[],
+            rows=lengths,
+        ),
+        SideTable(
+            title=f"What skill is worth: the {rate} of one outsider among them",
+            subject=f"outsider's {rate}",
+            percent=list(FIGURES),
+            rows=skills,
+        ),
     ]

@@ -11,6 +11,7 @@ from tripot.game.options import (
     Text,
     Value,
 )
+from tripot.game.wording import with_own_choices
 
 DEFAULT_GAMES = 10_000
 DEFAULT_CAP = 10_000_000
@@ -25,16 +26,22 @@ class StudyOptions(TableOptions):
         MAX_GAMES,
     )
     measure: Text | None = setting(None, "What to measure in place of the win or loss rate")
-    seat: Whole = setting(1, "Ruskof: the seat whose loss rate is measured", 1, MAX_PLAYERS)
+    seat: Whole = setting(
+        1, "The seat whose rate is measured, where seats win or lose apart", 1, MAX_PLAYERS
+    )
 
 
 class _PooledOptions(StudyOptions):
-    by: Names | None = setting(None, "Pool the rows down to these columns, such as mode,players")
+    by: Names | None = setting(
+        None, with_own_choices("Pool the rows down to these columns, such as mode,players", "by")
+    )
     precision: Number | None = setting(None, "Play each row until its interval is ± this much")
 
 
 class SimulateOptions(_PooledOptions):
-    table: Text | None = setting(None, "Another table: rounds (River Rats), tallies or lengths")
+    table: Text | None = setting(
+        None, with_own_choices("Another table: tallies or lengths", "table")
+    )
 
 
 class SweepOptions(SimulateOptions):
@@ -52,7 +59,7 @@ class BalanceOptions(StudyOptions):
     target: Value = setting(None, "The value to reach: 0.35, or normal=0.6,expert=0.35")
     tolerance: Number = setting(0.01, "How far from the target is near enough")
     vary: Alternatives = setting({}, "NAME=1..4 or NAME=A,B: what may change. May be repeated")
-    even: Text | None = setting(None, "Even out the `orders` or the `players`")
+    even: Text | None = setting(None, with_own_choices("What to even out: players", "even"))
     spread: Number = setting(0.02, "The standard deviation among them that counts as even")
     trials: Whole = setting(
         300, "Candidates to try; a space no larger is tried whole", 1, MAX_TRIALS

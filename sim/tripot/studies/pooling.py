@@ -80,7 +80,8 @@ def pool(
         parts = {name: [cell.moments[name] for _, cell in group] for name in group[0][1].moments}
         sums = {name: reduce(add, each) for name, each in parts.items()}
         weighted = {name: evenly(each) for name, each in parts.items()} if equally else sums
-        shared = copies(list({id(case): case for case, _ in group}.values()))
+        cases = [case for case, _ in group]
+        shared = copies(cases if layout.teams else list({id(c): c for c in cases}.values()))
         entries = {
             c.name: _entry(c, sums[c.measure], weighted[c.measure], shared) for c in layout.columns
         }

@@ -1,6 +1,7 @@
 """Tables of rates."""
 
 from dataclasses import replace
+from functools import partial
 from operator import or_
 from typing import Any
 
@@ -22,8 +23,11 @@ from tripot.studies.pooling import (
     pool,
     shared_labels,
 )
+from tripot.studies.results import Rates, Unsigned
 from tripot.studies.study import Series, Study, extend, grouped, play_until
 from tripot_evaluators.jit.structs import Array
+
+_POOLED_SEATS = "Seats are pooled. A game is counted once for each seat, but once in an interval."
 
 
 class Simulation(Study):
@@ -88,7 +92,7 @@ class Simulation(Study):
     def _intervals(self, series: Series) -> list[Estimate]:
         return intervals_of(pool(self.layout, self.cells(series), self.by), self.main.name)
 
-    def play(self, runner: Runner, seed: int) -> tuple[list[Row], dict[str, Any]]:
+    def play(self, runner: Runner, seed: int) -> Unsigned:
         all_series, precision, main = self._series(seed), self.precision, self.main
         if precision:
             play_until(
@@ -105,20 +109,26 @@ class Simulation(Study):
         unit = main.measure
         if self.of_lengths and any(cell.labels[unit] == LONGEST for _, cell in cells):
             self.notes.append(f"A length of {LONGEST} stands for {LONGEST:,} {unit} or more.")
-        is_chance = (
-            self.table_name != "tallies" and cells[0][1].moments[main.measure].kind != "mean"
-        )
-        chances = [c.name for c in self.layout.columns if c.name.endswith("_rate")]
-        meta = {
-            "table": self.table_name,
-            "labels": self.by,
-            "value": main.name,
-            "percent": [*chances, *([main.name, "ci_low", "ci_high"] if is_chance else [])],
-        }
-        if self.layout.down and set(self.layout.down) <= set(self.by):
-            meta |= self._pooled(cells, main.measure)
+        if self.layout.teams and "seat" in set(self.layout.labels) - set(self.by):
+            self.notes.append(_POOLED_SEATS)
         rows = pool(self.layout, cells, self.by)
-        return self._regrouped(rows, cells) if self.options.by else rows, meta
+        keeps_lots = self.layout.down and set(self.layout.down) <= set(self.by)
+        return partial(
+            Rates,
+            rows=self._regrouped(rows, cells) if self.options.by else rows,
+            table=self.table_name,
+            labels=self.by,
+            value=main.name,
+            percent=self._chances(cells[0][1]),
+            **self._pooled(cells, main.measure) if keeps_lots else {},
+        )
+
+    def _chances(self, cell: Cell) -> list[str]:
+        """The columns that are shown as percentages. Tallies mix chances with means."""
+        columns = [c for c in self.layout.columns if cell.moments[c.measure].kind != "mean"]
+        chances = [column.name for column in columns if column.name.endswith("_rate")]
+        is_chance = self.table_name != "tallies" and self.main in columns
+        return [*chances, *([self.main.name, "ci_low", "ci_high"] if is_chance else [])]
 
     def _regrouped(self, rows: list[Row], cells: list[tuple[Case, Cell]]) -> list[Row]:
         """Sorted by their labels, and with what their cells or else their cases share."""
@@ -133,7 +143,7 @@ class Simulation(Study):
         return sorted(rows, key=lambda row: [places[name].index(row[name]) for name in self.by])
 
     def _pooled(self, cells: list[tuple[Case, Cell]], measure: str) -> dict[str, Any]:
-        """The rows pooled over the orders, and whether the orders are even."""
+        """The rows pooled over what is drawn by lot, and whether the lots are even."""
         down = self.layout.down
         by = [name for name in self.by if name not in down]
         rows = pool(self.layout, cells, by, equally=True)

@@ -11,14 +11,14 @@ from typing import Any, ClassVar, TypeVar
 from tripot.config.errors import InputError, log
 from tripot.config.shell import shell_line
 from tripot.config.values import fold, one_of
-from tripot.game.case import Case, Row
-from tripot.game.findings import Findings
+from tripot.game.case import Case
 from tripot.game.selection import Selection, cautions
 from tripot.running.jobs import Job
 from tripot.running.runner import Keep, Runner
 from tripot.stats.intervals import Estimate
 from tripot.studies.commands import flags_of, game_of
 from tripot.studies.options import DEFAULT_CAP, DEFAULT_GAMES, StudyOptions
+from tripot.studies.results import StudyResult, Unsigned
 
 T = TypeVar("T")
 S = TypeVar("S", bound="Series")
@@ -148,8 +148,7 @@ class Study(ABC):
         """The work, or for a study that stops by itself, a guess at it."""
 
     @abstractmethod
-    def play(self, runner: Runner, seed: int) -> tuple[list[Row], dict[str, Any]]:
-        """The rows, and what to add to their `meta`."""
+    def play(self, runner: Runner, seed: int) -> Unsigned: ...
 
     def cases(self) -> list[Case]:
         return [case for job in self.jobs(0) for case in (job.case, job.against) if case]
@@ -173,7 +172,8 @@ class Study(ABC):
         if not self.options.by:
             return list(default)
         names = [name for name in self.options.by if fold(name) not in ("all", "none")]
-        groups = {"order": self.main_table.down} if self.main_table.down else {}
+        lot = self.game.wording.lot
+        groups = {lot.name: self.main_table.down} if lot else {}
         picked = [one_of("column", name, [*allowed, *groups]) for name in names]
         return list(dict.fromkeys(label for n in picked for label in groups.get(n, (n,))))
 
@@ -195,21 +195,20 @@ class Study(ABC):
         game = game_of(self.game_given, self.folder) if self.game.source else self.game.name
         return shell_line(["tripot", self.kind, game, *flags_of(given, self.folder)])
 
-    def run(self, runner: Runner, seed: int) -> Findings:
+    def run(self, runner: Runner, seed: int) -> StudyResult:
         cases = self.cases()
         warnings = list(dict.fromkeys([*self.warnings, *cautions(cases)]))
         _warn(warnings)
         runner.remarks.clear()
         seconds, played = runner.seconds, runner.played
-        rows, meta = self.play(runner, seed)
+        result = self.play(runner, seed)
         runner.progress.close()
         remarks = [remark for remark in runner.remarks if remark not in warnings]
         _warn(remarks)
         variant = self.selection.variant
         modes = dict.fromkeys(case.labels.get("mode", "") for case in self.selection.cases())
-        return Findings.of(
-            self.kind,
-            rows,
+        return result(
+            kind=self.kind,
             game=self.game.name,
             engine=self.game.version,
             seed=seed,
@@ -217,7 +216,7 @@ class Study(ABC):
             played=runner.played - played - self.played_aside,
             measure=self.measure_name,
             meaning=self.meaning(),
-            **meta,
+            wording=self.game.wording,
             notes=self.notes,
             warnings=warnings + remarks,
             command=self.command(seed),

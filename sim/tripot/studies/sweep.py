@@ -3,17 +3,18 @@
 import itertools
 import math
 from dataclasses import replace
-from typing import Any
+from functools import partial
 
 from tripot.config.errors import InputError
 from tripot.config.files import located
-from tripot.config.values import changes_text
-from tripot.game.case import Case, Row
+from tripot.config.values import changes_text, shown
+from tripot.game.case import Case
 from tripot.game.layouts import Cell
 from tripot.game.selection import check_size
 from tripot.running.runner import Runner
 from tripot.studies.axes import axes_of
 from tripot.studies.options import SweepOptions
+from tripot.studies.results import Unsigned
 from tripot.studies.simulate import Simulation
 from tripot.studies.study import Series
 
@@ -25,7 +26,10 @@ class Sweep(Simulation):
     def pick_cases(self) -> list[Case]:
         vary = self.options.vary
         if not vary:
-            raise InputError("a sweep needs something to vary, such as --vary hidden_cards=1..4")
+            knobs = self.game.knobs["target"] or {"strategy.mistakes": (0, 0.1)}
+            name, values = next(iter(knobs.items()))
+            example = f"{name}={shown([values[0], values[-1]])}"
+            raise InputError(f"a sweep needs something to vary, such as --vary {example}")
         self.check_seat(self.selection.cases())
         check_size(math.prod(map(len, vary.values())) * len(self.selection.cases()))
         axes = axes_of(self.selection, vary, self.seat)
@@ -51,6 +55,5 @@ class Sweep(Simulation):
             else [c for c in cells if c[1].labels.get("seat", seat) == seat]
         )
 
-    def play(self, runner: Runner, seed: int) -> tuple[list[Row], dict[str, Any]]:
-        rows, meta = super().play(runner, seed)
-        return rows, meta | {"varied": self.grid}
+    def play(self, runner: Runner, seed: int) -> Unsigned:
+        return partial(super().play(runner, seed), varied=self.grid)

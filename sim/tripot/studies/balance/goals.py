@@ -9,11 +9,11 @@ from typing import Any
 from tripot.stats.evenness import spread
 from tripot.stats.intervals import ALPHA, Estimate, estimate
 from tripot.stats.measures import Measure, Moments
+from tripot.studies.results import OPEN, OUTSIDE, WITHIN
 from tripot.studies.study import Series, copies, grouped, widest
 
 _DOUBT = 0.02
 """A candidate is dropped or accepted once an interval with this chance of error says so."""
-WITHIN, OUTSIDE, OPEN = "within the tolerance", "outside the tolerance", "too few games to tell"
 _UNKNOWN = Estimate(math.inf, 0, math.inf)
 
 

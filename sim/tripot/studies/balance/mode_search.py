@@ -13,12 +13,13 @@ from tripot.running.jobs import CaseTally, Job
 from tripot.running.runner import Runner
 from tripot.stats.intervals import ALPHA, Estimate
 from tripot.stats.measures import Moments
-from tripot.studies.balance.goals import OPEN, OUTSIDE, WITHIN, Candidate, Goal
+from tripot.studies.balance.goals import Candidate, Goal
 from tripot.studies.balance.search import Search
 from tripot.studies.balance.spaces import Space
 from tripot.studies.balance.stages import Stages
 from tripot.studies.options import DEFAULT_CAP, BalanceOptions
 from tripot.studies.pooling import or_none
+from tripot.studies.results import OPEN, OUTSIDE, WITHIN
 from tripot.studies.study import Series, extend, fresh_seed, play_until
 from tripot_evaluators.jit.structs import Array
 
@@ -203,7 +204,7 @@ class ModeSearch:
         return f"{doubt}. About --games {enough} would do."
 
     def run(self, runner: Runner, seed: int, stages: Stages) -> Outcome:
-        """The listed figures come from games that had no part in the picking, or in the order."""
+        """The listed figures come from games that had no part in the picking, or in the ranking."""
         top, show = self.options.top, partial(stages.show, self.mode)
         show(_SURVEY)
         survey = self._survey(runner, fresh_seed(seed))

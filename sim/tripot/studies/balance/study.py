@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,6 @@ from tripot.config.errors import InputError
 from tripot.config.files import check_writable, located, write_file
 from tripot.config.rulebook import EVERY_MODE
 from tripot.config.values import flatten, one_of
-from tripot.game.case import Row
 from tripot.game.selection import Selection, cautions
 from tripot.running.jobs import Job
 from tripot.running.runner import Runner
@@ -21,6 +21,7 @@ from tripot.studies.balance.mode_search import ModeSearch, Outcome, report_seed
 from tripot.studies.balance.stages import Stages
 from tripot.studies.balance.targets import read_targets
 from tripot.studies.options import BalanceOptions
+from tripot.studies.results import Candidates, Unsigned
 from tripot.studies.study import Study, fresh_seed
 
 
@@ -39,7 +40,9 @@ class Balance(Study):
         self.check_widths("tolerance", "spread")
         aims = [aim for aim in self.game.knobs if aim != "target"]
         self.aim = one_of("thing to even out", options.even, aims) if options.even else "target"
-        self.even = {"orders": self.main_table.down, "players": ("players",)}.get(self.aim, ())
+        self.even = self._labels_of(self.aim)
+        if not (options.vary or self.game.knobs[self.aim]):
+            raise InputError(f"{self.game.name} has no settings, so balance has nothing to change")
         if self.aim == "players" and not (options.players or options.seats):
             sizes = options.model_copy(update={"players": list(self.game.players)})
             self.selection = Selection.of(game, sizes, every_mode=False)
@@ -55,6 +58,12 @@ class Balance(Study):
         self.save = options.save and Path(options.save).expanduser().absolute()
         if self.save:
             check_writable(self.save)
+
+    def _labels_of(self, aim: str) -> tuple[str, ...]:
+        """A thing to even out is a label, or the lot, in the plural."""
+        lot = self.game.wording.lot
+        lots = {f"{lot.name}s": self.main_table.down} if lot else {}
+        return ({"target": (), "players": ("players",)} | lots).get(aim, (aim.removesuffix("s"),))
 
     def _modes(self) -> dict[str, list[str]]:
         return {"mode": list(self.targets)} if self.game.rulebook.modes else {}
@@ -124,7 +133,7 @@ class Balance(Study):
         finally:
             runner.stage = None
 
-    def play(self, runner: Runner, seed: int) -> tuple[list[Row], dict[str, Any]]:
+    def play(self, runner: Runner, seed: int) -> Unsigned:
         varied = list(
             dict.fromkeys(name for mode_search in self.mode_searches for name in mode_search.axes)
         )
@@ -147,16 +156,18 @@ class Balance(Study):
             self.notes.append(f"{'Saved' if reached else 'Not saved'} as {self.options.save}.")
         floats = (n for row in (*rows, *before) for n, v in row.items() if isinstance(v, float))
         numbers = [name for name in dict.fromkeys(floats) if name in rows[0]]
-        return rows, {
-            "labels": [*self._modes(), "rank", "changes"],
-            "value": self.measure_name,
-            "percent": [] if self.measure.kind == "mean" else numbers,
-            "varied": varied,
-            "passed": reached,
-            "spread": self.options.spread,
-            "before": before,
-            "fresh_seed": fresh_seed(seed),
-            "report_seed": report_seed(seed),
-            "optuna": version("optuna"),
-            "rules_file": rules_file,
-        }
+        return partial(
+            Candidates,
+            rows=rows,
+            labels=[*self._modes(), "rank", "changes"],
+            value=self.measure_name,
+            percent=[] if self.measure.kind == "mean" else numbers,
+            varied=varied,
+            passed=reached,
+            spread=self.options.spread,
+            before=before,
+            fresh_seed=fresh_seed(seed),
+            report_seed=report_seed(seed),
+            optuna=version("optuna"),
+            rules_file=rules_file,
+        )

@@ -1,0 +1,121 @@
+"""Figures and labels as people read them."""
+
+import math
+import textwrap
+from collections.abc import Sequence
+from pathlib import PurePath
+from typing import Any, NamedTuple
+
+from tripot.config.values import changes_text, counted, flatten
+from tripot.game.findings import Findings
+from tripot.game.tables import LONGEST
+from tripot.game.wording import Wording
+from tripot.studies.results import Rates, Row, StudyResult
+
+_HEADER = ("version", "game", "edition")
+_SIGNED = ("difference", "fresh_difference")
+_PLAIN_LABELS = ("mode", "strategy", "change", "changes")
+
+
+class Style(NamedTuple):
+    """How the numbers of a table are written."""
+
+    value: str = ""
+    percent: Sequence[str] = ()
+    exact: bool = False
+    length: str = ""
+    """The column whose greatest value stands for that or more."""
+
+    @classmethod
+    def of(cls, findings: Findings) -> "Style":
+        of_lengths = isinstance(findings, Rates) and findings.table == "lengths"
+        length = findings.wording.length if of_lengths else ""
+        return cls(findings.value, findings.percent, findings.exact, length)
+
+    @property
+    def of_spread(self) -> "Style":
+        return Style(percent=["spread"] if self.value in self.percent else [])
+
+    def bounds(self, row: Row, name: str) -> tuple[str, str] | None:
+        """The columns that hold a column's interval."""
+        stem = "ci" if name == self.value else name.removesuffix("_difference")
+        ends = f"{stem}_low", f"{stem}_high"
+        return (
+            ends if all(isinstance(row.get(end, ""), int | float | None) for end in ends) else None
+        )
+
+
+def _places(half_width: float) -> int:
+    return (
+        1 if half_width >= 0.25 else min(6, 1 - math.floor(math.log10(max(4 * half_width, 1e-5))))
+    )
+
+
+def _number(row: Row, name: str, style: Style) -> str:
+    value, percent = row[name], name in style.percent
+    factor, unit = (100, "%" if name not in _SIGNED else "") if percent else (1, "")
+    sign, bounds = "+" if name in _SIGNED else "", style.bounds(row, name)
+    if bounds is None or any(row[end] is None for end in bounds) or style.exact:
+        return (
+            f"{value * factor:{sign}.{4 if style.exact else 1}f}{unit}"
+            if percent
+            else f"{value:.{6 if style.exact else 4}g}"
+        )
+    low, high = (row[end] * factor for end in bounds)
+    form = f"{sign}.{_places((high - low) / 2) if high > low else 1}f"
+    return f"{value * factor:{form}}{unit} [{low:{form}}, {high:{form}}]"
+
+
+def figure(row: Row, name: str, style: Style) -> str:
+    """A value with its interval, and as many places as that supports."""
+    value = row.get(name)
+    if isinstance(value, list):
+        return textwrap.shorten(" ".join(value), 24, placeholder=" ...")
+    if isinstance(value, bool):
+        return str(value).lower()
+    if (name, value) == (style.length, LONGEST):
+        return f"{value:,} or more"
+    if isinstance(value, int):
+        return str(value) if name == "value" else f"{value:,}"
+    if isinstance(value, float):
+        return _number(row, name, style)
+    return "-" if value is None else str(value)
+
+
+def split(rows: list[Row], names: Sequence[str]) -> dict[tuple[Any, ...], list[Row]]:
+    groups: dict[tuple[Any, ...], list[Row]] = {}
+    for row in rows:
+        groups.setdefault(tuple(row[name] for name in names), []).append(row)
+    return groups
+
+
+def varying(rows: list[Row], names: Sequence[str]) -> list[str]:
+    return [name for name in names if len({row[name] for row in rows}) > 1]
+
+
+def without(names: Sequence[str], *others: str) -> list[str]:
+    return [name for name in names if name not in others]
+
+
+def describe(row: Row, names: Sequence[str], wording: Wording) -> str:
+    """A row's labels in words, such as "normal, 2 players, heuristic"."""
+
+    def words(name: str) -> str:
+        if name == "players" and isinstance(row[name], int):
+            return counted(row[name], "player")
+        if name in wording.switches:
+            return wording.switches[name][bool(row[name])]
+        text = figure(row, name, Style())
+        return text if name in _PLAIN_LABELS else f"{wording.words(name)} {text}"
+
+    return ", ".join(words(name) for name in names if row.get(name) is not None)
+
+
+def changed_rules(result: StudyResult) -> str:
+    """The rules file or table, and the settings, that a whole study was given, if any."""
+    rules = result.options.rules
+    if isinstance(rules, dict):
+        first = changes_text({k: v for k, v in flatten(rules).items() if k not in _HEADER})
+    else:
+        first = PurePath(rules).name
+    return f"{first} {changes_text(result.options.set)}".strip()

@@ -7,17 +7,17 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from tripot.bots.source import Code
-from tripot.bots.strategy import Bot
 from tripot.config.rulebook import Variant
 from tripot.config.shell import shell_line
 from tripot.config.values import shown
 
 if TYPE_CHECKING:
+    from tripot.bots.source import Code
+    from tripot.bots.strategy import Bot
     from tripot.game.interface import Game
 
 Row = dict[str, Any]
-Lineup = tuple[Bot, ...]
+Lineup = tuple["Bot", ...]
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class Case:
         return hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()[:24]
 
     @property
-    def sources(self) -> list[Code]:
+    def sources(self) -> list["Code"]:
         """The users' code that plays in it."""
         bots = (each for bot in self.bots for each in bot.with_guides)
         found = (self.game.source, *(bot.strategy.source for bot in bots))

@@ -5,17 +5,18 @@ from tripot.own_game.definition import Definition
 
 
 def wording_of(definition: Definition) -> Wording:
-    own = {
-        name: Headline(text=f"{{}} {name.replace('_', ' ')} a game")
-        for name in definition.layout.counts
-    }
+    counts = {name: name.replace("_", " ") for name in definition.layout.counts}
     return Wording(
         title=title_for(definition.name),
         length="moves",
         rivals=not definition.is_cooperative,
+        names={
+            name: f"mean number of {words}"
+            for name, words in ({"mean_moves": "moves"} | counts).items()
+        },
         headlines={
             "mean_moves": Headline(text="a game lasts {} moves"),
             "draw_rate": Headline(text="{} of games are drawn", percent=True),
-            **own,
+            **{name: Headline(text=f"{{}} {words} a game") for name, words in counts.items()},
         },
     )

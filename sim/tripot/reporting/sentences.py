@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Iterator, Sequence
 
+from tripot.config.values import counted
 from tripot.game.tables import LONGEST
 from tripot.game.wording import Wording
 from tripot.reporting.phrases import (
@@ -117,7 +118,7 @@ def _lengths(result: Rates) -> Iterator[str]:
         counts, games = itertools.accumulate(row["count"] for row in group), group[0]["games"]
         most = (row for row, n in zip(group, counts, strict=True) if 10 * n >= 9 * games)
         last, played = next(most, group[-1]), f"of the {games:,} games played"
-        text = f"nine in ten {played} ended within {last[unit]} {unit}"
+        text = f"nine in ten {played} ended within {counted(last[unit], unit.removesuffix('s'))}"
         if last[unit] == LONGEST:
             text = f"{_value(last, result)} {played} lasted {LONGEST:,} {unit} or more"
         yield _about(group[0], others, text, result.wording)

@@ -39,6 +39,12 @@ def test_a_report_on_the_releases_folders_has_their_games_words_and_loads_no_eng
     assert "Rat order" in page
 
 
+def test_the_sample_of_format_2_is_told_in_its_own_words(tmp_path):
+    page = tripot.report(SAMPLES / "folder-2", out=tmp_path / "a.html").read_text("utf-8")
+    assert "<h1>Mine: a balance study</h1>" in page
+    assert "ended within 1 move." in page
+
+
 def places(value, path=()):
     """Every key of every table, and the first and last item of every list."""
     keys = {0, len(value) - 1} if isinstance(value, list) and value else ()

@@ -9,11 +9,12 @@ from pydantic import ValidationError
 from tripot.config.errors import InputError
 from tripot.config.files import decode, located, read_bytes, take_header
 from tripot.game.findings import RESULT_VERSION
-from tripot.game.wording import Frozen, wording_for
+from tripot.game.wording import Frozen, Wording, wording_for
 from tripot.reporting.formats import to_json
 from tripot.studies.results import RESULTS, StudyResult
 
-STUDY_VERSION = 1
+STUDY_VERSION = 2
+"""Version 1 kept no wording, and was of the built-in games alone."""
 _MAX_BYTES = 256 << 20
 
 
@@ -22,6 +23,8 @@ class Damaged(InputError):
 
 
 class _File(Frozen):
+    version: int = 1
+    wording: Wording | None = None
     meta: dict[str, Any]
     rows: list[Any]
     marks: list[str]
@@ -33,7 +36,8 @@ class Stored(NamedTuple):
     """Digests of what was played."""
 
     def to_json(self) -> str:
-        return to_json(self.result, marks=self.marks)
+        wording = self.result.wording.model_dump(exclude_defaults=True)
+        return to_json(self.result, version=STUDY_VERSION, wording=wording, marks=self.marks)
 
 
 def read_json(path: Path, version: int) -> dict[str, Any]:
@@ -61,7 +65,7 @@ def _stored(table: dict[str, Any]) -> Stored:
     file = _File.model_validate(table)
     if not (model := RESULTS.get(str(file.meta.get("kind")))):
         raise ValueError('"kind" names no study')
-    wording = wording_for(str(file.meta.get("game")))
+    wording = file.wording if file.version > 1 else wording_for(str(file.meta.get("game")))
     result = model.model_validate(file.meta | {"rows": file.rows, "wording": wording})
     result.check()
     return Stored(result, file.marks)

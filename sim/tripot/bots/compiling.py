@@ -16,6 +16,8 @@ from tripot.bots.rewrites import HELPERS, rewrite
 from tripot_evaluators.jit import checked
 from tripot_evaluators.jit.fingerprint import is_library, is_tripot, names_in
 
+_LONGEST_TUPLE = 300
+
 
 def _is_users(thing: Any) -> bool:
     if not isinstance(thing, FunctionType | ModuleType):
@@ -107,6 +109,12 @@ def _with_defaults(kind: Any) -> Any:
     return checked(make)
 
 
+def _frozen(items: Any) -> Any:
+    """numba reads a global tuple, but no global list."""
+    is_short = isinstance(items, list) and len(items) <= _LONGEST_TUPLE
+    return tuple(map(_frozen, items)) if is_short else items
+
+
 class Twins:
     """Makes the compiled twin of a function. numba compiles it when a kernel first calls it."""
 
@@ -147,6 +155,8 @@ class Twins:
         return twin
 
     def _stand_in(self, thing: Any, user: FunctionType, modules: dict[Any, Any]) -> Any:
+        if isinstance(thing, list):
+            return _frozen(thing)
         if isinstance(thing, type) and getattr(thing, "_field_defaults", None):
             return _with_defaults(thing)
         is_kit = isinstance(thing, ModuleType) and is_tripot(thing.__name__)

@@ -89,7 +89,7 @@ def _offer(plain: type, kind: type) -> None:
 
         if isinstance(member, property):
             overload_attribute(kind, name, **_OPTIONS)(wraps(function)(find))
-        elif name in _OPERATORS:
+        elif name in _OPERATORS and function is not Pile.__getitem__:
             overload(_OPERATORS[name], **_OPTIONS)(wraps(function)(find))
         elif not name.startswith("__"):
             overload_method(kind, name, **_OPTIONS)(wraps(function)(find))
@@ -101,6 +101,19 @@ _model(TableType, [("address", types.int64)])
 _offer(Pile, PileType)
 _offer(Piles, PilesType)
 _offer(Table, TableType)
+
+
+@overload(operator.getitem, strict=False, **_OPTIONS)
+def _pick(pile: Any, index: Any) -> Any:
+    method = Pile._slice if isinstance(index, types.SliceType) else Pile._card_at
+    return method if pile == _PILE else None
+
+
+@overload(sum, strict=False, **_OPTIONS)
+def _add_up(pile: Any) -> Any:
+    return (lambda pile: sum(pile._cards())) if pile == _PILE else None
+
+
 type_callable(Pile)(lambda _: lambda words: _PILE)
 
 

@@ -57,8 +57,14 @@ class Pile:
     def __contains__(self, card: int) -> bool:
         return self.count(card) > 0
 
-    def __getitem__(self, index: int) -> int:
+    def __getitem__(self, index: Any) -> Any:
+        return self._slice(index) if isinstance(index, slice) else self._card_at(index)
+
+    def _card_at(self, index: int) -> int:
         return self._words[self._place(index)]
+
+    def _slice(self, index: slice) -> list[int]:
+        return list(self)[index]
 
     def __setitem__(self, index: int, card: int) -> None:
         self._words[self._place(index)] = whole(card)

@@ -14,7 +14,7 @@ from tripot.own_game.definition import EDITION
 if TYPE_CHECKING:
     from tripot.own_game.game import OwnGame
 
-_GAMES = 3
+_GAMES = 6
 _RULES = ("start", "moves", "play", "outcome")
 
 

@@ -1,8 +1,8 @@
 """Lighthouse: the keepers burn their oil together to see each ship in.
 
-A ship needs an exact amount of light. In turn, and without showing their hands, the keepers burn
-one card each. Hit the amount and the ship is in; pass it and the ship is dazzled and wrecked. A
-keeper may instead trim the wick: spill a card unseen and draw another. Bring every ship in before
+Each ship needs some amount of light. In turn, and without showing their hands, the keepers burn one
+card each. Reach the amount and the ship is in; go too far past it and the ship is dazzled and
+wrecked. A keeper may instead spill a card, unseen, and draw another. Bring enough ships in before
 too many are wrecked or the oil runs out.
 """
 
@@ -10,16 +10,17 @@ from tripot.kit import LOST, WON, Move, count, face_down, face_up, hands, kinds,
 
 PLAYERS = 2, 4
 COOPERATIVE = True
-MODES = {"calm": {"ships": 6}, "rough": {}, "storm": {"ships": 9}}
+MODES = {"calm": {"ships": 4}, "rough": {}, "storm": {"glare": 0}}
 BURN, SPILL = kinds("burn {card}", "spill {card}")
 
 
 class Rules:
-    ships = setting(8, "Ships to bring in", 1, 12)
+    ships = setting(8, "Ships to bring in", 3, 12)
     wrecks = setting(3, "Wrecks that lose the game", 1, 6)
+    glare = setting(1, "Light too much that a ship can bear", 0, 2)
     hand_size = setting(2, "Cards in a keeper's hand", 1, 5)
-    oil = setting(6, "Cards of each value, from 1 to 6", 4, 10)
-    dark = setting(5, "Light that a ship needs, besides one die", 1, 12)
+    oil = setting(4, "Cards of each value, from 1 to 6", 4, 8)
+    dark = setting(4, "Light that a ship needs, besides one die", 1, 8)
 
 
 class State:
@@ -63,8 +64,10 @@ def play(game, move):
         game.burnt.add(move.value)
         game.needed -= move.value
     if game.needed <= 0:
-        game.ships_in += game.needed == 0
-        game.wrecked += game.needed < 0
+        if -game.needed <= game.rules.glare:
+            game.ships_in += 1
+        else:
+            game.wrecked += 1
         next_ship(game)
     if game.deck:
         hand.add(game.deck.draw())
@@ -80,7 +83,7 @@ def outcome(game):
 
 @strategy
 def careful(view):
-    """Brings the ship in if it can, burns its highest card that leaves room, or else spills."""
+    """Burns its highest card that is safe, or else spills."""
     hand = view.hands[view.seat]
-    fitting = [card for card in hand if card <= view.needed]
+    fitting = [card for card in hand if card <= view.needed + view.rules.glare]
     return Move(BURN, max(fitting)) if fitting else Move(SPILL, max(hand))

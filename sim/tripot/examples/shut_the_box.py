@@ -3,9 +3,7 @@
 from tripot.kit import LOST, WON, Move, count, face_up, kinds, setting, strategy
 
 PLAYERS = 1
-SHUT = kinds(
-    "shut {}"
-)  # Its number is a set of tiles: tile 1 counts 1, tile 2 counts 2, then 4, 8...
+SHUT = kinds("shut {}")  # Its number is a set of tiles, with a bit for each.
 
 
 class Rules:
@@ -16,6 +14,14 @@ class State:
     open_tiles = face_up()
     dice = 0
     tiles_shut = count("Tiles that are shut at the end")
+
+
+def tiles_in(bits):
+    return [tile for tile in range(1, 13) if bits >> tile & 1]
+
+
+SETS = [(bits, sum(tiles_in(bits))) for bits in range(2, 2**13, 2) if sum(tiles_in(bits)) <= 12]
+"""Every set of tiles that two dice can shut, with its sum."""
 
 
 def throw(game):
@@ -29,22 +35,16 @@ def start(game):
 
 
 def moves(game):
-    sets = [(0, 0)]  # Each set of open tiles, with its sum.
+    still_open = 0
     for tile in game.open_tiles:
-        sets += [
-            (tiles + 2 ** (tile - 1), sum_ + tile)
-            for tiles, sum_ in sets
-            if sum_ + tile <= game.dice
-        ]
-    return [Move(SHUT, tiles) for tiles, sum_ in sets if sum_ == game.dice]
-
-
-def tiles_of(move):
-    return [tile for tile in range(1, 13) if move.value >> (tile - 1) & 1]
+        still_open += 1 << tile
+    return [
+        Move(SHUT, bits) for bits, total in SETS if total == game.dice and bits & still_open == bits
+    ]
 
 
 def play(game, move):
-    for tile in tiles_of(move):
+    for tile in tiles_in(move.value):
         game.open_tiles.remove(tile)
         game.tiles_shut += 1
     throw(game)
@@ -58,7 +58,7 @@ def outcome(game):
 
 
 def move_name(move):
-    return "shut " + "+".join(map(str, tiles_of(move)))
+    return "shut " + "+".join(map(str, tiles_in(move.value)))
 
 
 @strategy

@@ -21,6 +21,7 @@ import numba
 import numpy as np
 from phevaluator import evaluate_cards
 
+import tripot
 from benchmark_against import compare
 from workloads import (
     AVX2_ALONE,
@@ -122,6 +123,26 @@ def engines() -> None:
             in_p(name, workload.work)
 
 
+def own_game() -> None:
+    """Both sides play two random players to 100, and both may hold at zero."""
+    with suppress(ImportError):
+        spiel = import_module("pyspiel")
+        game = spiel.load_game("pig")
+        bots = [spiel.make_uniform_random_bot(seat, seat) for seat in range(2)]
+
+        def theirs() -> float:
+            for seed in range(5000):
+                spiel.evaluate_bots(game.new_initial_state(), bots, seed)
+            return 5000
+
+        ours, rate = rates(pig, theirs)
+        show("Pig, against OpenSpiel's C++", f"{ours:,.0f}/s", ours / rate, "times", 10)
+
+
+def pig() -> float:
+    return tripot.simulate("pig", games=200_000, seed=1, workers=1).rows[0]["games"]
+
+
 def simulation(*options: str, **environment: str) -> "subprocess.Popen[bytes]":
     command = [*TRIPOT, "simulate", "river-rats", "--seed=1", "--format=json", *options]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
@@ -191,6 +212,7 @@ def main() -> None:
         return
     peers()
     engines()
+    own_game()
     processes()
     if np._core._multiarray_umath.__cpu_features__.get("AVX2"):  # type: ignore[attr-defined]
         print("\nWith AVX2 alone:", flush=True)

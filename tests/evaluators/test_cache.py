@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from support import ROOT
+from support import ROOT, process
 from tripot_evaluators.jit.fingerprint import fingerprint
 
 PROGRAM = """
@@ -103,3 +103,9 @@ def test_a_fingerprint_covers_all_that_a_function_uses(part):
 
     edited = PARTS.replace(part, "7" if part.isdigit() else "other")
     assert digest(PARTS) == digest(PARTS + "unused = 1") != digest(edited)
+
+
+@pytest.mark.parametrize("options", ["ruskof", "river-rats", "pig --strategy hold"])
+def test_a_second_run_compiles_nothing(options):
+    runs = [process("simulate", *options.split(), "--games=1") for _ in range(2)]
+    assert (runs[1].returncode, "Compiling" in runs[1].stderr) == (0, False)

@@ -21,8 +21,9 @@ def blocks(page):
 @pytest.mark.parametrize("page", [p for p in PAGES[2:] if blocks(p)], ids=lambda page: page.name)
 def test_the_examples_run(cli, page):
     for language, code in blocks(page):
-        if file := re.match(r"# (\S+\.\w+)\n", code):
-            Path(file[1]).write_text(code, "utf-8")
+        if file := re.match(r"# (\S+\.\w+)(, continued)?\n", code):
+            earlier = Path(file[1]).read_text("utf-8") if file[2] else ""
+            Path(file[1]).write_text(earlier + code, "utf-8")
         elif language == "python":
             exec(code, {})
         for line in code.splitlines() if language == "sh" else ():

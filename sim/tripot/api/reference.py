@@ -24,26 +24,28 @@ class ListingOptions(RulesOptions):
 def rules(game: str, **options: Any) -> Result:
     """Every setting with its value, range and meaning. `meta["rules_file"]` has them as TOML."""
     asked = ListingOptions.of(options)
-    variant = asked.variant(find_game(game).rulebook)
+    host = find_game(game)
+    variant = asked.variant(host.rulebook)
     book = variant.book
     mode = variant.mode_named(asked.mode) if asked.mode else book.plain_mode
-    values, rows = variant.rules(mode).flat(), []
-    for name, value in values.items():
-        meaning = book.model.model_fields[name.partition(".")[0]].description
-        rows.append(
-            {
-                "setting": name,
-                "value": value,
-                "range": book.model.range_text(name),
-                "meaning": meaning,
-            }
-        )
+    shown = variant.rules(mode)
+    values = shown.flat()
+    rows = [
+        {
+            "setting": name,
+            "value": book.value_of(shown, name),
+            "range": book.model.range_text(name),
+            "meaning": book.meaning_of(name),
+        }
+        for name in values
+    ]
     notes = [f"Editions: {', '.join(book.editions)}."] * (len(book.editions) > 1)
     for other in variant.modes:
-        changes = [
-            f"{k}={v}".lower() for k, v in variant.rules(other).flat().items() if v != values[k]
-        ]
+        own = variant.rules(other).flat()
+        own |= {name: book.unset_value(name) for name in values if name not in own}
+        changes = [f"{k}={v}".lower() for k, v in own.items() if v != values.get(k)]
         notes += [f"Mode {other}: {', '.join(changes) or 'as above'}."]
+    notes += host.consequences(shown)
     title = f"Settings of {book.game} ({', '.join(filter(None, [variant.edition, mode]))})"
     for doubt in variant.doubts:
         log.warning(f"Warning: {doubt}.")

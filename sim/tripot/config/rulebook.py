@@ -68,6 +68,28 @@ class Rulebook:
         read = self.model.read_field(head, {entry: value} if dot else value)
         return read[entry] if dot else read
 
+    def value_of(self, rules: Any, name: str) -> Any:
+        """A setting's value in some rules, even that of an entry which they leave out."""
+        return rules.flat()[name]
+
+    def unset_value(self, name: str) -> Any:
+        """What an entry with no default is set to, to take it out again."""
+        raise KeyError(name)
+
+    def meaning_of(self, name: str) -> str:
+        return self.model.model_fields[name.partition(".")[0]].description or ""
+
+    def group_of(self, name: str) -> str:
+        """Settings of one group are written to a file all together or not at all."""
+        return name
+
+    def read_table(self, table: Mapping[str, Any], *, is_mode: bool) -> dict[str, Any]:
+        """The changes that a file makes at its top, or in the table of one mode."""
+        return flatten(table)
+
+    def merged(self, earlier: Changes, later: Changes) -> dict[str, Any]:
+        return {**earlier, **later}
+
     def open(
         self, edition: str | None = None, rules: str | Path | Mapping[str, Any] | None = None
     ) -> "Variant":
@@ -95,7 +117,8 @@ class Rulebook:
         for mode, changes in modes.items():
             if "base" in map(fold, changes) or fold(mode) not in map(fold, variant.modes):
                 variant = variant.with_mode(mode, take(changes, "base"))
-        return variant.changed(flatten(table, modes))
+        scoped = {mode: self.read_table(own, is_mode=True) for mode, own in modes.items()}
+        return variant.changed(flatten(self.read_table(table, is_mode=False), scoped))
 
     def mode_resembling(self, name: str) -> str | None:
         """The published mode that a name translates, or may be a slip for."""
@@ -179,7 +202,8 @@ class Variant:
         changes = {**self.book.editions[self.edition], **self.book.modes.get(lineage[1], {})}
         for layer in self.layers:
             for scope in lineage:
-                changes |= {name: value for (at, name), value in layer.items() if at == scope}
+                own = {name: value for (at, name), value in layer.items() if at == scope}
+                changes = self.book.merged(changes, own)
         try:
             return self.book.build(changes)
         except InputError:
@@ -191,8 +215,9 @@ class Variant:
 
     def _shared(self, *, complete: bool) -> dict[str, Any]:
         """The settings outside any mode: all, or those that were changed."""
-        changed = {name for layer in self.layers for at, name in layer if at == EVERY_MODE}
-        return {k: v for k, v in self.rules().flat().items() if complete or k in changed}
+        group_of = self.book.group_of
+        changed = {group_of(name) for each in self.layers for at, name in each if at == EVERY_MODE}
+        return {k: v for k, v in self.rules().flat().items() if complete or group_of(k) in changed}
 
     def _own(self, mode: str, shared: Changes, bases: Mapping[str, str | None]) -> dict[str, Any]:
         """A mode's base, and the settings that neither it nor the book with `shared` gives."""
@@ -200,7 +225,9 @@ class Variant:
             implied = self.rules(bases[mode] or EVERY_MODE).flat()
         else:
             implied = Variant(self.book, self.edition).rules(mode).flat() | dict(shared)
-        own = {k: v for k, v in self.rules(mode).flat().items() if v != implied[k]}
+        values = self.rules(mode).flat()
+        values |= {name: self.book.unset_value(name) for name in implied if name not in values}
+        own = {k: v for k, v in values.items() if v != implied.get(k)}
         return {"base": bases[mode], **own} if bases.get(mode) else own
 
     def as_changes(self) -> dict[str, Any]:

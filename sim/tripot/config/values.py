@@ -168,7 +168,7 @@ def assignments(given: Any) -> dict[str, Any]:
 
 def shown(value: Any) -> str:
     if isinstance(value, list | tuple):
-        return ",".join(map(shown, value))
+        return ",".join(map(shown, value)) or "none"
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 

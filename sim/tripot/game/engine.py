@@ -5,6 +5,7 @@ from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
+from tripot_evaluators.jit import inlined
 from tripot_evaluators.jit.structs import Array, Struct
 
 OVER, FAULT = -1, -2
@@ -27,6 +28,11 @@ class Opaque(Struct):
     """Some game's view, rules or state, in code that serves every game."""
 
     word: int
+
+
+@inlined
+def _fixed_rules(view: Any, rules: Any) -> Any:
+    return rules
 
 
 class Engine(NamedTuple):
@@ -54,6 +60,8 @@ class Engine(NamedTuple):
     """`(view, rules, luck, world)`: draw a game that agrees with the view. Gives its new luck."""
     score: Callable[..., int]
     """`(game, seat)`: LOSS, DRAW or WIN."""
+    rules_in_force: Callable[..., Any] = _fixed_rules
+    """`(view, rules)`: the rules that a strategy is handed, where they change during a game."""
 
 
 class Hooks(Struct):

@@ -98,6 +98,18 @@ class Game(ABC):
         """Raises InputError for rules or picks that so many cannot play."""
         return [Setup({}, {}, "")]
 
+    def tables_for(self, cases: Sequence[Case]) -> Mapping[str, Layout]:
+        """`tables`, with any more labels that the rules of these cases bring."""
+        return self.tables
+
+    def knobs_for(self, aim: str, rules: Any) -> Mapping[str, Sequence[Any]]:
+        """The `knobs` of one aim, as they suit these rules."""
+        return self.knobs[aim]
+
+    def consequences(self, rules: Any) -> list[str]:
+        """For `tripot rules`: what the settings come to, where that is not plain to see."""
+        return []
+
     def usual_players(self, options: Any) -> int:
         return _USUAL_PLAYERS if _USUAL_PLAYERS in self.players else self.players[0]
 

@@ -37,7 +37,7 @@ class Loop:
 
     def _make_table_kernels(self, engine: Engine) -> None:
         set_table, start, turn = engine.set_table, engine.start, engine.turn
-        look, apply = engine.look, engine.apply
+        look, apply, rules_in_force = engine.look, engine.apply, engine.rules_in_force
 
         @compiled
         def clear_table(table: Any, number: int) -> None:
@@ -49,8 +49,8 @@ class Loop:
 
         @inlined
         def ask(table: Any) -> int:
-            player = table.seats[turn(table.game)]
-            return call(player.decide, look(table.game, table.rules), table.rules, player)
+            player, view = table.seats[turn(table.game)], look(table.game, table.rules)
+            return call(player.decide, view, rules_in_force(view, table.rules), player)
 
         def play_games(table: Any, first: int, counts: Array) -> int:
             """Play from game `first` on, one for each row of `counts`. Say how many ended."""

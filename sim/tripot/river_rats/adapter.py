@@ -8,7 +8,7 @@ from tripot.river_rats.engine.legal import list_moves
 from tripot.river_rats.engine.moves import CARDS_NAMED, Move, card_in, incoming, kind_of
 from tripot.river_rats.engine.state import Rules, View
 from tripot.river_rats.engine.threat import possible_hidden
-from tripot.river_rats.engine.view import partners_cards, rat_limit, unknown_face_down, unseen
+from tripot.river_rats.engine.view import partners_cards, unknown_face_down, unseen
 from tripot.river_rats.kit import NO_CARD, _card_at, _listed
 from tripot_evaluators.jit import allocating, inlined
 from tripot_evaluators.jit.structs import scratch
@@ -42,7 +42,7 @@ def _read(view: View, rules: Rules, player: Player) -> kit.View:
         view.crew_debt,
         rules.crew_debt_limit,
         view.rat_debt,
-        rat_limit(view, rules),
+        rules.rat_debt_limit,
         view.jokers,
         view.locked_jokers,
         view.players,
@@ -51,7 +51,12 @@ def _read(view: View, rules: Rules, player: Player) -> kit.View:
         _listed(partners_cards(view)),
         view.deck_size,
         memory,
-        (unseen(view), view.discards, possible_hidden(view), luck),
+        rules.rats_to_come,
+        rules.lost_round_debt,
+        rules.rat_has_wild,
+        rules.least_winning_hand,
+        rules.flush_beats_full_house,
+        (unseen(view), view.discards, possible_hidden(view), luck, rules.deck),
     )
 
 

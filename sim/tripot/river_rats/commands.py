@@ -22,7 +22,10 @@ class OddsOptions(_RiverRatsOptions):
 
     set: Assignments = setting({}, "Change a rule of normal mode: NAME=VALUE. May be repeated")
     rat: Names = required("The Rat's visible cards, with its King or Kings")
-    hidden: Whole = setting(2, "How many cards it hides", 0, 20)
+    hidden: Whole | None = setting(None, "How many cards it hides (default: 2)", 0, 20)
+    against: Text | None = setting(
+        None, "Take the rules, and the hidden cards, of this Rat's fight: NAME, or BEATEN-NAME"
+    )
     hand: Names | None = setting(None, "The crew's collective hand; it may hold a wild joker")
     dead: Names | None = setting(None, "Cards that the Rat cannot hold: hands, Market, discards")
     samples: Whole = setting(1_000_000, "Hands to draw if there are too many to count", 1, 10**8)

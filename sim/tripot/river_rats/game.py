@@ -1,36 +1,40 @@
 """River Rats as a game."""
 
-import itertools
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from tripot.bots.kits import Kit
 from tripot.config.errors import InputError
-from tripot.config.rulebook import Changes
+from tripot.config.rulebook import Changes, Variant
 from tripot.config.values import counted
-from tripot.game.case import Case, Row
+from tripot.game.case import Case, Lineup, Row
 from tripot.game.interface import Game, Setup, Told
+from tripot.game.layouts import Layout
 from tripot.river_rats import tables
 from tripot.river_rats.engine.entries import LOOP
-from tripot.river_rats.engine.state import NONE, compile_rules
+from tripot.river_rats.engine.fight_rules import schedule
+from tripot.river_rats.engine.state import NONE
+from tripot.river_rats.engine.view import rules_at
+from tripot.river_rats.fights import Order, fights_of
+from tripot.river_rats.listing import fight_lines
 from tripot.river_rats.mistakes import slip
 from tripot.river_rats.names import suits_named
 from tripot.river_rats.records import recording, replaying
 from tripot.river_rats.records.story import describe
-from tripot.river_rats.rules import ABLATIONS, KNOBS, MAX_PLAYERS, NAME, RULEBOOK
+from tripot.river_rats.rules import KNOBS, MAX_PLAYERS, NAME, RULEBOOK, ablations, even_order_knobs
 from tripot.river_rats.wording import WORDING
 from tripot_evaluators.cards import SUIT_NAMES
 
-ORDERS = tuple("-".join(order) for order in itertools.permutations(SUIT_NAMES, 2))
+
+def _order_of(case: Case) -> Order:
+    return tuple(case.setup["order"].split("-"))
 
 
-def _order(text: str) -> str:
-    order = "-".join(suits_named(text, "k"))
-    if order not in ORDERS:
-        raise InputError(f'the order "{text}" must be two different suits, as in hearts-spades')
-    return order
+def _places(cases: Sequence[Case]) -> tuple[str, ...]:
+    return tables.RATS[: max(len(tables.USUAL_RATS), *(c.rules.rats_to_beat for c in cases))]
 
 
 def _crew(aces: list[str], players: int) -> str:
@@ -48,7 +52,7 @@ class RiverRats(Game):
     loop = LOOP
     counts = tables.COUNTS
     measures = tables.MEASURES
-    tables = tables.TABLES
+    tables = tables.tables_of(tables.USUAL_RATS)
     knobs: Any = KNOBS
     default_strategy = "heuristic"
     starter = Path(__file__).with_name("starter.py")
@@ -66,30 +70,53 @@ class RiverRats(Game):
     def setups(self, rules: Any, players: int, picks: Mapping[str, Any]) -> list[Setup]:
         rules.check_deck(players)
         crew = _crew(picks.get("crew", []), players)
+        fights = fights_of(rules)
+        orders = map(fights.read_order, picks["order"]) if "order" in picks else fights.orders
         return [
             Setup(
-                dict(zip(tables.RATS, order.split("-"), strict=True)),
-                {"order": order, "crew": crew},
-                order,
+                dict(zip(tables.RATS, order, strict=False)),
+                {"order": "-".join(order), "crew": crew},
+                "-".join(SUIT_NAMES[rat.suit] for rat in fights.by_order[order].rats),
             )
-            for order in dict.fromkeys(map(_order, picks.get("order", ORDERS)))
+            for order in dict.fromkeys(orders)
         ]
 
+    def cases(self, variant: Variant, bots: Lineup, picks: Mapping[str, Any]) -> list[Case]:
+        """All have the same labels: a place in the order that a case never reaches is `none`."""
+        cases = super().cases(variant, bots, picks)
+        places = dict.fromkeys(_places(cases), "none")
+        return [
+            replace(
+                c, labels={"mode": c.labels["mode"], "players": len(bots), **places, **c.labels}
+            )
+            for c in cases
+        ]
+
+    def tables_for(self, cases: Sequence[Case]) -> Mapping[str, Layout]:
+        return tables.tables_of(_places(cases))
+
+    def knobs_for(self, aim: str, rules: Any) -> Mapping[str, Sequence[Any]]:
+        return even_order_knobs(rules) if aim == "orders" else KNOBS[aim]
+
+    def consequences(self, rules: Any) -> list[str]:
+        return fight_lines(fights_of(rules))
+
     def arrange(self, table: Any, case: Case) -> None:
-        setup, table.rules = table.setup, compile_rules(case.rules)
-        setup.first_rat, setup.second_rat = map(SUIT_NAMES.index, case.setup["order"].split("-"))
+        setup = table.setup
+        setup.fights[:] = schedule(case.rules, _order_of(case))
         setup.aces[:] = NONE
         for seat, suit in enumerate(filter(None, case.setup["crew"].split(","))):
             setup.aces[seat] = SUIT_NAMES.index(suit)
 
     def situation(self, table: Any) -> tuple[int, str]:
-        return int(table.game.seat), describe(table.game)
+        suits = [SUIT_NAMES[rules_at(fight).suit] for fight in table.setup.fights if fight]
+        return int(table.game.seat), describe(table.game, suits)
 
     def histogram(self, case: Case, counts: Any) -> Any:
-        return tables.histogram(counts)
+        return tables.histogram(counts, fights_of(case.rules).leading_to(_order_of(case)))
 
     def ablations(self, rules: Any) -> Mapping[str, Changes]:
-        return ABLATIONS
+        return ablations(rules)
 
     def tell(self, case: Case, seed: int, number: int) -> Told:
         return recording.tell(case, seed, number)

@@ -9,6 +9,7 @@ import numpy as np
 from numba.extending import register_jitable
 
 from tripot.bots.seat import next_random
+from tripot.river_rats.engine.hands import judge
 from tripot.river_rats.engine.moves import (
     DISCARD,
     DRAW,
@@ -27,6 +28,7 @@ from tripot.river_rats.engine.moves import (
     format_move,
     move_of,
 )
+from tripot.river_rats.engine.state import NO_PATTERN, Rules
 from tripot.river_rats.engine.threat import Threat, chance_against, weigh_rat
 from tripot_evaluators.cards import (
     CLUBS,
@@ -41,7 +43,7 @@ from tripot_evaluators.cards import (
 from tripot_evaluators.cards import JOKER as _JOKER_MASK
 from tripot_evaluators.jit import kernel
 from tripot_evaluators.jit.methods import compile_methods
-from tripot_evaluators.jit.structs import Struct, scratch
+from tripot_evaluators.jit.structs import Struct, clear, scratch
 from tripot_evaluators.ranking import (
     FLUSH,
     FULL_HOUSE,
@@ -162,15 +164,22 @@ def _value(cards: Cards) -> int:
 
 class _Sample(Struct):
     threat: Threat
+    rules: Rules
     luck: int
 
 
 @kernel
-def _win_chance(cards: Cards, shown: Cards, hidden: int, pool: Cards) -> float:
+def _win_chance(
+    cards: Cards, shown: Cards, hidden: int, pool: Cards, showdown: tuple[Cards, bool, int, bool]
+) -> float:
     sample = scratch(_Sample)
-    sample.luck = shown
-    weigh_rat(sample.threat, shown, hidden, pool & ~cards, sample)
-    return chance_against(sample.threat, _value(cards))
+    rules, sample.luck = sample.rules, shown
+    clear(rules)
+    rules.deck, rules.rat_has_wild, rules.least_winning_hand, rules.flush_beats_full_house = (
+        showdown
+    )
+    weigh_rat(sample.threat, rules, shown, hidden, pool & ~cards, sample)
+    return chance_against(sample.threat, judge(cards, 0, NO_PATTERN, rules)[0])
 
 
 @register_jitable
@@ -204,7 +213,7 @@ class View(NamedTuple):
     rat: int
     """The suit of the Rat being fought."""
     beaten_rat: int
-    """The suit of the beaten Rat, or -1."""
+    """The suit of the last Rat beaten, or -1."""
     rat_cards: list[Card]
     hidden_cards: int
     prediction: int
@@ -225,6 +234,15 @@ class View(NamedTuple):
     deck_size: int
     memory: np.ndarray[Any, Any]
     """64 whole numbers for your own use: this seat's alone, and zero at the start of each game."""
+    rats_to_come: int
+    """How many must be beaten after this one."""
+    lost_round_debt: int
+    """What a lost round costs on top of the stake."""
+    rat_has_wild: bool
+    """The Rat holds a wild card besides `rat_cards` and its hidden ones."""
+    least_winning_hand: int
+    """A category."""
+    flush_beats_full_house: bool
     private: tuple[Any, ...]
 
     def unseen(self) -> list[Card]:
@@ -245,7 +263,9 @@ class View(NamedTuple):
 
     def win_chance(self, cards: list[Card]) -> float:
         """The share of 256 possible Rat hands that these cards beat now, kickers aside."""
-        return _win_chance(_mask(cards), _mask(self.rat_cards), self.hidden_cards, self.private[2])
+        shown, pool, deck = _mask(self.rat_cards), self.private[2], self.private[4]
+        showdown = deck, self.rat_has_wild, self.least_winning_hand, self.flush_beats_full_house
+        return _win_chance(_mask(cards), shown, self.hidden_cards, pool, showdown)
 
     def random(self) -> float:
         """From 0 up to 1, out of this seat's own stream, so that a seed repeats."""

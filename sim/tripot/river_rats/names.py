@@ -36,6 +36,13 @@ def suits_named(text: str, rank: str) -> list[str]:
     return [suit_named(word, rank) for word in _BETWEEN_SUITS.split(fold(text))]
 
 
+def split_names(text: str) -> list[str]:
+    """The Rats of an order. An underscore is part of a name, unless all of them are suits."""
+    with suppress(InputError):
+        return suits_named(text, "k")
+    return _BETWEEN_SUITS.split("_".join(map(fold, text.split("_"))))
+
+
 def distinct_cards(texts: Mapping[str, str], joker_in: str = "") -> dict[str, Cards]:
     """The cards in each named place. No card may lie in two."""
     places: dict[str, Cards] = {}

@@ -1,18 +1,29 @@
 """Every number and switch of River Rats, its modes and its editions."""
 
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
-from pydantic import model_validator
+from pydantic import BeforeValidator, field_validator, model_validator
 
 from tripot.config.errors import InputError
-from tripot.config.rulebook import Changes, Rulebook
+from tripot.config.rulebook import Changes
 from tripot.config.settings import Settings, Switch, Whole, named, setting
-from tripot.config.values import fold
-from tripot_evaluators.cards import HAND_CARDS, HAND_NAMES, RANK_ALIASES
+from tripot.config.values import fold, one_of, several
+from tripot.river_rats.fights import PLACES, fights_of
+from tripot.river_rats.rats import (
+    PARTS,
+    PUBLISHED,
+    SIZES,
+    SUIT_WORDS,
+    rat_name,
+    read_entries,
+    setting_in,
+    sized_entries,
+)
+from tripot.river_rats.rulebook import RatsRulebook
+from tripot_evaluators.cards import HAND_NAMES, RANK_ALIASES, RANK_LETTERS
 
 NAME = "river-rats"
 MAX_PLAYERS = 4
-SUIT_WORDS = ("club", "diamond", "heart", "spade")
 JOKER_KINDS = ("wild", "remove", "push")
 PATTERNS = ("none", *HAND_NAMES[1:])
 _PATTERN_ALIASES = {
@@ -26,6 +37,7 @@ _PATTERN_ALIASES = {
     **dict.fromkeys(("four-of-a-kind", "carre"), "quads"),
     "quinte-flush": "straight-flush",
 }
+_HAND_ALIASES = _PATTERN_ALIASES | dict.fromkeys(("none", "carte-haute"), HAND_NAMES[0])
 
 _PREDICTIONS = {
     **dict.fromkeys("2345", "straight"),
@@ -34,6 +46,21 @@ _PREDICTIONS = {
     "K": "quads",
     "A": "straight-flush",
 }
+
+
+def _ranks(given: Any) -> list[str]:
+    words = [word for item in several(given) for word in str(item).split()]
+    if list(map(fold, words)) == ["none"]:
+        return []
+    ranks = {one_of("rank", RANK_ALIASES.get(fold(word), word), RANK_LETTERS) for word in words}
+    if ranks & {"A", "K"}:
+        raise InputError("the Aces are the players and the Kings the Rats, so both must stay")
+    return sorted(ranks, key=RANK_LETTERS.index, reverse=True)
+
+
+def _rat_names(given: Any) -> list[str]:
+    names = several(given)
+    return ["all"] if "all" in map(fold, names) else sorted(set(map(rat_name, names)))
 
 
 class RiverRatsSettings(Settings):
@@ -51,6 +78,14 @@ class RiverRatsSettings(Settings):
     starting_debt: Whole = setting(0, "The crew's Debt at the start", 0, 29)
     opening_stake: Whole = setting(1, "The stake when a round starts", 1, 10)
     raise_size: Whole = setting(1, "Debt that a raise adds to the stake", 1, 5)
+    dealt_in_cards: Whole = setting(0, "Cards dealt into the collective hand to open it", 0, 4)
+    face_down_cards: Whole = setting(0, "How many of a round's first cards are face down", 0, 4)
+    lost_round_debt: Whole = setting(0, "Debt for a lost round, on top of the stake", 0, 5)
+    debt_cleared: Whole = setting(0, "Debt that the crew loses as the next Rat comes out", 0, 10)
+    rat_has_wild: Switch = setting(False, "The Rat also holds a wild card")
+    least_winning_hand: Annotated[str, named("hand", HAND_NAMES, _HAND_ALIASES)] = setting(
+        HAND_NAMES[0], "The crew cannot win a round with less", *HAND_NAMES
+    )
 
     jokers: Whole = setting(2, "Jokers in the game", 0, 8)
     starting_jokers: Whole = setting(0, "How many of them are usable from the start", 0, 8)
@@ -76,19 +111,19 @@ class RiverRatsSettings(Settings):
     spade_power: Switch = setting(True, "Ace of spades: discard any number of cards")
     club_power_cards: Whole = setting(2, "Cards that the Ace of clubs may put there", 1, 6)
 
-    club_ability: Switch = setting(True, "The Club Rat has more hidden cards")
-    diamond_ability: Switch = setting(True, "The Diamond Rat deals into the collective hand")
-    heart_ability: Switch = setting(True, "The Heart Rat makes a lost round cost more")
-    spade_ability: Switch = setting(True, "The Spade Rat has the round opened face down")
+    club_ability: Switch = setting(True, "Club Rats have their ability: more hidden cards")
+    diamond_ability: Switch = setting(True, "Diamond Rats have theirs: a card dealt in")
+    heart_ability: Switch = setting(True, "Heart Rats have theirs: a lost round costs more")
+    spade_ability: Switch = setting(True, "Spade Rats have theirs: a card face down")
     club_ability_size: Whole = setting(2, "Hidden cards that the Club Rat adds", 0, 8)
     diamond_ability_size: Whole = setting(1, "Cards that the Diamond Rat deals in", 0, 4)
     heart_ability_size: Whole = setting(1, "Debt that the Heart Rat adds", 0, 5)
     spade_ability_size: Whole = setting(1, "Cards that the Spade Rat has face down", 0, 4)
 
-    club_reward: Switch = setting(True, "Beating the Club Rat leaves fewer hidden cards")
-    diamond_reward: Switch = setting(True, "Beating the Diamond Rat grows the collective hand")
-    heart_reward: Switch = setting(True, "Beating the Heart Rat clears some of the crew's Debt")
-    spade_reward: Switch = setting(True, "Beating the Spade Rat grows the Market")
+    club_reward: Switch = setting(True, "Club Rats give their reward: fewer hidden cards")
+    diamond_reward: Switch = setting(True, "Diamond Rats give theirs: a larger collective hand")
+    heart_reward: Switch = setting(True, "Heart Rats give theirs: Debt cleared")
+    spade_reward: Switch = setting(True, "Spade Rats give theirs: a larger Market")
     club_reward_size: Whole = setting(1, "Hidden cards that the Club reward takes away", 0, 8)
     diamond_reward_size: Whole = setting(1, "Collective cards that the Diamond reward adds", 0, 3)
     heart_reward_size: Whole = setting(1, "Debt that the Heart reward clears", 0, 10)
@@ -102,31 +137,36 @@ class RiverRatsSettings(Settings):
     instant_top_up: Switch = setting(True, "The Market is topped up at once, not after the turn")
     swap_played_card: Switch = setting(False, "A swap may take out the card just played")
     joker_before_face_down: Switch = setting(False, "A Joker turn may precede a face-down card")
-    rat_debt_carries: Switch = setting(False, "The first Rat's excess Debt passes to the second")
-    crew_keeps_debt: Switch = setting(True, "The crew keeps its Debt when the first Rat falls")
+    rat_debt_carries: Switch = setting(False, "A beaten Rat's excess Debt passes to the next")
+    crew_keeps_debt: Switch = setting(True, "The crew keeps its Debt when a Rat falls")
 
     debt_is_cards: Switch = setting(False, "Debt is made of cards, which stay out of play")
     flush_top_card_only: Switch = setting(False, "Flushes compare their top card only")
     wild_chosen_twice: Switch = setting(False, "A wild Joker is chosen apart for the prediction")
+    flush_beats_full_house: Switch = setting(False, "A flush ranks above a full house")
+    removed_ranks: Annotated[list[str], BeforeValidator(_ranks)] = setting(
+        [], "Ranks that are taken out of the game, such as 2 and 3"
+    )
+
+    rats_to_beat: Whole = setting(2, "Rats that the crew must beat in turn", 1, len(PLACES))
+    rats_in_box: Annotated[list[str], BeforeValidator(_rat_names)] = setting(
+        ["all"], "The Rats that they are drawn from, by name"
+    )
+    rats: dict[str, Any] = setting(
+        PUBLISHED, "Each Rat's suit, and the changes that its ability and its reward make"
+    )
+
+    @field_validator("rats")
+    @classmethod
+    def _read_rats(cls, given: dict[str, Any]) -> dict[str, Any]:
+        return read_entries(cls, given)
 
     @staticmethod
     def entry_name(rank: str) -> str:
         return RANK_ALIASES.get(fold(rank), rank)
 
-    def size_of(self, part: str) -> int:
-        """The size of an ability or a reward, such as `club_ability`: 0 if it is switched off."""
-        return getattr(self, f"{part}_size") if getattr(self, part) else 0
-
     @model_validator(mode="after")
     def _check(self) -> Self:
-        hidden = self.hidden_cards + self.extra_hidden_cards
-        first_rat = 1 + self.face_up_cards + max(0, hidden)
-        second_rat = 2 + self.face_up_cards + max(0, hidden - self.size_of("club_reward"))
-        if (fewest := min(first_rat, second_rat)) < HAND_CARDS:
-            raise InputError(
-                f"the Rat could hold only {fewest} cards, and a poker hand needs five; "
-                "raise face_up_cards or hidden_cards"
-            )
         for small, large in (("market_size", "market_cap"), ("starting_jokers", "jokers")):
             if getattr(self, small) > getattr(self, large):
                 raise InputError(
@@ -134,40 +174,20 @@ class RiverRatsSettings(Settings):
                 )
         if self.starting_debt >= self.crew_debt_limit:
             raise InputError("starting_debt must be below crew_debt_limit")
+        fields = type(self).model_fields
+        numbers = [name for name, field in fields.items() if type(field.default) is int]
+        fights_of(self).check({name: max(0, self.allowed(name)[0]) for name in numbers})
         return self
 
     def check_deck(self, players: int) -> None:
-        """Refuse rules under which a round might not be set up, or a player have no card."""
-        deck = 52 - 2 - (0 if self.aces_in_deck else players)
-        hidden = self.hidden_cards + self.extra_hidden_cards + self.size_of("club_ability")
-        rat = self.face_up_cards + max(0, hidden)
-        collective = self.collective_size + self.size_of("diamond_reward")
-        held = self.hand_size - min(1, self.starting_hand_gap)
-        debt = raises = 0
-        if self.debt_is_cards:
-            rat_limit = max(self.rat_debt_limit, self.second_rat_debt_limit)
-            debt = self.crew_debt_limit - 1 + rat_limit - 1 + self.opening_stake - 1
-            raises = (collective - 1) * self.raise_size
-        removals = self.jokers * (self.removal_cards - 1) if self.joker_kind == "remove" else 0
-        out = rat + 1 + debt + (players - 1) * held
-        to_set_up = out + held + self.market_cap + self.size_of("diamond_ability")
-        to_play = out + removals + raises + collective
-        for needed, fault in (
-            (to_set_up, "a round might not be set up"),
-            (to_play, "a player might have no card to play"),
-        ):
-            if needed > deck:
-                raise InputError(
-                    f"with {players} in the crew {fault}: these rules can tie up {needed} cards, "
-                    f"and the deck has {deck}"
-                )
+        fights_of(self).check_deck(players)
 
 
 def _each_suit(*parts: str) -> list[str]:
     return [f"{suit}_{part}" for part in parts for suit in SUIT_WORDS]
 
 
-RULEBOOK = Rulebook(
+RULEBOOK = RatsRulebook(
     game=NAME,
     model=RiverRatsSettings,
     editions={
@@ -197,7 +217,34 @@ ABLATIONS: dict[str, Changes] = {
     "jokers": {"jokers": 0, "starting_jokers": 0},
 }
 
-KNOBS = {
+
+def ablations(rules: RiverRatsSettings) -> dict[str, Changes]:
+    """Besides those: each entry that is a designer's own, and each such ability or reward whole."""
+    own: dict[str, Changes] = {}
+    for key in rules.rats:
+        if setting_in(key) and key not in PUBLISHED:
+            part = ".".join(key.split(".")[:2])
+            if sum(other.startswith(f"{part}.") for other in _in_force(rules)) > 1:
+                own[f"rats.{part}"] = {f"rats.{part}": "none"}
+            own[f"rats.{key}"] = {f"rats.{key}": RULEBOOK.unset_value(f"rats.{key}")}
+    return ABLATIONS | own
+
+
+def _in_force(rules: RiverRatsSettings) -> dict[str, Any]:
+    return {k: v for k, v in sized_entries(rules).items() if setting_in(k) and (v or v is False)}
+
+
+def even_order_knobs(rules: RiverRatsSettings) -> dict[str, tuple[Any, ...]]:
+    """The sizes of the published effects that are left, and each other number of a Rat."""
+    replaced = [size for size, key in SIZES.items() if rules.rats[key] != PUBLISHED[key]]
+    knobs = {size: values for size, values in KNOBS["orders"].items() if size not in replaced}
+    for key, value in rules.rats.items():
+        if type(value) is int and value not in (0, PUBLISHED.get(key)):
+            knobs[f"rats.{key}"] = (value - 1, value, value + 1)
+    return knobs
+
+
+KNOBS: dict[str, dict[str, tuple[Any, ...]]] = {
     "target": {
         "face_up_cards": (4, 5, 6),
         "hidden_cards": (0, 1, 2, 3, 4),
@@ -208,7 +255,7 @@ KNOBS = {
     },
     "orders": {
         f"{part}_size": (0, 1, 2, 3) if part.startswith(("club", "heart")) else (0, 1, 2)
-        for part in _each_suit("ability", "reward")
+        for part in _each_suit(*PARTS)
     },
     "players": {
         "hand_size": (2, 3, 4),

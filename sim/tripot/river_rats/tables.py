@@ -1,6 +1,8 @@
 """What is measured in River Rats, and the tables that show it."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,15 +13,22 @@ from tripot.game.layouts import Cell, Column, Layout, Tally
 from tripot.game.tables import lengths_table, tallies_table
 from tripot.river_rats.engine import moves
 from tripot.river_rats.engine.state import Counts
+from tripot.river_rats.fights import PLACES, Fight
 from tripot.stats.measures import Measure
 from tripot_evaluators.cards import HAND_NAMES
 
 COUNTS = count_names(Counts)
-RATS = ("first_rat", "second_rat")
-LABELS = ("mode", "players", *RATS, "strategy")
+RATS = tuple(f"{which}_rat" for which in PLACES)
+USUAL_RATS = RATS[:2]
 LONGEST = 120
-"""Rounds. Each adds Debt, and limits of at most 30 allow no more, even if the crew's is cleared."""
+"""Rounds. A histogram has room for so many, or for more where the Debt limits allow more."""
 
+_ROUNDS_AGAINST = {
+    "first": ("first_rat_rounds_won", "first_rat_rounds"),
+    "second": ("second_rat_rounds_won", "second_rat_rounds"),
+    "third": ("later_rounds_won.0", "later_rounds.0"),
+    "fourth": ("later_rounds_won.1", "later_rounds.1"),
+}
 _ACTIONS = {
     "takes": (moves.TAKE, "Cards taken from the Market"),
     "offers": (moves.OFFER, "Cards put in the Market from a hand"),
@@ -43,12 +52,9 @@ MEASURES = {
     "first_rat_beaten": Measure("Games in which the first Rat falls", "rate", "first_rat_beaten"),
     **{
         f"{which}_rat_round_win_rate": Measure(
-            f"Rounds won against the {which} Rat",
-            "share",
-            f"{which}_rat_rounds_won",
-            f"{which}_rat_rounds",
+            f"Rounds won against the {which} Rat", "share", *counts
         )
-        for which in ("first", "second")
+        for which, counts in _ROUNDS_AGAINST.items()
     },
     "close_endings": Measure(
         "Games that end one Debt from the other result", "rate", "close_endings"
@@ -73,9 +79,10 @@ MEASURES = {
 }
 
 
-def histogram(counts: Any) -> Any:
-    """Games by their number of rounds."""
-    return np.bincount(counts[:, COUNTS.index("rounds")], minlength=LONGEST + 1)
+def histogram(counts: Any, fights: Sequence[Fight]) -> Any:
+    """Games by their number of rounds. Each round adds Debt to one side."""
+    most = sum(f.values["crew_debt_limit"] + f.values["rat_debt_limit"] for f in fights)
+    return np.bincount(counts[:, COUNTS.index("rounds")], minlength=max(LONGEST, most) + 1)
 
 
 _WINS = (
@@ -107,20 +114,26 @@ def _win_cells(case: Case, tally: Tally, _: Sequence[str]) -> Iterator[Cell]:
 
 
 def _round_cells(case: Case, tally: Tally, kept: Sequence[str]) -> Iterator[Cell]:
-    for which in ("first", "second"):
+    for which in PLACES[: case.rules.rats_to_beat]:
         labels = {**case.labels, "rat": case.labels[f"{which}_rat"], "fought": which}
         yield Cell(labels, {"rounds": tally.moments(MEASURES[f"{which}_rat_round_win_rate"])})
 
 
-TABLES = {
-    "wins": Layout(LABELS, _WINS, _win_cells, down=RATS),
-    "rounds": Layout(
-        ("mode", "players", "strategy", "rat", "fought"),
-        _ROUNDS,
-        _round_cells,
-        kept=("fought",),
-        optional=RATS,
-    ),
-    "tallies": tallies_table(("mode", "players", "strategy"), LABELS, MEASURES),
-    "lengths": lengths_table(("mode", "players", "strategy"), LABELS, lambda histogram: histogram),
-}
+def _tally_cells(every: Layout, case: Case, tally: Tally, kept: Sequence[str]) -> Iterator[Cell]:
+    """Those of a Rat that the rules never bring out are left out."""
+    unmet = [f"{which}_rat_round_win_rate" for which in PLACES[case.rules.rats_to_beat :]]
+    return (c for c in every.cells(case, tally, kept) if c.labels["measure"] not in unmet)
+
+
+def tables_of(rats: tuple[str, ...]) -> dict[str, Layout]:
+    """With these labels for an order."""
+    shown, labels = ("mode", "players", "strategy"), ("mode", "players", *rats, "strategy")
+    tallies = tallies_table(shown, labels, MEASURES)
+    return {
+        "wins": Layout(labels, _WINS, _win_cells, down=rats),
+        "rounds": Layout(
+            (*shown, "rat", "fought"), _ROUNDS, _round_cells, kept=("fought",), optional=rats
+        ),
+        "tallies": replace(tallies, cells=partial(_tally_cells, tallies)),
+        "lengths": lengths_table(shown, labels, lambda histogram: histogram),
+    }

@@ -3,6 +3,7 @@
 from contextlib import chdir
 from pathlib import Path
 
+from tripot.bots.seat import Player
 from tripot.bots.strategy import Bot
 from tripot.config.errors import InputError, log
 from tripot.config.files import located, read_text, read_toml
@@ -12,18 +13,31 @@ from tripot.game.records import MAX_RECORD_BYTES, Mismatch, read_records
 from tripot.river_rats.commands import AdviseOptions
 from tripot.river_rats.engine.entries import LOOP
 from tripot.river_rats.engine.moves import format_move
-from tripot.river_rats.engine.state import View, compile_rules
+from tripot.river_rats.engine.state import View
+from tripot.river_rats.engine.view import rules_of
 from tripot.river_rats.game import GAME
-from tripot.river_rats.records.positions import read_position
+from tripot.river_rats.records.positions import Moment, read_position
 from tripot.river_rats.records.replaying import Replay
 from tripot.river_rats.records.story import describe
 from tripot.river_rats.rules import NAME, RiverRatsSettings
 from tripot.stats.intervals import estimate
 from tripot.stats.measures import Moments
-from tripot_evaluators.jit.structs import copy_into, new
+from tripot_evaluators.jit import kernel
+from tripot_evaluators.jit.calls import call, entry_address
+from tripot_evaluators.jit.structs import Struct, copy_into, new
 
 
-def _from_record(options: AdviseOptions) -> tuple[View, RiverRatsSettings]:
+class _Guide(Struct):
+    decide: int
+
+
+@kernel
+def _ask_guide(view: View, guide: _Guide, player: Player) -> int:
+    """Rollouts hand on one record throughout. It leads to the guide, who gets each fight's."""
+    return call(guide.decide, view, rules_of(view), player)
+
+
+def _from_record(options: AdviseOptions) -> Moment:
     if options.turn is None:
         raise InputError(
             f"{options.file} holds records; say where with --turn, and --line or --step"
@@ -42,13 +56,13 @@ def _from_record(options: AdviseOptions) -> tuple[View, RiverRatsSettings]:
                 steps += replay.turn == options.turn
                 if steps == options.step:
                     copy_into(replay.game, view)
-                    return view, replay.settings
+                    return Moment(view, replay.settings, replay.order)
         except Mismatch as mismatch:
             raise InputError(str(mismatch)) from None
         raise InputError(f"the game has no step {options.step} in a turn {options.turn}")
 
 
-def _from_position(options: AdviseOptions) -> tuple[View, RiverRatsSettings]:
+def _from_position(options: AdviseOptions) -> Moment:
     if options.turn or options.line:
         raise InputError(f"{options.file} is a position, which has no --line or --turn")
     table = read_toml(options.file)
@@ -65,13 +79,13 @@ def _cautions(bot: Bot, settings: RiverRatsSettings, players: int) -> list[str]:
 
 def advise(options: AdviseOptions) -> Findings:
     is_record = read_text(options.file, MAX_RECORD_BYTES).lstrip().startswith("{")
-    view, settings = _from_record(options) if is_record else _from_position(options)
-    rules, guide, worlds = compile_rules(settings), Bot.parse(GAME, options.guide), options.worlds
-    moves, (plan, _alive) = (
-        LOOP.legal_moves(view, rules),
-        plan_rollouts(GAME, guide, settings, int(view.players)),
-    )
-    wins = count_wins(plan, view, rules, moves, worlds, options.seed)
+    view, settings, order = _from_record(options) if is_record else _from_position(options)
+    guide, worlds, relay = Bot.parse(GAME, options.guide), options.worlds, new(_Guide)
+    moves = LOOP.legal_moves(view, rules_of(view))
+    plan, _alive = plan_rollouts(GAME, guide, settings, int(view.players))
+    relay.decide = plan.guide.decide
+    plan.guide.decide = entry_address(_ask_guide, View, _Guide, Player)
+    wins = count_wins(plan, view, relay, moves, worlds, options.seed)
     warnings = _cautions(guide, settings, int(view.players))
     for warning in warnings:
         log.warning(f"Warning: {warning}.")
@@ -91,7 +105,7 @@ def advise(options: AdviseOptions) -> Findings:
         "advise",
         rows,
         game=NAME,
-        title=f"{describe(view)}\n\n{title}",
+        title=f"{describe(view, order)}\n\n{title}",
         value="win_chance",
         percent=["win_chance", "ci_low", "ci_high"],
         warnings=warnings,

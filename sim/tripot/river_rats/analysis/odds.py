@@ -9,13 +9,15 @@ from tripot.config.errors import InputError
 from tripot.game.case import Row
 from tripot.game.findings import Findings
 from tripot.river_rats.commands import OddsOptions
-from tripot.river_rats.engine.hands import beats, judge, strength
-from tripot.river_rats.engine.state import MAX_CARDS, NO_PATTERN, Rules, compile_rules
+from tripot.river_rats.engine.fight_rules import compile_rules
+from tripot.river_rats.engine.hands import beats, judge, rat_strength
+from tripot.river_rats.engine.state import MAX_CARDS, NO_PATTERN, Rules
+from tripot.river_rats.fights import fights_of
 from tripot.river_rats.names import distinct_cards
 from tripot.river_rats.rules import NAME, RULEBOOK
 from tripot.stats.intervals import estimate
 from tripot.stats.measures import Moments
-from tripot_evaluators.cards import DECK, HAND_CARDS, HAND_NAMES, Cards
+from tripot_evaluators.cards import DECK, HAND_CARDS, HAND_NAMES, Cards, format_cards
 from tripot_evaluators.jit import inlined, kernel
 from tripot_evaluators.jit.structs import Array, Struct, new
 from tripot_evaluators.masks import lay_out, only
@@ -24,6 +26,7 @@ from tripot_evaluators.rng import below
 
 MAX_EXACT = 20_000_000
 _SAMPLES_AT_ONCE = 1_000_000
+_USUAL_HIDDEN = 2
 
 
 class _Showdowns(Struct):
@@ -40,7 +43,7 @@ class _Showdowns(Struct):
 
 @inlined
 def _hold(table: _Showdowns, rules: Rules, crew: int, hidden: Cards) -> None:
-    rat = strength(table.shown | hidden, rules)
+    rat = rat_strength(table.shown | hidden, rules)
     table.wins += beats(crew, rat, rules)
     table.kinds[category_of(rat)] += 1
 
@@ -87,24 +90,30 @@ def _row(event: str, hits: int, hands: int, exact: bool) -> Row:
 def odds(options: OddsOptions) -> Findings:
     settings = options.variant(RULEBOOK).rules(RULEBOOK.plain_mode)
     given = {name: " ".join(getattr(options, name) or ()) for name in ("rat", "hand", "dead")}
-    shown, crew, dead = distinct_cards(given, joker_in="hand").values()
-    pool = DECK & ~(shown | crew | dead)
+    order = fights_of(settings).read_start(options.against) if options.against else ()
+    rules = compile_rules(settings, order)
+    usual = int(rules.hidden_cards) if order else _USUAL_HIDDEN
+    hidden = usual if options.hidden is None else options.hidden
+    given["the removed ranks"] = format_cards(DECK & ~int(rules.deck))
+    shown, crew, dead, removed = distinct_cards(given, joker_in="hand").values()
+    if lacking := int(rules.kings) & ~shown:
+        raise InputError(f"against {options.against}, rat must hold {format_cards(lacking)}")
+    pool = DECK & ~(shown | crew | dead | removed)
     if options.hand and crew.bit_count() < HAND_CARDS:
         raise InputError(f"the crew's hand needs at least five cards, and has {crew.bit_count()}")
-    if shown.bit_count() + options.hidden < HAND_CARDS:
+    if shown.bit_count() + hidden + int(rules.rat_has_wild) < HAND_CARDS:
         raise InputError("the Rat needs at least five cards, visible and hidden together")
-    if options.hidden > pool.bit_count():
-        raise InputError(
-            f"the Rat cannot hide {options.hidden} of the {pool.bit_count()} cards left"
-        )
+    if hidden > pool.bit_count():
+        raise InputError(f"the Rat cannot hide {hidden} of the {pool.bit_count()} cards left")
 
     table = new(_Showdowns)
-    table.luck, table.shown, table.hidden = options.seed, shown, options.hidden
+    table.luck, table.shown, table.hidden = options.seed, shown, hidden
     table.pool, table.crew, table.places[:] = pool, crew, np.arange(MAX_CARDS)
-    exact = math.comb(pool.bit_count(), options.hidden) <= MAX_EXACT
+    tries = DECK.bit_count() if rules.rat_has_wild else 1  # for each hand
+    exact = math.comb(pool.bit_count(), hidden) <= MAX_EXACT // tries
     for done in range(0, 1 if exact else options.samples, _SAMPLES_AT_ONCE):
         samples = 0 if exact else min(_SAMPLES_AT_ONCE, options.samples - done)
-        _count(table, compile_rules(settings), samples)
+        _count(table, rules, samples)
     kinds = table.kinds.tolist()
     events = {"crew wins": int(table.wins)} if crew else {}
     events |= {f"rat has {name}": hits for name, hits in zip(HAND_NAMES, kinds, strict=True)}

@@ -92,9 +92,9 @@ def take_hidden(game: State) -> Card:
 
 
 @inlined
-def top_up_market(game: State) -> None:
-    if count(game.market) < game.market_size:
-        game.market |= deal_cards(game, game.market_size - count(game.market))
+def top_up_market(game: State, rules: Rules) -> None:
+    if count(game.market) < rules.market_size:
+        game.market |= deal_cards(game, rules.market_size - count(game.market))
 
 
 @compiled

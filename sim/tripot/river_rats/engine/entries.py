@@ -1,12 +1,16 @@
-"""River Rats as an engine: start a game, list its moves, make one, and see how it ended."""
+"""River Rats as an engine: start a game, list its moves, make one, and see how it ended.
+
+A game holds the address of its present fight's rules, so the table's own are never read.
+"""
 
 from tripot.bots.seat import SETUP_STREAM, TABLE_STREAM
 from tripot.game import engine
 from tripot.game.loop import Loop
 from tripot.river_rats.engine.legal import list_moves
 from tripot.river_rats.engine.rounds import set_up, start_round
-from tripot.river_rats.engine.state import NONE, OVER, PerSeat, Rules, State, View
+from tripot.river_rats.engine.state import NONE, OVER, PerSeat, PerSuit, Rules, State, View
 from tripot.river_rats.engine.turns import apply, begin_turn
+from tripot.river_rats.engine.view import rules_at, rules_of
 from tripot.river_rats.engine.worlds import imagine
 from tripot_evaluators.cards import SUITS
 from tripot_evaluators.jit import compiled, inlined
@@ -16,15 +20,16 @@ from tripot_evaluators.rng import split
 
 
 class Setup(Struct):
-    first_rat: int
-    second_rat: int
+    fights: PerSuit  # the address of each one's rules, in order
     aces: PerSeat  # NONE for a random one
 
 
 @inlined
 def set_table(game: State, setup: Setup, players: int, stream: int) -> None:
     clear(game)
-    game.players, game.rat, game.second_rat = players, setup.first_rat, setup.second_rat
+    game.players = players
+    for place in range(SUITS):
+        game.fights[place] = setup.fights[place]
     game.luck = split(stream, SETUP_STREAM)
     free = only(SUITS) - 1
     for seat in range(players):
@@ -34,7 +39,8 @@ def set_table(game: State, setup: Setup, players: int, stream: int) -> None:
 
 
 @compiled
-def start(game: State, rules: Rules) -> None:
+def start(game: State, _: Rules) -> None:
+    rules = rules_at(game.fights[0])
     set_up(game, rules)
     start_round(game, rules)
     begin_turn(game, rules, 0)
@@ -54,6 +60,21 @@ def view_of(game: State) -> View:
 @inlined
 def look(game: State, rules: Rules) -> View:
     return view_of(game)
+
+
+@inlined
+def rules_in_force(view: View, _: Rules) -> Rules:
+    return rules_of(view)
+
+
+@inlined
+def list_legal_moves(view: View, _: Rules, moves: engine.Moves) -> None:
+    list_moves(view, rules_of(view), moves)
+
+
+@inlined
+def make_move(game: State, _: Rules, move: int) -> None:
+    apply(game, rules_of(game), move)
 
 
 @inlined
@@ -77,9 +98,10 @@ LOOP = Loop(
         start,
         turn,
         look,
-        list_moves,
-        apply,
+        list_legal_moves,
+        make_move,
         draw_world,
         score,
+        rules_in_force,
     )
 )

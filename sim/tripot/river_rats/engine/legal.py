@@ -29,7 +29,7 @@ from tripot.river_rats.engine.state import (
     Rules,
     View,
 )
-from tripot.river_rats.engine.view import can_deal, has_power, plays_face_down, rat_kings
+from tripot.river_rats.engine.view import can_deal, has_power, plays_face_down
 from tripot_evaluators.cards import CLUBS, DIAMONDS, HEARTS, JOKER, Cards
 from tripot_evaluators.jit import compiled, inlined
 from tripot_evaluators.jit.bits import count, first
@@ -55,8 +55,8 @@ def may_remove(view: View, rules: Rules) -> bool:
 
 
 @inlined
-def removable(view: View) -> Cards:
-    return view.rat_cards & ~rat_kings(view)
+def removable(view: View, rules: Rules) -> Cards:
+    return view.rat_cards & ~rules.kings
 
 
 @inlined
@@ -136,7 +136,7 @@ def _add_joker_turns(view: View, rules: Rules, moves: Moves) -> None:
     if may_go_wild(view, rules):
         _add(moves, WILD)
     if may_remove(view, rules):
-        _add_each(moves, REMOVE, removable(view), 0)
+        _add_each(moves, REMOVE, removable(view, rules), 0)
         if rules.remove_hidden and view.hidden_count > 0:
             _add(moves, REMOVE_HIDDEN)
 

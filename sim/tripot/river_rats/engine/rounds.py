@@ -10,7 +10,7 @@ from tripot.river_rats.engine.deck import (
     move_debt_cards,
     top_up_market,
 )
-from tripot.river_rats.engine.hands import beats, judge, strength
+from tripot.river_rats.engine.hands import beats, judge, rat_strength
 from tripot.river_rats.engine.state import (
     CREW_PILE,
     MAX_CARDS,
@@ -21,8 +21,8 @@ from tripot.river_rats.engine.state import (
     Rules,
     State,
 )
-from tripot.river_rats.engine.view import ability, rat_kings, rat_limit, reward
-from tripot_evaluators.cards import ACE, CLUBS, DECK, DIAMONDS, HEARTS, JOKER, KING, SPADES, Cards
+from tripot.river_rats.engine.view import rules_at
+from tripot_evaluators.cards import ACE, DECK, JOKER, Cards
 from tripot_evaluators.jit import compiled, inlined
 from tripot_evaluators.jit.bits import count, first
 from tripot_evaluators.masks import card_of, lay_out, only, rank_of
@@ -31,42 +31,49 @@ from tripot_evaluators.ranking import category_of
 
 @inlined
 def set_up(game: State, rules: Rules) -> None:
-    """Deal a cleared game whose players, Aces, Rats and luck are set."""
-    game.beaten_rat = NONE
+    """Deal a cleared game whose players, Aces, fights and luck are set."""
+    game.beaten_rat, game.set_aside = NONE, DECK & ~rules.deck
     if not rules.aces_in_deck:
         for seat in range(game.players):
             game.set_aside |= only(card_of(ACE, game.aces[seat]))
-    rats = rat_kings(game) | only(card_of(KING, game.second_rat))
-    game.deck_size = lay_out(DECK & ~(game.set_aside | rats), game.deck)
+    kings = rules_at(game.fights[rules.rats_to_come]).kings
+    game.deck_size = lay_out(DECK & ~(game.set_aside | kings), game.deck)
     for seat in range(game.players):
         game.hands[seat] = deal_cards(game, rules.hand_size - rules.starting_hand_gap)
         game.hand_sizes[seat] = count(game.hands[seat])
-        game.known[seat] = game.hands[seat] if rules.open_hands else 0
-    game.market_size = rules.market_size
-    top_up_market(game)
-    game.jokers = rules.starting_jokers
-    game.locked_jokers = rules.jokers - rules.starting_jokers
+    game.jokers = game.unlocked_jokers = rules.starting_jokers
+    _begin_fight(game, rules)
     game.counts.games = 1
     charge_crew(game, rules, rules.starting_debt)
 
 
+@inlined
+def _begin_fight(game: State, rules: Rules) -> None:
+    game.fight, game.rat = game.fights[rules.rats_beaten], rules.suit
+    game.locked_jokers = max(0, rules.jokers - game.unlocked_jokers)
+    if rules.open_hands:
+        for seat in range(game.players):
+            game.known[seat] = game.hands[seat]
+    if rules.market_grows:
+        top_up_market(game, rules)
+
+
 @compiled
 def start_round(game: State, rules: Rules) -> None:
-    game.rat_cards = rat_kings(game) | deal_cards(game, rules.face_up_cards)
-    hidden = rules.hidden_cards + rules.extra_hidden_cards
-    deal_hidden(game, hidden + ability(game, rules, CLUBS) - reward(game, rules, CLUBS))
+    game.rat_cards = rules.kings | deal_cards(game, rules.face_up_cards)
+    deal_hidden(game, rules.hidden_cards)
     game.prediction_card = first(deal(game))
     game.prediction = rules.predictions[rank_of(game.prediction_card)]
     game.stake = rules.opening_stake
     if rules.debt_is_cards:
         add_debt_card(game, STAKE_PILE, game.prediction_card, game.prediction_card)
     deal_debt(game, rules, STAKE_PILE, rules.opening_stake - 1)
-    game.collective = deal_cards(game, ability(game, rules, DIAMONDS))
+    game.collective = deal_cards(game, rules.dealt_in_cards)
     game.collective_count = count(game.collective)
-    game.collective_size = rules.collective_size + reward(game, rules, DIAMONDS)
+    game.collective_size = rules.collective_size
     game.removals = 0
     game.counts.rounds += 1
-    game.counts.first_rat_rounds += game.beaten_rat == NONE
+    game.rounds_by_fight[rules.rats_beaten] += 1
 
 
 @inlined
@@ -96,7 +103,7 @@ def _settle_stake(game: State, rules: Rules, won: bool) -> None:
         move_debt_cards(game, STAKE_PILE, RAT_PILE if won else CREW_PILE)
     game.rat_debt += won * game.stake
     game.crew_debt += (not won) * game.stake
-    charge_crew(game, rules, (not won) * ability(game, rules, HEARTS))
+    charge_crew(game, rules, (not won) * rules.lost_round_debt)
 
 
 @inlined
@@ -107,68 +114,72 @@ def _note_showdown(game: State, won: bool, crew_hand: int, rat_hand: int) -> Non
     last.crew_debt, last.rat_debt, last.jokers = game.crew_debt, game.rat_debt, game.jokers
     game.showdowns += 1
     game.counts.rounds_won += won
-    game.counts.first_rat_rounds_won += won & (game.beaten_rat == NONE)
     game.counts.won_with[crew_hand] += won
     game.counts.lost_with[crew_hand] += not won
     game.counts.lost_to[rat_hand] += not won
 
 
 @compiled
-def _beat_first_rat(game: State, rules: Rules) -> None:
-    """The Rat's Debt goes, the crew gets its reward, and the second Rat comes out."""
-    game.rat_debt = game.rat_debt - rules.rat_debt_limit if rules.rat_debt_carries else 0
-    game.rat_debt = min(game.rat_debt, rules.second_rat_debt_limit - 1)
+def _beat_rat(game: State, beaten: Rules, rules: Rules) -> None:
+    """The Rat's Debt goes, and the next Rat comes out with its own `rules`."""
+    game.rat_debt = game.rat_debt - beaten.rat_debt_limit if rules.rat_debt_carries else 0
+    game.rat_debt = min(game.rat_debt, rules.rat_debt_limit - 1)
     discard_debt_cards(game, RAT_PILE, MAX_CARDS)
-    game.beaten_rat, game.rat = game.rat, game.second_rat
-    game.counts.first_rat_beaten = 1
-    cleared = reward(game, rules, HEARTS) if rules.crew_keeps_debt else game.crew_debt
+    cleared = rules.debt_cleared if rules.crew_keeps_debt else game.crew_debt
     game.crew_debt = max(0, game.crew_debt - cleared)
     discard_debt_cards(game, CREW_PILE, cleared)
-    if reward(game, rules, SPADES):
-        game.market_size = min(rules.market_cap, game.market_size + rules.reward[SPADES])
-        top_up_market(game)
+    game.beaten_rat = game.rat
+    _begin_fight(game, rules)
 
 
 @compiled
 def end_game(game: State, rules: Rules, won: bool) -> None:
     game.phase = OVER
-    counts = game.counts
-    counts.wins = won
-    counts.second_rat_rounds = counts.rounds - counts.first_rat_rounds
-    counts.second_rat_rounds_won = counts.rounds_won - counts.first_rat_rounds_won
+    counts, rounds, wins = game.counts, game.rounds_by_fight, game.wins_by_fight
+    counts.wins, counts.first_rat_beaten = won, won or rules.rats_beaten > 0
+    counts.first_rat_rounds, counts.first_rat_rounds_won = rounds[0], wins[0]
+    counts.second_rat_rounds, counts.second_rat_rounds_won = rounds[1], wins[1]
+    for later in range(2):
+        counts.later_rounds[later] = rounds[2 + later]
+        counts.later_rounds_won[later] = wins[2 + later]
     counts.showdowns_lost = game.showdowns - counts.rounds_won
     counts.comebacks = won & game.cornered
     if won:
         counts.close_endings = game.crew_debt == rules.crew_debt_limit - 1
-    elif game.beaten_rat != NONE:
-        counts.close_endings = game.rat_debt == rules.second_rat_debt_limit - 1
+    elif rules.rats_to_come == 0:
+        counts.close_endings = game.rat_debt == rules.rat_debt_limit - 1
 
 
 @inlined
 def _discard_round(game: State, rules: Rules) -> None:
     prediction: Cards = 0 if rules.debt_is_cards else only(game.prediction_card)
-    game.discards |= game.collective & ~JOKER | game.rat_cards & ~rat_kings(game) | prediction
+    game.discards |= game.collective & ~JOKER | game.rat_cards & ~rules.kings | prediction
     game.pushed = 0
 
 
 @compiled
 def hold_showdown(game: State, rules: Rules) -> None:
     _reveal(game)
-    rat = strength(game.rat_cards, rules)
+    rat = rat_strength(game.rat_cards, rules)
     crew, predicted = judge(game.collective, rat, game.prediction, rules)
     if predicted and game.locked_jokers:
         game.locked_jokers -= 1
+        game.unlocked_jokers += 1
         game.jokers += 1
         game.counts.jokers_earned += 1
     won = beats(crew, rat, rules)
     _settle_stake(game, rules, won)
     _note_showdown(game, won, category_of(crew), category_of(rat))
+    game.wins_by_fight[rules.rats_beaten] += won
 
-    rat_beaten = game.rat_debt >= rat_limit(game, rules)
-    if game.crew_debt >= rules.crew_debt_limit or (rat_beaten and game.beaten_rat != NONE):
-        end_game(game, rules, won)
+    if game.rat_debt >= rules.rat_debt_limit:
+        if rules.rats_to_come == 0:
+            end_game(game, rules, True)
+            return
+        beaten, rules = rules, rules_at(game.fights[rules.rats_beaten + 1])
+        _beat_rat(game, beaten, rules)
+    if game.crew_debt >= rules.crew_debt_limit:
+        end_game(game, rules, False)
         return
-    if rat_beaten:
-        _beat_first_rat(game, rules)
     _discard_round(game, rules)
     start_round(game, rules)

@@ -1,20 +1,13 @@
 """The records that the engine works on: the rules, a player's view, and the whole game."""
 
-from functools import lru_cache
 from typing import Annotated
 
 import numpy as np
 
 from tripot.river_rats.engine.moves import KINDS
-from tripot.river_rats.rules import (
-    JOKER_KINDS,
-    MAX_PLAYERS,
-    PATTERNS,
-    SUIT_WORDS,
-    RiverRatsSettings,
-)
-from tripot_evaluators.cards import RANK_LETTERS, RANKS, SUITS, Card, Cards
-from tripot_evaluators.jit.structs import Array, Struct, dtype_of, new
+from tripot.river_rats.rules import MAX_PLAYERS
+from tripot_evaluators.cards import RANKS, SUITS, Card, Cards
+from tripot_evaluators.jit.structs import Array, Struct
 from tripot_evaluators.ranking import CATEGORIES
 
 FILLING, PLAYING, ACTING, PUSHING, OVER = range(5)
@@ -33,11 +26,10 @@ Piles = Annotated[Array, np.int8, PILES, MAX_CARDS]
 
 
 class Rules(Struct):
-    """The settings of rules.py. An ability or a reward that is switched off has the size 0."""
+    """The settings of rules.py as they stand in one fight. None depends on a Rat still hidden."""
 
     face_up_cards: int
     hidden_cards: int
-    extra_hidden_cards: int
     hand_size: int
     starting_hand_gap: int
     market_size: int
@@ -45,10 +37,14 @@ class Rules(Struct):
     collective_size: int
     crew_debt_limit: int
     rat_debt_limit: int
-    second_rat_debt_limit: int
     starting_debt: int
     opening_stake: int
     raise_size: int
+    dealt_in_cards: int
+    face_down_cards: int
+    lost_round_debt: int
+    debt_cleared: int
+    least_winning_hand: int
     jokers: int
     starting_jokers: int
     joker_kind: int
@@ -58,8 +54,8 @@ class Rules(Struct):
     predictions: Annotated[Array, int, RANKS]
     action: PerSuit
     power: PerSuit
-    ability: PerSuit
-    reward: PerSuit
+    deck: Cards  # every card of the ranks in play
+    rat_has_wild: bool
     remove_hidden: bool
     remove_again: bool
     prediction_or_better: bool
@@ -76,14 +72,34 @@ class Rules(Struct):
     debt_is_cards: bool
     flush_top_card_only: bool
     wild_chosen_twice: bool
+    flush_beats_full_house: bool
+
+    # Where the fight stands among all those that the box allows.
+    market_grows: bool  # as this fight begins
+    suit: int
+    kings: Cards  # this Rat's, and the beaten ones
+    rats_beaten: int
+    rats_to_come: int
+    before: int  # the address of the last fight's rules
+    unaided: int  # of these rules without this Rat's ability
+    rewarded: int  # of the next fight's without its ability; 0 if there is none
+    next_fights: int  # of a row of rules, one for each Rat of the box that can follow this one
+    next_count: int
+    last_fights: int  # and of a row with the last fight of each order that starts this way
+    last_count: int
+    box_kings: Cards
+    box_abilities: PerSuit  # whether a Rat of each suit has one
+    box_rewards: PerSuit
+    usual_rat_cards: int  # dealt to a Rat, before any ability or reward
 
 
 class View(Struct):
     """All that the player to move can see or remember."""
 
+    fight: int  # the address of the rules in force
     players: int
     aces: PerSeat  # the suit of each
-    set_aside: Cards  # the players' Aces
+    set_aside: Cards  # the players' Aces, and the removed ranks
     seat: int
     phase: int
     turns: int  # completed so far
@@ -91,7 +107,6 @@ class View(Struct):
     hand_sizes: PerSeat  # as each player's last turn left it
     known: PerSeat  # cards seen to enter each hand, and not seen to leave
     market: Cards
-    market_size: int
 
     collective: Cards  # face up, with the wild Joker and pushed cards
     collective_count: int  # face-down cards included, pushed ones not
@@ -107,7 +122,7 @@ class View(Struct):
     removals: int  # in this round
 
     rat: int  # the suit of the Rat being fought
-    beaten_rat: int
+    beaten_rat: int  # that of the last one beaten, or NONE
     rat_cards: Cards  # face up, with its King or Kings
     hidden_count: int
     prediction_card: Card
@@ -117,6 +132,7 @@ class View(Struct):
     rat_debt: int
     jokers: int  # usable
     locked_jokers: int
+    unlocked_jokers: int  # so far, used or not
 
     deck_size: int
     discards: Cards  # those that were seen
@@ -164,13 +180,15 @@ class Counts(Struct):
     won_with: Annotated[Array, int, CATEGORIES]
     lost_with: Annotated[Array, int, CATEGORIES]
     lost_to: Annotated[Array, int, CATEGORIES]
+    later_rounds: Annotated[Array, int, 2]  # against the third Rat and the fourth
+    later_rounds_won: Annotated[Array, int, 2]
 
 
 class State(View):
     """The view of the player to move, and then what that player cannot see."""
 
     luck: int
-    second_rat: int
+    fights: PerSuit  # the address of the rules of each, in order
     hands: PerSeat  # those of the players who are waiting
     face_down: PerSeat
     unseen_discards: Cards
@@ -186,22 +204,8 @@ class State(View):
     tape: Annotated[Array, np.int8, TAPE]
 
     cornered: bool  # the crew came within one Debt of losing to the first Rat
+    rounds_by_fight: PerSuit
+    wins_by_fight: PerSuit
     showdowns: int
     showdown: Showdown
     counts: Counts
-
-
-@lru_cache(maxsize=256)
-def compile_rules(settings: RiverRatsSettings) -> Rules:
-    rules = new(Rules)
-    for name, value in settings:
-        if isinstance(value, int) and name in (dtype_of(Rules).names or ()):
-            setattr(rules, name, value)
-    rules.second_rat_debt_limit = settings.second_rat_debt_limit or settings.rat_debt_limit
-    rules.joker_kind = JOKER_KINDS.index(settings.joker_kind)
-    rules.predictions[:] = [PATTERNS.index(settings.predictions[rank]) for rank in RANK_LETTERS]
-    rules.action[:] = [getattr(settings, f"{suit}_action") for suit in SUIT_WORDS]
-    rules.power[:] = [getattr(settings, f"{suit}_power") for suit in SUIT_WORDS]
-    rules.ability[:] = [settings.size_of(f"{suit}_ability") for suit in SUIT_WORDS]
-    rules.reward[:] = [settings.size_of(f"{suit}_reward") for suit in SUIT_WORDS]
-    return rules

@@ -39,7 +39,7 @@ from tripot.river_rats.engine.state import (
     Rules,
     State,
 )
-from tripot.river_rats.engine.view import can_deal, has_power, next_seat, plays_face_down
+from tripot.river_rats.engine.view import can_deal, has_power, next_seat, plays_face_down, rules_of
 from tripot_evaluators.cards import JOKER, Card, Cards
 from tripot_evaluators.jit import compiled, inlined
 from tripot_evaluators.jit.bits import count
@@ -79,7 +79,7 @@ def _fill(game: State, rules: Rules, card: Cards) -> bool:
 def _leave_market(game: State, rules: Rules, card: Cards) -> None:
     game.market ^= card
     if rules.instant_top_up:
-        top_up_market(game)
+        top_up_market(game, rules)
 
 
 @inlined
@@ -235,7 +235,7 @@ def _end_turn(game: State, rules: Rules) -> None:
     if rules.open_hands:
         game.known[game.seat] = game.hand
     if not rules.instant_top_up:
-        top_up_market(game)
+        top_up_market(game, rules)
 
 
 @inlined
@@ -252,6 +252,7 @@ def _pass_turn(game: State, rules: Rules) -> None:
         hold_showdown(game, rules)
         if game.phase == OVER:
             return
+        rules = rules_of(game)
         seat = 0 if rules.first_seat_leads else seat
     begin_turn(game, rules, seat)
 

@@ -1,39 +1,32 @@
 """What follows from a view."""
 
-from tripot.river_rats.engine.state import NONE, Rules, View
-from tripot_evaluators.cards import DECK, KING, KINGS, SPADES, Cards
+from tripot.river_rats.engine.state import Rules, View
+from tripot_evaluators.cards import DECK, Cards
 from tripot_evaluators.jit import compiled, inlined
 from tripot_evaluators.jit.bits import count
 from tripot_evaluators.jit.lanes import where
-from tripot_evaluators.masks import card_of, only, suit_of
+from tripot_evaluators.jit.structs import dtype_of, struct_at
+from tripot_evaluators.masks import only, suit_of
+
+_RULES_BYTES = dtype_of(Rules).itemsize
 
 
 @inlined
-def ability(view: View, rules: Rules, suit: int) -> int:
-    """The size of this Rat's ability if it is being fought, or else 0."""
-    return where(view.rat == suit, rules.ability[suit], 0)
+def rules_at(address: int, place: int = 0) -> Rules:
+    """The record at an address, or a later one in the row that starts there."""
+    return struct_at(address + place * _RULES_BYTES, Rules)
 
 
 @inlined
-def reward(view: View, rules: Rules, suit: int) -> int:
-    """The size of this Rat's reward if it is beaten, or else 0."""
-    return where(view.beaten_rat == suit, rules.reward[suit], 0)
-
-
-@inlined
-def rat_limit(view: View, rules: Rules) -> int:
-    return where(view.beaten_rat == NONE, rules.rat_debt_limit, rules.second_rat_debt_limit)
-
-
-@inlined
-def rat_kings(view: View) -> Cards:
-    beaten = where(view.beaten_rat == NONE, view.rat, view.beaten_rat)
-    return only(card_of(KING, view.rat)) | only(card_of(KING, beaten))
+def rules_of(view: View) -> Rules:
+    """The rules of the present fight."""
+    return rules_at(view.fight)
 
 
 @inlined
 def plays_face_down(view: View, rules: Rules) -> bool:
-    return view.collective_count < ability(view, rules, SPADES)
+    cards = rules.face_down_cards
+    return cards > 0 and view.collective_count < rules.dealt_in_cards + cards
 
 
 @inlined
@@ -84,6 +77,7 @@ def likely_deck(view: View, cards: Cards) -> Cards:
 
 
 @inlined
-def possible_second_rats(view: View, cards: Cards) -> Cards:
-    """Those unseen `cards` that may be the second Rat."""
-    return cards & KINGS & ~view.ever_shuffled if view.beaten_rat == NONE else 0
+def possible_rats(view: View, cards: Cards) -> Cards:
+    """Those unseen `cards` that may be the King of a Rat still to come."""
+    rules = rules_of(view)
+    return cards & rules.box_kings & ~view.ever_shuffled if rules.rats_to_come else 0

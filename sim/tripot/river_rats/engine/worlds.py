@@ -1,12 +1,12 @@
 """Drawing a whole game that agrees with a view: what a search plays on in."""
 
-from tripot.river_rats.engine.state import NONE, PILES, State, View
-from tripot.river_rats.engine.view import possible_second_rats, unseen
+from tripot.river_rats.engine.state import NONE, PILES, Rules, State, View
+from tripot.river_rats.engine.view import possible_rats, rules_at, rules_of, unseen
 from tripot_evaluators.cards import Card, Cards
-from tripot_evaluators.jit import compiled
+from tripot_evaluators.jit import compiled, inlined
 from tripot_evaluators.jit.bits import count
-from tripot_evaluators.jit.structs import Struct, clear, copy_into, scratch
-from tripot_evaluators.masks import lay_out, only, pick, suit_of
+from tripot_evaluators.jit.structs import Struct, address_of, clear, copy_into, scratch
+from tripot_evaluators.masks import lay_out, only, pick
 from tripot_evaluators.rng import below
 
 
@@ -49,9 +49,26 @@ def _fill_debt(world: State, pool: _Pool) -> None:
             world.debt_cards[pile, place] = _draw(pool, True) if face == NONE else face
 
 
+@inlined
+def _draw_rats(world: State, pool: _Pool, rules: Rules, kings: Cards) -> None:
+    """One of the orders that go on from this fight with these Kings alone."""
+    orders = 0
+    for place in range(rules.last_count):
+        orders += rules_at(rules.last_fights, place).kings & ~kings == 0
+    place, skips = -1, below(pool, orders)
+    while skips >= 0:
+        place += 1
+        skips -= rules_at(rules.last_fights, place).kings & ~kings == 0
+    fight = rules_at(rules.last_fights, place)
+    pool.cards &= ~fight.kings
+    for _ in range(rules.rats_to_come):
+        world.fights[fight.rats_beaten] = address_of(fight)
+        fight = rules_at(fight.before)
+
+
 @compiled
 def imagine(view: View, luck: int, world: State) -> None:
-    """Deal the cards that the view does not show, at random.
+    """Deal the cards that the view does not show, and the Rats to come, at random.
 
     Cards that missed the last shuffle go first to the places that were filled before it.
     """
@@ -60,11 +77,10 @@ def imagine(view: View, luck: int, world: State) -> None:
     pool = scratch(_Pool)
     pool.luck, pool.cards = luck, unseen(view)
     pool.old = ~view.shuffled
-    world.second_rat = view.rat
-    if view.beaten_rat == NONE:
-        king = pick(pool, possible_second_rats(view, pool.cards))
-        pool.cards ^= only(king)
-        world.second_rat = suit_of(king)
+    rules = rules_of(view)
+    world.fights[rules.rats_beaten] = view.fight
+    if rules.rats_to_come:
+        _draw_rats(world, pool, rules, rules.kings | possible_rats(view, pool.cards))
     for place in range(view.hidden_before_shuffle):
         world.hidden[place] = _draw(pool, True)
     world.hands[view.seat], world.face_down[view.seat] = view.hand, view.known_face_down

@@ -7,8 +7,17 @@ from tripot.game.records import heading_of
 from tripot.river_rats.engine.entries import LOOP
 from tripot.river_rats.engine.moves import PASS, PUSH, format_move, kind_of
 from tripot.river_rats.engine.state import OVER, PUSHING, TAPE, Showdown, State
+from tripot.river_rats.engine.view import rules_of
+from tripot.river_rats.fights import fights_of
 from tripot.river_rats.records import story
-from tripot_evaluators.cards import HAND_NAMES, SUIT_LETTERS, Card, card_name, format_cards
+from tripot_evaluators.cards import (
+    HAND_NAMES,
+    SUIT_LETTERS,
+    SUIT_NAMES,
+    Card,
+    card_name,
+    format_cards,
+)
 
 
 def outcome_of(last: Showdown) -> Row:
@@ -30,6 +39,7 @@ class _Recorder:
     def __init__(self, case: Case, seed: int, number: int) -> None:
         self.driver = Driver(case, seed)
         self.game, self.rules = self.driver.table.game, self.driver.table.rules
+        self.order = tuple(case.setup["order"].split("-"))
         self.lines: list[str] = []
         self.draws: list[Card] = []
         self.turns: list[str] = []
@@ -65,12 +75,13 @@ class _Recorder:
     def play(self) -> None:
         game = self.game
         while game.phase != OVER:
-            self.lines += story.round_opening(game, len(self.rounds) + 1)
+            self.lines += story.round_opening(game, self.order, len(self.rounds) + 1)
+            wild = bool(rules_of(game).rat_has_wild)
             while game.phase != OVER and game.showdowns == len(self.rounds):
                 self._play_entry()
             if game.showdowns > len(self.rounds):
                 self.rounds.append(outcome_of(game.showdown))
-                self.lines += story.showdown_told(game.showdown)
+                self.lines += story.showdown_told(game.showdown, rat_had_wild=wild)
         self.lines += ["", f"The crew {'wins' if game.counts.wins else 'loses'}."]
 
 
@@ -78,11 +89,12 @@ def tell(case: Case, seed: int, number: int) -> Told:
     recorder = _Recorder(case, seed, number)
     table = recorder.driver.table
     recorder.play()
+    fights = fights_of(case.rules)
+    has_new_rats = any(rat.name not in SUIT_NAMES for rat in fights.box)
     record: Row = heading_of(case) | {
         "crew": [f"A{SUIT_LETTERS[suit]}" for suit in table.game.aces[: table.players]],
-        "rats": [
-            f"K{SUIT_LETTERS[suit]}" for suit in (table.setup.first_rat, table.setup.second_rat)
-        ],
+        "rats": [f"K{SUIT_LETTERS[rat.suit]}" for rat in fights.by_order[recorder.order].rats],
+        **({"rat_names": list(recorder.order)} if has_new_rats else {}),
         "draws": " ".join(map(card_name, recorder.draws)),
         "turns": recorder.turns,
         "rounds": recorder.rounds,

@@ -5,18 +5,22 @@ from collections.abc import Iterator
 from typing import Any
 
 from tripot.config.errors import InputError
+from tripot.config.files import located
 from tripot.config.values import fold
 from tripot.game.case import Row
 from tripot.game.records import Mismatch, Record, check_outcome
 from tripot.river_rats.engine.entries import LOOP
+from tripot.river_rats.engine.fight_rules import compile_rules, schedule
 from tripot.river_rats.engine.moves import PASS, PUSH, Move, format_move, parse_move
-from tripot.river_rats.engine.state import ACTING, OVER, PUSHING, TAPE, State, compile_rules
+from tripot.river_rats.engine.state import ACTING, OVER, PUSHING, TAPE, State
+from tripot.river_rats.fights import Fights, Order, fights_of
 from tripot.river_rats.records.recording import outcome_of, result_of
 from tripot.river_rats.rules import MAX_PLAYERS, RULEBOOK
-from tripot_evaluators.cards import ACE, KING, Card, card_name, read_cards
+from tripot_evaluators.cards import ACE, KING, SUIT_NAMES, Card, card_name, read_cards
 from tripot_evaluators.jit.structs import new
 from tripot_evaluators.masks import rank_of, suit_of
 
+_KINGS = ("one King", *(f"{number} different Kings" for number in ("two", "three", "four")))
 _PUSH = re.compile(r"\s*push\s+([1-9]\d?)\s*", re.IGNORECASE)
 
 
@@ -24,6 +28,7 @@ class RiverRatsRecord(Record):
     mode: str
     crew: list[str]
     rats: list[str]
+    rat_names: list[str] | None = None
     draws: str
     turns: list[str]
     rounds: list[dict[str, Any]]
@@ -40,9 +45,28 @@ def _cards(what: str, text: str) -> list[Card]:
 def _suits(what: str, names: list[str], rank: int, sizes: range) -> list[int]:
     cards = _cards(what, " ".join(names))
     if len(cards) not in sizes or len({c for c in cards if rank_of(c) == rank}) < len(cards):
-        kind = "1 to 4 different Aces" if rank == ACE else "two different Kings"
+        kind = "1 to 4 different Aces" if rank == ACE else _KINGS[sizes[0] - 1]
         raise Mismatch(f"before turn 1: {what} must be {kind}, not {' '.join(names)}")
     return [suit_of(card) for card in cards]
+
+
+def _order(record: RiverRatsRecord, fights: Fights) -> Order:
+    """With no names, each King is the one Rat of its suit in the box."""
+    suits = _suits("rats", record.rats, KING, range(fights.length, fights.length + 1))
+    if record.rat_names is not None:
+        with located("rat_names"):
+            order = fights.read_rats(record.rat_names)
+        if [rat.suit for rat in fights.by_order[order].rats] != suits:
+            names, kings = ", ".join(order), " ".join(record.rats)
+            raise Mismatch(f"before turn 1: the Kings of {names} are not {kings}")
+        return order
+    found = [[rat.name for rat in fights.box if rat.suit == suit] for suit in suits]
+    for suit, namesakes in zip(suits, found, strict=True):
+        if not namesakes:
+            raise Mismatch(f"before turn 1: no Rat in the box is of {SUIT_NAMES[suit]}")
+        if len(namesakes) > 1:
+            raise InputError(f'"rat_names" is missing, to tell {" from ".join(namesakes)}')
+    return tuple(name for (name,) in found)
 
 
 class Replay:
@@ -56,7 +80,8 @@ class Replay:
         aces = _suits("crew", record.crew, ACE, range(1, MAX_PLAYERS + 1))
         self.settings.check_deck(len(aces))
         game.players, game.aces[: len(aces)] = len(aces), aces
-        game.rat, game.second_rat = _suits("rats", record.rats, KING, range(2, 3))
+        self.order = _order(record, fights_of(self.settings))
+        game.fights[:] = schedule(self.settings, self.order)
         game.taped = game.replaying = True
 
     def _mismatch(self, fault: str) -> Mismatch:

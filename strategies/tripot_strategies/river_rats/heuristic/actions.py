@@ -20,7 +20,6 @@ from tripot.river_rats.engine.moves import (
     move_of,
 )
 from tripot.river_rats.engine.state import Rules, View
-from tripot.river_rats.engine.view import ability, rat_limit
 from tripot_evaluators.cards import CLUBS, DIAMONDS, HEARTS, SUITS, Cards
 from tripot_evaluators.jit import inlined
 from tripot_evaluators.jit.bits import count, first
@@ -88,19 +87,19 @@ def _hearts(outlook: Outlook, view: View, rules: Rules) -> Move:
     """Raise when ahead, or when a lost round is the last one anyway."""
     if may_peek(view, rules):
         return PEEK
-    if view.rat_debt + view.stake >= rat_limit(view, rules):
+    if view.rat_debt + view.stake >= rules.rat_debt_limit:
         return PASS
-    room = rules.crew_debt_limit - view.crew_debt - view.stake - ability(view, rules, HEARTS)
+    room = rules.crew_debt_limit - view.crew_debt - view.stake - rules.lost_round_debt
     weights = weights_of(outlook)
     needed = weights.raise_above if room > rules.raise_size else weights.risky_raise_above
     return RAISE if room <= 0 or _chance(outlook, view) > needed else PASS
 
 
 @inlined
-def _spades(view: View, wanted: Cards) -> Move:
+def _spades(view: View, rules: Rules, wanted: Cards) -> Move:
     """Clear a card that is not wanted, where that turns up a new one soonest."""
     junk = view.discardable & ~wanted
-    refills = count(view.market) <= view.market_size
+    refills = count(view.market) <= rules.market_size
     junk = junk & (view.market if refills else view.hand) or junk
     return move_of(DISCARD, lowest(junk)) if junk else PASS
 
@@ -116,4 +115,4 @@ def act(outlook: Outlook, view: View, rules: Rules) -> Move:
         return _diamonds(outlook, view, rules)
     if suit == HEARTS:
         return _hearts(outlook, view, rules)
-    return _spades(view, _wanted(outlook, view))
+    return _spades(view, rules, _wanted(outlook, view))

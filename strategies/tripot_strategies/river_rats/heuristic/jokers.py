@@ -5,8 +5,7 @@ from tripot.river_rats.engine.legal import may_go_wild, may_remove, removable
 from tripot.river_rats.engine.moves import PASS, PUSH, REMOVE, WILD, Move, move_of
 from tripot.river_rats.engine.state import Rules, View
 from tripot.river_rats.engine.threat import Threat, chance_against, possible_hidden, weigh_rat
-from tripot.river_rats.engine.view import ability
-from tripot_evaluators.cards import HEARTS, JOKER
+from tripot_evaluators.cards import JOKER
 from tripot_evaluators.jit import inlined
 from tripot_evaluators.jit.bits import count, first
 from tripot_evaluators.jit.structs import address_of, scratch, struct_at
@@ -18,7 +17,7 @@ from tripot_strategies.river_rats.heuristic.prospects import Outlook, prospects
 
 @inlined
 def _loss_is_final(view: View, rules: Rules) -> bool:
-    return view.crew_debt + view.stake + ability(view, rules, HEARTS) >= rules.crew_debt_limit
+    return view.crew_debt + view.stake + rules.lost_round_debt >= rules.crew_debt_limit
 
 
 @inlined
@@ -26,9 +25,10 @@ def _best_removal(outlook: Outlook, view: View, rules: Rules, player: Player, ba
     """Weigh the Rat again without each face-up card."""
     best, threat, real = PASS, scratch(Threat), outlook.threat
     outlook.threat = address_of(threat)
-    cards, hidden = removable(view), view.hidden_count + rules.removal_cards
+    cards, hidden = removable(view, rules), view.hidden_count + rules.removal_cards
     while cards:
-        weigh_rat(threat, view.rat_cards ^ top(cards), hidden, possible_hidden(view), player)
+        shown = view.rat_cards ^ top(cards)
+        weigh_rat(threat, rules, shown, hidden, possible_hidden(view), player)
         _, chance = best_card(outlook, view, rules, view.hand | view.market)
         if chance > bar:
             best, bar = move_of(REMOVE, first(cards)), chance
@@ -77,7 +77,7 @@ def push(outlook: Outlook, view: View, rules: Rules) -> Move:
     if _loss_is_final(view, rules):
         fatal = view.crew_debt + rules.bust_debt >= rules.crew_debt_limit
         return PUSH if (total - fatal * busts * after_bust) / size > now else PASS
-    swing = 2 * view.stake + ability(view, rules, HEARTS)
+    swing = 2 * view.stake + rules.lost_round_debt
     cost = weights.bust_cost * rules.bust_debt * busts / size
     cost += 0.0 if view.pushed else weights.push_margin
     return PUSH if (total / size - now) * swing > cost else PASS

@@ -43,7 +43,8 @@ def look(outlook: Outlook, view: View, rules: Rules, player: Player, slots: int)
     memory = memory_of(player)
     if memory.rat_cards != view.rat_cards or memory.hidden_count != view.hidden_count:
         memory.rat_cards, memory.hidden_count = view.rat_cards, view.hidden_count
-        weigh_rat(memory.threat, view.rat_cards, view.hidden_count, possible_hidden(view), player)
+        pool = possible_hidden(view)
+        weigh_rat(memory.threat, rules, view.rat_cards, view.hidden_count, pool, player)
     outlook.knowledge, outlook.threat = player.knowledge, address_of(memory.threat)
     survey(outlook, view, rules, slots)
 

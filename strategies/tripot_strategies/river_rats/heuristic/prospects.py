@@ -7,7 +7,7 @@ it, times the chance that it then beats the Rat.
 from tripot.river_rats.engine.state import WILD_JOKER, Rules, View
 from tripot.river_rats.engine.threat import Threat, chance_against
 from tripot.river_rats.engine.view import likely_deck, partners_cards, unknown_face_down, unseen
-from tripot_evaluators.cards import ALL_RANKS, JOKER, SUITS, Cards
+from tripot_evaluators.cards import JOKER, SUITS, Cards
 from tripot_evaluators.jit import compiled, inlined
 from tripot_evaluators.jit.bits import count, first
 from tripot_evaluators.jit.structs import Struct, struct_at
@@ -43,6 +43,7 @@ class Outlook(Struct):
     threat: int
     deck: Cards
     share_a_card: float
+    runs: int  # the top ranks of the straights that need no removed rank
     partners: Cards
     prediction: int  # if a Joker can still be earned
     face_down: int
@@ -66,6 +67,7 @@ def survey(outlook: Outlook, view: View, rules: Rules, slots: int) -> None:
     deck = likely_deck(view, unseen(view))
     outlook.deck = deck | view.discards if view.deck_size < _LOW_DECK else deck
     outlook.share_a_card = SHARES / max(1, count(outlook.deck))
+    outlook.runs = RUNS_WITHIN[0, ranks_in(rules.deck)]
     outlook.partners = partners_cards(view)
     outlook.prediction = view.prediction if view.locked_jokers else -1
     outlook.face_down = min(1, unknown_face_down(view))
@@ -151,7 +153,7 @@ def _straights(outlook: Outlook) -> None:
     held = ranks_in(outlook.collective)
     at_hand = held | ranks_in(outlook.hand | outlook.open_cards)
     near = RUNS_WITHIN[_MOST_MISSING + outlook.wild, at_hand]
-    runs = RUNS_WITHIN[min(HAND_CARDS, outlook.reach), held] & near & ALL_RANKS
+    runs = RUNS_WITHIN[min(HAND_CARDS, outlook.reach), held] & near & outlook.runs
     while runs:
         gaps = run_from(first(runs)) & ~held
         _score(outlook, STRAIGHT, top(runs), of_ranks(gaps), count(gaps), _fill_run(outlook, gaps))

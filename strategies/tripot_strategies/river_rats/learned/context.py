@@ -2,7 +2,7 @@
 
 from tripot.river_rats.engine.state import NONE, Rules, View
 from tripot.river_rats.engine.threat import Threat, chance_against
-from tripot.river_rats.engine.view import next_seat, rat_limit
+from tripot.river_rats.engine.view import next_seat, rules_at
 from tripot_evaluators.cards import SUITS
 from tripot_evaluators.jit import compiled, inlined
 from tripot_evaluators.jit.bits import count
@@ -26,17 +26,16 @@ def _power_of(view: View, rules: Rules, seat: int) -> int:
 
 @inlined
 def _note_rules(inputs: Inputs, view: View, rules: Rules) -> None:
-    first_rat = view.beaten_rat == NONE
+    first_rat = rules.rats_to_come > 0
     mark(inputs, block.CREW, view.players - 1, rules.joker_kind)
-    rat_cards = rules.face_up_cards + rules.hidden_cards + rules.extra_hidden_cards
-    abilities = (rules.ability[0] > 0) + (rules.ability[1] > 0)
-    mark(inputs, block.RAT_SIZE, rat_cards - _USUAL_FEWEST_CARDS, first_rat, abilities)
+    abilities = rules.box_abilities[0] + rules.box_abilities[1]
+    mark(inputs, block.RAT_SIZE, rules.usual_rat_cards - _USUAL_FEWEST_CARDS, first_rat, abilities)
     if first_rat:
-        mark(inputs, block.SECOND_LIMIT, rules.second_rat_debt_limit - 1)
+        mark(inputs, block.SECOND_LIMIT, rules_at(rules.rewarded).rat_debt_limit - 1)
     for suit in range(SUITS):
         if not rules.action[suit]:
             mark(inputs, block.RULE_OFF, suit)
-    if first_rat and not rules.reward[view.rat]:
+    if first_rat and not rules.box_rewards[view.rat]:
         mark(inputs, block.RULE_OFF, SUITS + view.rat)
     oddities = (rules.debt_is_cards, rules.flush_top_card_only, rules.open_hands)
     for place, oddity in enumerate(oddities):
@@ -62,11 +61,11 @@ def note_context(inputs: Inputs, view: View, rules: Rules, threat: Threat) -> No
     _note_rules(inputs, view, rules)
     _note_crew(inputs, view, rules)
     second_rat = view.beaten_rat != NONE
-    rewarded = view.beaten_rat if second_rat and rules.reward[view.beaten_rat] else _NO_SUIT
-    fought = view.rat if rules.ability[view.rat] else _NO_SUIT
+    rewarded = view.beaten_rat if second_rat and rules.box_rewards[view.beaten_rat] else _NO_SUIT
+    fought = view.rat if rules.box_abilities[view.rat] else _NO_SUIT
     mark(inputs, block.RATS, fought, rewarded + 1 if second_rat else 0)
-    crew_room = rules.crew_debt_limit - view.crew_debt
-    mark(inputs, block.ROOMS, crew_room - 1, rat_limit(view, rules) - view.rat_debt - 1, second_rat)
+    crew_room, last_rat = rules.crew_debt_limit - view.crew_debt, rules.rats_to_come == 0
+    mark(inputs, block.ROOMS, crew_room - 1, rules.rat_debt_limit - view.rat_debt - 1, last_rat)
     mark(inputs, block.DECK, min(view.deck_size, 4 + view.deck_size // 3), view.shuffled != 0)
     mark(inputs, block.HIDDEN, view.hidden_count, view.hidden_before_shuffle)
     mark(inputs, block.PREDICTION, view.prediction, view.locked_jokers)

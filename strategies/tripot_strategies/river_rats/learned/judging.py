@@ -59,7 +59,7 @@ def _weigh(judge: Judge, view: View, rules: Rules, player: Player, move: Move) -
         hidden += rules.removal_cards - 1
     if (memory.turn, memory.rat_cards, memory.hidden_count) != (view.turns, shown, hidden):
         memory.turn, memory.rat_cards, memory.hidden_count = view.turns, shown, hidden
-        weigh_rat(memory.threat, shown, hidden, possible_hidden(view), player)
+        weigh_rat(memory.threat, rules, shown, hidden, possible_hidden(view), player)
         judge.shared_inputs = 0
     return memory.threat
 

@@ -3,8 +3,8 @@
 from tripot.river_rats.engine.moves import PUSH, Move, kind_of
 from tripot.river_rats.engine.state import NONE, PUSHING, Rules, View
 from tripot.river_rats.engine.threat import Threat, chance_against
-from tripot.river_rats.engine.view import ability, owns_power, rat_limit
-from tripot_evaluators.cards import HEARTS, JOKER, SUITS
+from tripot.river_rats.engine.view import owns_power
+from tripot_evaluators.cards import JOKER, SUITS
 from tripot_evaluators.jit import compiled, inlined
 from tripot_evaluators.jit.bits import count
 from tripot_evaluators.masks import of_suit, rest, top
@@ -33,7 +33,7 @@ def _note_supplies(inputs: Inputs, after: After, view: View, rules: Rules) -> No
     """The cards at hand, which also serve the next round."""
     stage = 2 if after.filling else after.slots > 0
     mark(inputs, block.HOLDINGS, rules.hand_size - count(after.hand), stage, count(after.market))
-    mark(inputs, block.REFILLS, view.market_size - count(after.market), stage)
+    mark(inputs, block.REFILLS, rules.market_size - count(after.market), stage)
     open_cards = after.market | after.partners
     for suit in range(SUITS):
         mine, others = count(after.hand & of_suit(suit)), count(open_cards & of_suit(suit))
@@ -48,18 +48,18 @@ def _note_supplies(inputs: Inputs, after: After, view: View, rules: Rules) -> No
 @inlined
 def _note_stakes(inputs: Inputs, after: After, view: View, rules: Rules, threat: Threat) -> None:
     """Where each result of the round would leave the game, and how the hand stands now."""
-    loss = after.stake + ability(view, rules, HEARTS)
+    loss = after.stake + rules.lost_round_debt
     crew_room = rules.crew_debt_limit - view.crew_debt - loss
-    rat_room = rat_limit(view, rules) - view.rat_debt - after.stake
-    second_rat = view.beaten_rat != NONE
-    mark(inputs, block.STAKES, crew_room, rat_room, second_rat)
+    rat_room = rules.rat_debt_limit - view.rat_debt - after.stake
+    last_rat = rules.rats_to_come == 0
+    mark(inputs, block.STAKES, crew_room, rat_room, last_rat)
     if after.slots <= 2:
         value = value_of(after.collective & ~JOKER)
         wins = chance_against(threat, value)
         mark(inputs, block.MADE, category_of(value), after.slots)
         mark(inputs, block.MADE_WINS, int(wins * _WIN_STEPS), after.slots > 0)
         if after.slots == 0:
-            mark(inputs, block.MADE_STAKES, crew_room, rat_room, second_rat)
+            mark(inputs, block.MADE_STAKES, crew_room, rat_room, last_rat)
             scale(inputs, wins)
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from tripot.river_rats.engine.entries import LOOP, view_of
 from tripot.river_rats.engine.legal import list_moves
 from tripot.river_rats.engine.state import OVER
+from tripot.river_rats.engine.view import rules_of
 from tripot.river_rats.rules import MAX_PLAYERS
 from tripot_evaluators.jit import compiled, inlined, kernel
 from tripot_evaluators.jit.calls import call
@@ -60,14 +61,14 @@ class _Ahead(Struct):
 @compiled
 def _try_move(table: Any, judge: Judge, noise: float, sample: Sample) -> int:
     view, player = view_of(table.game), table.seats[table.game.seat]
-    rate_moves(view, table.rules, player, judge)
+    rate_moves(view, rules_of(view), player, judge)
     noise *= 10 if uniform(player) < _RARE_TRIALS else 1
     move, highest = 0, -np.inf
     for place in range(judge.moves.length):
         rating = judge.ratings[place] + noise * uniform(player)
         if rating > highest:
             move, highest = judge.moves.items[place], rating
-    sample.values[GAME] = chance_of(rate(judge, view, table.rules, player, move))
+    sample.values[GAME] = chance_of(rate(judge, view, rules_of(view), player, move))
     network = struct_at(player.knowledge, Network)
     sample.values[ROUND] = chance_of(log_odds(network, judge.activity, ROUND))
     sample.regret = chance_of(judge.ratings[judge.best]) - sample.values[GAME]
@@ -105,7 +106,7 @@ def play_itself(table: Any, first: int, games: int, self_play: SelfPlay, samples
         while game.phase != OVER:
             if end == len(samples):
                 return
-            list_moves(view_of(game), table.rules, judge.moves)
+            list_moves(view_of(game), rules_of(game), judge.moves)
             move, rounds, won = judge.moves.items[0], game.counts.rounds, game.counts.rounds_won
             if judge.moves.length > 1:
                 move = _try_move(table, judge, self_play.noise, samples[end])

@@ -27,7 +27,7 @@ _LAYERS = dtype_of(Network).names or ()
 def rules_mark(rules: Settings, players: int) -> str:
     """A short name for some rules and a crew size. A setting at its default does not count."""
     defaults = type(rules)().flat()
-    changes = sorted((k, v) for k, v in rules.flat().items() if v != defaults[k])
+    changes = sorted((k, v) for k, v in rules.flat().items() if v != defaults.get(k))
     return hashlib.sha256(json.dumps([players, changes]).encode()).hexdigest()[:12]
 
 

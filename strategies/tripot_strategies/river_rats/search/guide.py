@@ -1,5 +1,6 @@
 """What a search leans on: a strategy to play on with, and a value for where it stops."""
 
+from statistics import fmean
 from typing import Annotated, Any
 
 import numpy as np
@@ -8,6 +9,7 @@ from tripot.bots.seat import Player
 from tripot.config.settings import Attachment
 from tripot.river_rats.engine.entries import LOOP
 from tripot.river_rats.engine.state import Rules, View
+from tripot.river_rats.fights import PLACES, fights_of
 from tripot.river_rats.rules import RiverRatsSettings
 from tripot_evaluators.jit.calls import entry_address
 from tripot_evaluators.jit.structs import Array, Struct, address_of, new
@@ -16,7 +18,7 @@ from tripot_strategies.river_rats.learned.judging import Judge, rate_moves
 from tripot_strategies.river_rats.learned.weights import is_trained_on, weights_in
 
 GUIDES = ("learned", "heuristic")
-_ROOMS = 31
+ROOMS = 31
 
 # How far a guide's own opinion of a move is taken to be off, in log-odds.
 _DOUBT_IF_TRAINED, _DOUBT_IF_UNTRAINED, _DOUBT_OF_HEURISTIC = 0.05, 0.1, 0.3
@@ -32,24 +34,25 @@ class Guide(Struct):
     worlds: int
     doubt: float
     showdowns: int  # how many are played out before a position is valued
-    chances: Annotated[Array, float, 2, _ROOMS, _ROOMS]
-    """Without a network: by Rats beaten, and the Debt that the crew and the Rat can still take."""
+    chances: Annotated[Array, float, len(PLACES), ROOMS, ROOMS]
+    """Without a network: by Rats to come, and the Debt that the crew and the Rat can still take."""
 
 
 def _race(rules: RiverRatsSettings) -> Array:
     """The chance of winning the game if every round were typical."""
-    chances = np.zeros((2, _ROOMS, _ROOMS))
-    chances[1, 1:, 0] = 1
-    for beaten in (1, 0):
-        for crew in range(1, _ROOMS):
-            if not beaten:
-                chances[0, crew, 0] = chances[
-                    1, crew, rules.second_rat_debt_limit or rules.rat_debt_limit
-                ]
-            for rat in range(1, _ROOMS):
-                chances[beaten, crew, rat] = sum(
+    chances = np.zeros((len(PLACES), ROOMS, ROOMS))
+    chances[0, 1:, 0] = 1
+    for to_come in range(rules.rats_to_beat):
+        if to_come:
+            fights = fights_of(rules).by_order.values()
+            following = [f for f in fights if len(f.rats) == rules.rats_to_beat - to_come + 1]
+            limit = round(fmean(fight.values["rat_debt_limit"] for fight in following))
+            chances[to_come, :, 0] = chances[to_come - 1, :, min(limit, ROOMS - 1)]
+        for crew in range(1, ROOMS):
+            for rat in range(1, ROOMS):
+                chances[to_come, crew, rat] = sum(
                     chance
-                    * chances[beaten, max(0, crew + min(0, debt)), max(0, rat - max(0, debt))]
+                    * chances[to_come, max(0, crew + min(0, debt)), max(0, rat - max(0, debt))]
                     for debt, chance in _TYPICAL_ROUND
                 )
     return chances

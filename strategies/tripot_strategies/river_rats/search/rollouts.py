@@ -6,16 +6,16 @@ from tripot.bots.seat import Player, take_seat
 from tripot.river_rats.engine.entries import view_of
 from tripot.river_rats.engine.legal import list_moves
 from tripot.river_rats.engine.moves import PASS, Move
-from tripot.river_rats.engine.state import ACTING, NONE, OVER, PLAYING, PUSHING, Rules, State, View
+from tripot.river_rats.engine.state import ACTING, OVER, PLAYING, PUSHING, Rules, State, View
 from tripot.river_rats.engine.turns import begin_turn
-from tripot.river_rats.engine.view import rat_limit
+from tripot.river_rats.engine.view import rules_of
 from tripot.river_rats.rules import MAX_PLAYERS
 from tripot_evaluators.jit import compiled, inlined
 from tripot_evaluators.jit.calls import call
 from tripot_evaluators.jit.structs import Array, Struct, copy_into
 from tripot_strategies.river_rats.learned.judging import Judge
 from tripot_strategies.river_rats.learned.network import chance_of
-from tripot_strategies.river_rats.search.guide import Guide
+from tripot_strategies.river_rats.search.guide import ROOMS, Guide
 
 _JOKER_IN_LOG_ODDS = 0.3
 
@@ -36,11 +36,9 @@ def seat_guides(work: RolloutScratch, guide: Guide, players: int, luck: int) -> 
 
 @inlined
 def chance_by_debts(view: View, rules: Rules, guide: Guide) -> float:
-    crew_room, rat_room = (
-        rules.crew_debt_limit - view.crew_debt,
-        rat_limit(view, rules) - view.rat_debt,
-    )
-    chance = guide.chances[int(view.beaten_rat != NONE), crew_room, rat_room]
+    crew_room = min(rules.crew_debt_limit - view.crew_debt, ROOMS - 1)
+    rat_room = min(rules.rat_debt_limit - view.rat_debt, ROOMS - 1)
+    chance = guide.chances[rules.rats_to_come, crew_room, rat_room]
     return chance + _JOKER_IN_LOG_ODDS * view.jokers * chance * (1 - chance)
 
 
@@ -87,6 +85,7 @@ def play_on(work: RolloutScratch, rules: Rules, guide: Guide, move: Move) -> flo
     if guide.showdowns == 0:
         return _up_to_showdown(work, rules, guide, move)
     while call(guide.step, game, rules, move) >= 0:
+        rules = rules_of(game)
         if game.showdowns >= guide.showdowns and not guide.rate:
             return chance_by_debts(view_of(game), rules, guide)
         if game.showdowns >= guide.showdowns and game.seat == seat:

@@ -1,16 +1,27 @@
-"""Whether independent rows differ by more than their noise."""
+"""Whether rows differ by more than their noise."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import reduce
 from operator import add
 from statistics import fmean, harmonic_mean
-from typing import Any
+from typing import Any, NamedTuple
 
 from tripot.stats.intervals import Estimate, estimate, value_of, variance, z_for
 from tripot.stats.measures import Moments
 
 _WIDEST_OF_RATES = 0.5
+_SUMS = ("games", "x", "y", "xx", "yy", "xy")
+
+
+class Sharing(NamedTuple):
+    """The most games of one row, and the most rows, that play the same deal."""
+
+    within: int = 1
+    between: int = 1
+
+
+INDEPENDENT = Sharing()
 
 
 def evenly(parts: Sequence[Moments]) -> Moments:
@@ -18,16 +29,29 @@ def evenly(parts: Sequence[Moments]) -> Moments:
     if len({part.games for part in parts}) == 1:
         return reduce(add, parts)
     games = harmonic_mean(part.games for part in parts)
-    names = ("games", "x", "y", "xx", "yy", "xy")
-    sums: Any = (games * sum(getattr(p, name) / p.games for p in parts) for name in names)
+    sums: Any = (games * sum(getattr(p, name) / p.games for p in parts) for name in _SUMS)
     return Moments(parts[0].kind, *sums)
 
 
-def spread(parts: Sequence[Moments], alpha: float) -> Estimate:
+def _all_but_each(parts: Sequence[Moments]) -> Iterator[Moments]:
+    """For each row, the others pooled `evenly`."""
+    totals = {name: math.fsum(getattr(p, name) / p.games for p in parts) for name in _SUMS}
+    inverse = math.fsum(1 / part.games for part in parts)
+    for part in parts:
+        games = (len(parts) - 1) / (inverse - 1 / part.games)
+        means = {name: max(0, totals[name] - getattr(part, name) / part.games) for name in _SUMS}
+        means["x"] = means["x"] if part.kind == "mean" else min(means["x"], means["y"])
+        sums: Any = (games * mean for mean in means.values())
+        yield Moments(part.kind, *sums)
+
+
+def spread(parts: Sequence[Moments], alpha: float, sharing: Sharing = INDEPENDENT) -> Estimate:
     """The standard deviation among the rows' true values: their noise is taken out.
 
     With k rows of noise v, the sum of squares has a variance of 2(k - 1)v² + 4v times its
     true size, and the interval holds every true size that the one seen is near enough to.
+    Games that share a deal may be anything from independent to the same, and each end of the
+    interval takes whichever is the worse for it.
     """
     parts = [part for part in parts if part.y]
     size = len(parts)
@@ -40,24 +64,32 @@ def spread(parts: Sequence[Moments], alpha: float) -> Estimate:
     lone = any(part.games < 2 for part in parts)
     noise = squares / (size - 1) if lone else fmean(map(variance, parts))
     excess = squares - (size - 1) * noise
+    least = squares - (size - 1) * noise * sharing.within
+    greatest = max(0, excess) if sharing.between == 1 else squares
     # Rows in which nothing was seen may still have the noise of one event each.
     z, noise = z_for(alpha), max(noise, fmean(1 / part.y**2 for part in parts))
+    noise *= math.prod(sharing)
     shift = 2 * z * z * noise
-    reach = math.sqrt(shift**2 + 2 * shift * max(0, excess) + 2 * (size - 1) * (z * noise) ** 2)
-    ends = (excess, excess + shift - reach, max(0, excess) + shift + reach)
+
+    def reach(seen: float) -> float:
+        return math.sqrt(shift**2 + 2 * shift * max(0, seen) + 2 * (size - 1) * (z * noise) ** 2)
+
+    ends = (excess, least + shift - reach(least), greatest + shift + reach(greatest))
     most = math.inf if parts[0].kind == "mean" else _WIDEST_OF_RATES
     return Estimate(*(min(most, math.sqrt(max(0, end) / size)) for end in ends))
 
 
-def out_of_line(parts: Sequence[Moments], alpha: float) -> list[int]:
+def out_of_line(
+    parts: Sequence[Moments], alpha: float, sharing: Sharing = INDEPENDENT
+) -> list[int]:
     """For each row: 1 if it is above the rest, -1 if below, 0 if that cannot be told.
 
     The chance of naming any row of a set that is even is at most `alpha` (Bonferroni).
     """
     verdicts = []
-    for place, part in enumerate(parts):
-        own = estimate(part, alpha / len(parts))
-        rest = estimate(evenly([*parts[:place], *parts[place + 1 :]]), alpha / len(parts))
+    for part, others in zip(parts, _all_but_each(parts), strict=True):
+        own = estimate(part, alpha / len(parts), sharing.within)
+        rest = estimate(others, alpha / len(parts), math.prod(sharing))
         gap = own.value - rest.value
         above = gap > math.hypot(own.value - own.low, rest.high - rest.value)
         below = -gap > math.hypot(own.high - own.value, rest.value - rest.low)

@@ -1,11 +1,14 @@
 """How a game's tallies become the cells of a table."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, Protocol
 
 from tripot.game.case import Case, Row
 from tripot.stats.measures import Measure, Moments
+
+APART = "apart"
+"""Among a game's picks: the labels that a study asks for, which may need more setups."""
 
 
 class Tally(Protocol):
@@ -42,5 +45,7 @@ class Layout:
     """Labels that only `by` brings out."""
     down: tuple[str, ...] = ()
     """Labels that are drawn by lot in real play, so that pooling them gives the game's own rate."""
+    members: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """Labels that a case has several values of: the hyphenated parts of these other labels."""
     teams: bool = False
     """Whether one game may count for several of a case's cells, as when seats win together."""

@@ -13,6 +13,7 @@ from tripot.config.rulebook import Variant
 from tripot.config.values import counted, fold, split_settings, whole
 from tripot.game.case import Case, Lineup
 from tripot.game.interface import Game
+from tripot.game.layouts import APART
 from tripot.game.options import OWN_OPTIONS, TableOptions
 from tripot.game.registry import find_game, own_options
 
@@ -101,6 +102,12 @@ class Selection:
         lineups = _lineups(game, options, neighbours)
         return cls(game, options, options.variant(game.rulebook), lineups, picks, neighbours)
 
+    def telling_apart(self, labels: Iterable[str]) -> "Selection":
+        return replace(self, picks={**self.picks, APART: list(map(fold, labels))})
+
+    def by_lineup(self) -> list[list[Case]]:
+        return [replace(self, lineups=[bots]).cases() for bots in self.lineups]
+
     def cases(self) -> list[Case]:
         cases: list[Case] = []
         for bots in self.lineups:
@@ -111,7 +118,8 @@ class Selection:
 
     def changed(self, changes: Mapping[str, Any], seat: int | None = None) -> "Selection":
         """With other settings, `strategy`, `strategy.SETTING`, `seats`, `players`, `mode`,
-        `edition` or `rules`. Given a seat, counted from 1, strategies change in that seat alone.
+        `edition`, `rules` or options of the game's own. Given a seat, counted from 1, strategies
+        change in that seat alone.
         """
         own = {fold(name): value for name, value in changes.items()}
         settings = {k: v for k, v in changes.items() if not self.is_condition(k)}
@@ -120,6 +128,10 @@ class Selection:
             variant = self.options.model_copy(update=files).variant(self.game.rulebook)
         if "mode" in own:
             picks["mode"] = [str(own["mode"])]
+        for name in own.keys() & own_options().get(self.game.name, ()):
+            picks[name] = [str(own[name])]
+            if fold(own[name]) == "all":
+                del picks[name]
         if "seats" in own:
             seated = TableOptions.of({"seats": own["seats"]})
             lineups = _lineups(self.game, seated, self.neighbours) * len(lineups)
@@ -132,8 +144,15 @@ class Selection:
     def is_condition(self, name: str) -> bool:
         """Whether a name in `changed` is something other than a setting of the rules."""
         names = ["strategy", "seats", "players", "edition", "rules"]
+        names += own_options().get(self.game.name, ())
         names += ["mode"] if self.game.rulebook.modes else []
         return fold(name) in names or fold(name).startswith("strategy.")
+
+    def is_list(self, name: str) -> bool:
+        """Whether one value of a name in `changed` has commas in it."""
+        if self.is_condition(name):
+            return fold(name) == "seats"
+        return isinstance(self.game.rulebook.defaults.get(self.variant.locate(name)[1]), list)
 
     def _reseat(self, bots: Lineup, changes: Mapping[str, Any], seat: int | None) -> Lineup:
         prefix = "strategy."

@@ -1,11 +1,16 @@
 """How a game's results are put into words and figures. It is plain data, kept with each result."""
 
 import re
+from collections.abc import Mapping, Sequence
 from importlib import import_module
+from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
 from tripot.game.registry import BUILT_IN
+
+ABSENT = "none"
+"""A label's value in a case whose rules leave that out."""
 
 
 class Frozen(BaseModel):
@@ -18,6 +23,8 @@ class Lot(Frozen):
     title: str
     name: str
     """As `--by` takes it."""
+    member: str = ""
+    """What is drawn for each of those labels."""
 
 
 class Headline(Frozen):
@@ -80,6 +87,10 @@ class Wording(Frozen):
 
     def words(self, label: str) -> str:
         return self.names.get(label, label.replace("_", " "))
+
+
+def lot_name(labels: Mapping[str, Any], down: Sequence[str]) -> str:
+    return "-".join(labels[name] for name in down if labels[name] != ABSENT)
 
 
 def title_for(game: str) -> str:

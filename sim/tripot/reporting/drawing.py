@@ -1,6 +1,7 @@
 """The marks that every figure is made of. All are narrow enough to read on a phone."""
 
 import math
+import re
 import textwrap
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -94,6 +95,11 @@ def curves(
     return figure
 
 
+def _wrapped(label: str) -> str:
+    """A long name of a setting breaks at its dots. A NUL marks those places meanwhile."""
+    return re.sub("\0 ?", "", textwrap.fill(re.sub(r"\.(?=\D)", ".\0 ", label), 26))
+
+
 def dots(
     title: str,
     sets: Mapping[str, Sequence[Point]],
@@ -103,7 +109,7 @@ def dots(
 ) -> Figure:
     """A line of the figure for each label. `band` marks a target, or with no width a zero."""
     labels = list(dict.fromkeys(point[0] for points in sets.values() for point in points))
-    names = [textwrap.fill(str(label)[:120], 26) for label in labels]
+    names = [_wrapped(str(label)[:120]) for label in labels]
     pitch = 0.1 + 0.15 * max(name.count("\n") + 1 for name in names) + 0.04 * (len(sets) - 1)
     figure, axes = canvas(title, 1.4 + pitch * len(labels))
     handles = []

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 from tripot.game.findings import Findings
 from tripot.game.tables import LONGEST
-from tripot.game.wording import ExactCurve, Shares, Wording
+from tripot.game.wording import ABSENT, ExactCurve, Shares, Wording
 from tripot.reporting import drawing
 from tripot.reporting.drawing import Point
 from tripot.reporting.phrases import describe, split, varying, without
@@ -19,6 +19,8 @@ from tripot.studies.results import Candidates, Differences, Rates, Row
 MAX_CHARTS = 32
 _MAX_LINES = 7
 _MAX_DOTS = 40
+_MAX_SIDE = 5
+"""Of a heat map."""
 _MAX_LETTERS_ACROSS = 60
 """Names that are longer together go down the side."""
 _ACROSS = ("players", "seat", "mode")
@@ -102,17 +104,35 @@ def _rates(rows: list[Row], result: Rates, labels: Sequence[str]) -> Drawn:
         yield from _curves(rows, result, across, labels, caption)
 
 
-def _lots(result: Rates) -> Drawn:
+def _of_lots(result: Rates, rows: list[Row], title: str) -> Drawn:
+    """A few pairs make a heat map, and any other lots a list."""
     down, value, wording = result.down, result.value, result.wording
-    others = without(result.labels, *down)
+    points = _points(rows, lambda row: tuple(row[n] for n in down if row[n] != ABSENT), value)
+    lots, percent = [point[0] for point in points], value in result.percent
+    if {len(lot) for lot in lots} == {2} and len(set().union(*lots)) <= _MAX_SIDE:
+        names = wording.words(down[0]), wording.words(down[1])
+        yield title, drawing.heat_map(title, points, names, percent)
+    elif points:
+        points = [("-".join(point[0]), *point[1:]) for point in points]
+        yield title, drawing.dots(title, {"": points}, wording.words(value), percent)
+
+
+def _of_members(result: Rates, rows: list[Row], title: str) -> Drawn:
+    value, words = result.value, result.wording.words
+    sets = {
+        f"as {words(place)}": _points(own, lambda row: row["member"], value)
+        for (place,), own in split(rows, ["place"]).items()
+    }
+    if any(sets.values()):
+        yield title, drawing.dots(title, sets, words(value), value in result.percent)
+
+
+def _lots(result: Rates) -> Drawn:
+    others, draw = without(result.labels, *result.down), _of_members if result.members else _of_lots
     if len(result.pooled) > 1:
         yield from _rates(result.pooled, result, others)
-    for group in split(result.rows, others).values():
-        points = _points(group, lambda row: tuple(row[name] for name in down), value)
-        if points and len(down) == 2:
-            title = _titled(_subject(result), group[0], others, wording)
-            names = wording.words(down[0]), wording.words(down[1])
-            yield title, drawing.heat_map(title, points, names, value in result.percent)
+    for rows in split(result.members or result.rows, others).values():
+        yield from draw(result, rows, _titled(_subject(result), rows[0], others, result.wording))
 
 
 def _starting(rows: list[Row], start: str, value: str) -> list[Point]:

@@ -108,7 +108,7 @@ def describe(row: Row, names: Sequence[str], wording: Wording) -> str:
         text = figure(row, name, Style())
         return text if name in _PLAIN_LABELS else f"{wording.words(name)} {text}"
 
-    return ", ".join(words(name) for name in names if row.get(name) is not None)
+    return ", ".join(words(name) for name in names if name in row)
 
 
 def changed_rules(result: StudyResult) -> str:

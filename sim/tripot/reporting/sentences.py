@@ -16,10 +16,19 @@ from tripot.reporting.phrases import (
     without,
 )
 from tripot.stats.intervals import ALPHA, z_for
-from tripot.studies.results import OPEN, Candidates, Differences, Rates, Row, StudyResult
+from tripot.studies.results import (
+    ONLY_A,
+    ONLY_B,
+    OPEN,
+    Candidates,
+    Differences,
+    Rates,
+    Row,
+    StudyResult,
+)
 
 MAX_SENTENCES = 5
-_NAMED = 3
+_NAMED, _LISTED = 3, 12
 _AGREEMENTS = {
     "yes": "moves the same way",
     "no": "does not confirm it, and moves the other way",
@@ -79,6 +88,21 @@ def _rates(rows: list[Row], result: Rates, labels: Sequence[str]) -> Iterator[st
         yield from (_range(group, result, labels) for group in split(rows, apart).values())
 
 
+def _some(names: list[str]) -> str:
+    more = f" and {len(names) - _LISTED} more" if len(names) > _LISTED else ""
+    return ", ".join(names[:_LISTED]) + more
+
+
+def _members(result: Rates) -> Iterator[str]:
+    others, words = without(result.labels, *result.down), result.wording.words
+    for rows in split([r for r in result.members if r["ci_low"] is not None], others).values():
+        low, high = (pick(rows, key=lambda row: row[result.value]) for pick in (min, max))
+        ends = (f"{_value(r, result)} ({r['member']} as {words(r['place'])})" for r in (low, high))
+        if _above(high, low, result.value, len(rows)):
+            text = f"the {words(result.value)} runs from {' to '.join(ends)}"
+            yield _about(low, others, text, result.wording)
+
+
 def _evenness(result: Rates, lot: str) -> Iterator[str]:
     judged = [row for row in result.pooled if "spread" in row]
     uneven = [row for row in judged if row["above"] or row["below"]]
@@ -87,7 +111,7 @@ def _evenness(result: Rates, lot: str) -> Iterator[str]:
     if uneven:
         worst = max(uneven, key=lambda row: row["spread"])
         sides = [
-            f"{side} the rest are {', '.join(worst[side])}"
+            f"{side} the rest are {_some(worst[side])}"
             for side in ("above", "below")
             if worst[side]
         ]
@@ -134,6 +158,9 @@ def _effect(row: Row, result: Differences, style: Style, what: str) -> str:
     size = figure(row, "fresh_difference" if fresh else "difference", style)
     size += " points" * bool(style.percent) + " on fresh games" * fresh
     change = "switching off " * result.options.ablate + row["change"]
+    if side := {ONLY_A: "a", ONLY_B: "b"}.get(row["verdict"]):
+        when = "without" if side == "a" else "with"
+        return f"this is met only {when} {change}, and its {what} is {figure(row, side, style)}"
     if not _is_clear(row):
         return f"{change} shows no clear change in {what}: {size}"
     if fresh and not (row["fresh_low"] > 0 if row["difference"] > 0 else row["fresh_high"] < 0):
@@ -202,6 +229,7 @@ def _all(result: StudyResult) -> Iterator[str]:
             yield from _rates(result.pooled or result.rows, result, labels)
             if result.wording.lot:
                 yield from _evenness(result, result.wording.lot.title)
+            yield from _members(result)
 
 
 def sentences_of(result: StudyResult) -> list[str]:

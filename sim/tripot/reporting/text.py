@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from tripot.game.findings import Findings
 from tripot.game.tables import CONDITIONS
+from tripot.game.wording import lot_name
 from tripot.reporting.formats import columns_of
 from tripot.reporting.phrases import Style, changed_rules, describe, figure, split, without
 from tripot.studies.results import Candidates, Differences, Rates, Row, StudyResult
@@ -43,26 +44,40 @@ def _evenness(pooled: list[Row], style: Style) -> list[list[str]]:
     ]
 
 
-def _grids(result: Rates) -> list[Sheet]:
+def _line_name(row: Row, result: Rates) -> str:
+    if result.members:
+        return f"{row['member']} as {result.wording.words(row['place'])}"
+    return lot_name(row, result.down)
+
+
+def _grid(result: Rates, rows: list[Row], pooled: list[Row], about: str) -> Sheet:
     """What is drawn by lot goes down and the modes across, with a pooled line."""
-    down, value, style, wording = result.down, result.value, Style.of(result), result.wording
-    others = without(result.labels, *down, "mode")
-    pooled, sheets = split(result.pooled, others), []
-    for key, rows in split(result.rows, others).items():
-        modes = [str(row.get("mode", value)) for row in pooled[key]]
-        lines = []
-        for lot, group in split(rows, down).items():
-            cells = {str(row.get("mode", value)): figure(row, value, style) for row in group}
-            lines.append(["-".join(lot), *(cells.get(mode, "") for mode in modes)])
-        lines.append(["pooled", *(figure(row, value, style) for row in pooled[key])])
-        sizes = sorted({row["games"] for row in rows})
-        games = f"{sizes[0]:,}" + (f" to {sizes[-1]:,}" if len(sizes) > 1 else "")
-        if all("spread" in row for row in pooled[key]):
-            lines += _evenness(pooled[key], style)
-        header = [wording.lot.title if wording.lot else "", *modes]
-        title = filter(None, [describe(rows[0], others, wording), f"{games} games a cell"])
-        sheets.append(Sheet(", ".join(title), header, lines, [False] + [True] * len(modes)))
-    return sheets
+    value, style, lot = result.value, Style.of(result), result.wording.lot
+
+    def column(row: Row) -> str:
+        return str(row["mode"]) if "mode" in result.labels else value
+
+    modes, cells = list(map(column, pooled)), dict[str, dict[str, str]]()
+    for row in rows:
+        cells.setdefault(_line_name(row, result), {})[column(row)] = figure(row, value, style)
+    lines = [[name, *(line.get(mode, "") for mode in modes)] for name, line in cells.items()]
+    lines.append(["pooled", *(figure(row, value, style) for row in pooled)])
+    if all("spread" in row for row in pooled):
+        lines += _evenness(pooled, style)
+    sizes = sorted({row["games"] for row in rows})
+    games = f"{sizes[0]:,}" + (f" to {sizes[-1]:,}" if len(sizes) > 1 else "")
+    header = [(lot.member if result.members else lot.title) if lot else "", *modes]
+    title = ", ".join(filter(None, [about, f"{games} games a cell"]))
+    return Sheet(title, header, lines, [False] + [True] * len(modes))
+
+
+def _grids(result: Rates) -> list[Sheet]:
+    others = without(result.labels, *result.down, "mode")
+    pooled = split(result.pooled, others)
+    return [
+        _grid(result, rows, pooled[key], describe(rows[0], others, result.wording))
+        for key, rows in split(result.members or result.rows, others).items()
+    ]
 
 
 def _candidates(result: Candidates) -> list[Sheet]:

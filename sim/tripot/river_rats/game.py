@@ -7,13 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from tripot.bots.kits import Kit
-from tripot.config.errors import InputError
 from tripot.config.rulebook import Changes, Variant
-from tripot.config.values import counted
 from tripot.game.case import Case, Lineup, Row
 from tripot.game.interface import Game, Setup, Told
 from tripot.game.layouts import Layout
-from tripot.river_rats import tables
+from tripot.game.wording import ABSENT
+from tripot.river_rats import crews, tables
 from tripot.river_rats.engine.entries import LOOP
 from tripot.river_rats.engine.fight_rules import schedule
 from tripot.river_rats.engine.state import NONE
@@ -21,7 +20,6 @@ from tripot.river_rats.engine.view import rules_at
 from tripot.river_rats.fights import Order, fights_of
 from tripot.river_rats.listing import fight_lines
 from tripot.river_rats.mistakes import slip
-from tripot.river_rats.names import suits_named
 from tripot.river_rats.records import recording, replaying
 from tripot.river_rats.records.story import describe
 from tripot.river_rats.rules import KNOBS, MAX_PLAYERS, NAME, RULEBOOK, ablations, even_order_knobs
@@ -37,13 +35,6 @@ def _places(cases: Sequence[Case]) -> tuple[str, ...]:
     return tables.RATS[: max(len(tables.USUAL_RATS), *(c.rules.rats_to_beat for c in cases))]
 
 
-def _crew(aces: list[str], players: int) -> str:
-    suits = [suit for ace in aces for suit in suits_named(ace, "a")]
-    if suits and (len(set(suits)) < len(suits) or len(suits) != players):
-        raise InputError(f"crew needs a different Ace for each player: {counted(players, 'Ace')}")
-    return ",".join(suits)
-
-
 class RiverRats(Game):
     name, wording = NAME, WORDING
     summary = "Co-operative poker against two Rats"
@@ -53,7 +44,7 @@ class RiverRats(Game):
     counts = tables.COUNTS
     measures = tables.MEASURES
     tables = tables.tables_of(tables.USUAL_RATS)
-    knobs: Any = KNOBS
+    knobs: Any = KNOBS | {"aces": crews.KNOBS}
     default_strategy = "heuristic"
     starter = Path(__file__).with_name("starter.py")
     slip = staticmethod(slip)
@@ -65,26 +56,26 @@ class RiverRats(Game):
         return KIT
 
     def usual_players(self, options: Any) -> int:
-        return len(options.crew or ()) or super().usual_players(options)
+        return crews.size_of_crew(options) or super().usual_players(options)
 
     def setups(self, rules: Any, players: int, picks: Mapping[str, Any]) -> list[Setup]:
         rules.check_deck(players)
-        crew = _crew(picks.get("crew", []), players)
         fights = fights_of(rules)
         orders = map(fights.read_order, picks["order"]) if "order" in picks else fights.orders
         return [
             Setup(
-                dict(zip(tables.RATS, order, strict=False)),
+                dict(zip(tables.RATS, order, strict=False)) | labels,
                 {"order": "-".join(order), "crew": crew},
                 "-".join(SUIT_NAMES[rat.suit] for rat in fights.by_order[order].rats),
             )
             for order in dict.fromkeys(orders)
+            for labels, crew in crews.crews_of(players, picks)
         ]
 
     def cases(self, variant: Variant, bots: Lineup, picks: Mapping[str, Any]) -> list[Case]:
         """All have the same labels: a place in the order that a case never reaches is `none`."""
         cases = super().cases(variant, bots, picks)
-        places = dict.fromkeys(_places(cases), "none")
+        places = dict.fromkeys(_places(cases), ABSENT)
         return [
             replace(
                 c, labels={"mode": c.labels["mode"], "players": len(bots), **places, **c.labels}
@@ -96,7 +87,7 @@ class RiverRats(Game):
         return tables.tables_of(_places(cases))
 
     def knobs_for(self, aim: str, rules: Any) -> Mapping[str, Sequence[Any]]:
-        return even_order_knobs(rules) if aim == "orders" else KNOBS[aim]
+        return even_order_knobs(rules) if aim == "orders" else self.knobs[aim]
 
     def consequences(self, rules: Any) -> list[str]:
         return fight_lines(fights_of(rules))

@@ -125,11 +125,17 @@ def _tally_cells(every: Layout, case: Case, tally: Tally, kept: Sequence[str]) -
     return (c for c in every.cells(case, tally, kept) if c.labels["measure"] not in unmet)
 
 
+def _with_members(table: Layout, rats: tuple[str, ...]) -> Layout:
+    """Any table can be by crew, by Ace or by Rat."""
+    members = {"ace": ("crew",)} | ({} if "rat" in table.labels else {"rat": rats})
+    return replace(table, optional=(*table.optional, "crew"), members=members)
+
+
 def tables_of(rats: tuple[str, ...]) -> dict[str, Layout]:
     """With these labels for an order."""
     shown, labels = ("mode", "players", "strategy"), ("mode", "players", *rats, "strategy")
     tallies = tallies_table(shown, labels, MEASURES)
-    return {
+    tables = {
         "wins": Layout(labels, _WINS, _win_cells, down=rats),
         "rounds": Layout(
             (*shown, "rat", "fought"), _ROUNDS, _round_cells, kept=("fought",), optional=rats
@@ -137,3 +143,4 @@ def tables_of(rats: tuple[str, ...]) -> dict[str, Layout]:
         "tallies": replace(tallies, cells=partial(_tally_cells, tallies)),
         "lengths": lengths_table(shown, labels, lambda histogram: histogram),
     }
+    return {name: _with_members(table, rats) for name, table in tables.items()}

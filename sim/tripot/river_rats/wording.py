@@ -2,13 +2,17 @@
 
 from tripot.game.wording import Curves, Headline, Lot, Shares, Wording
 
-CHOICES = {"by": "order", "table": "rounds", "even": "orders"}
+CHOICES = {"by": "order, rat, crew, ace", "table": "rounds", "even": "orders, aces"}
 
 WORDING = Wording(
     title="River Rats",
     size="crew size",
-    lot=Lot(title="Rat order", name="order"),
-    names={"first_rat": "first Rat", "second_rat": "second Rat", "rat": "Rat"},
+    lot=Lot(title="Rat order", name="order", member="Rat"),
+    names={
+        **{f"{which}_rat": f"{which} Rat" for which in ("first", "second", "third", "fourth")},
+        "rat": "Rat",
+        "ace": "Ace",
+    },
     hidden=["first_rat_beaten", "first_rat_rounds", "first_rat_rounds_won"],
     headlines={
         "mean_rounds": Headline(text="a game lasts {} rounds"),

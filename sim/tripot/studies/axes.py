@@ -31,7 +31,7 @@ def axes_of(
     axes: dict[str, list[Any]] = {}
     for given, values in vary.items():
         name = varied_name(selection, given)
-        if name == "seats" or isinstance(selection.variant.book.defaults.get(name), list):
+        if selection.is_list(name):
             raise InputError(f"{name} is a list, and cannot be varied; vary rules files instead")
         axis = axes.setdefault(name, [])
         for value in values:

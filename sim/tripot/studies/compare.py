@@ -10,20 +10,23 @@ from typing import Any
 from tripot.config.errors import InputError
 from tripot.config.files import located
 from tripot.config.values import changes_text, shown
-from tripot.game.case import Case, Row
+from tripot.game.case import Row
 from tripot.game.selection import check_size
 from tripot.running.jobs import Job
 from tripot.running.runner import Runner
 from tripot.stats.intervals import ALPHA
 from tripot.studies.axes import varied_name
+from tripot.studies.labels import main_layout
 from tripot.studies.like_players import are_alike, side_sheets
 from tripot.studies.options import CompareOptions
-from tripot.studies.pairs import FIGURES, Contrast, Pair
+from tripot.studies.pairs import FIGURES, Contrast
 from tripot.studies.pooling import or_none, shared_labels
 from tripot.studies.results import Differences, Unsigned
+from tripot.studies.sides import Meeting, rows_of
 from tripot.studies.study import Study, extend, fresh_seed, grouped, play_until
 
 _EARLY_CAP = 200_000
+_UNPAIRED = "Where A and B are not set up in the same ways, each is the mean over its own."
 _FRESH = ("fresh_difference", "fresh_low", "fresh_high")
 
 
@@ -40,21 +43,20 @@ class Comparison(Study):
         self.check_widths("margin")
         if options.stop_early:
             self.games = options.games or _EARLY_CAP
-        base = self.selection.cases()
-        self.check_seat(base)
-        labels = list(base[0].labels)
-        self.by = self.labels_by([n for n in labels if n not in self.main_table.down], labels)
-        self.rows: dict[tuple[Any, ...], list[Pair]] = {}
-        for change, a, b in self._pairs():
-            self.rows.setdefault((change, *(a.labels[n] for n in self.by)), []).append((a, b))
-        if not self.rows:
+        self.check_seat(self.selection.cases())
+        if not (meetings := self._meetings()):
             raise InputError("every part of these rules is switched off already")
+        cases = [case for meeting in meetings for case in (*meeting.a, *meeting.b)]
+        layout, labels = main_layout(cases), list(cases[0].labels)
+        usual = [name for name in labels if name not in layout.down]
+        self.by = self.labels_by(usual, [*labels, *layout.down, *layout.members], cases)
+        self.rows = rows_of(meetings, self.by)
         self.check_seat(self.cases())
         self._warn_of_equal_sides()
 
-    def _changes(self) -> list[tuple[str, dict[str, Any]]]:
+    def _changes(self, rules: Any) -> list[tuple[str, dict[str, Any]]]:
         if self.options.ablate:
-            parts = self.game.ablations(self.selection.cases()[0].rules)
+            parts = self.game.ablations(rules)
             if not parts:
                 raise InputError(
                     f"{self.game.name} has no setting to switch off: none is a switch, or a "
@@ -64,40 +66,40 @@ class Comparison(Study):
         axes: dict[str, list[str]] = {}
         for given, values in self.options.vs.items():
             name = varied_name(self.selection, given)
-            whole_list = name == "seats" or isinstance(self.game.rulebook.defaults.get(name), list)
-            more = [shown(values)] if whole_list else map(shown, values)
+            more = [shown(values)] if self.selection.is_list(name) else map(shown, values)
             axes[name] = list(dict.fromkeys([*axes.get(name, ()), *more]))
         check_size(math.prod(map(len, axes.values())) * len(self.selection.cases()))
         points = [dict(zip(axes, v, strict=True)) for v in itertools.product(*axes.values())]
         return [(changes_text(point), point) for point in points]
 
-    def _pairs(self) -> list[tuple[str, Case, Case]]:
+    def _meetings(self) -> list[Meeting]:
         """Each mode goes by itself, so that a change of mode still meets every case of A."""
         modes = dict.fromkeys(case.labels.get("mode") for case in self.selection.cases())
-        pairs = []
+        meetings, size = [], 0
         for mode in modes:
             side = self.selection.changed({"mode": mode} if mode else {})
-            for name, changes in self._changes():
+            of_a = side.by_lineup()
+            for name, changes in self._changes(of_a[0][0].rules):
                 with located(name):
                     other = side.changed(changes, self.seat)
-                    others = other.cases()
+                    of_b = other.by_lineup()
                 self.warnings += other.variant.doubts
-                for a, b in zip(side.cases(), others, strict=True):
-                    if not (self.options.ablate and a.rules == b.rules):
-                        pairs.append((name, a, b))
-                check_size(len(pairs))
-        return pairs
+                for a, b in zip(of_a, of_b, strict=True):
+                    if not (self.options.ablate and a[0].rules == b[0].rules):
+                        meetings.append(Meeting(name, a, b))
+                        check_size(size := size + max(len(a), len(b)))
+        return meetings
 
     def _warn_of_equal_sides(self) -> None:
         for change, keys in grouped(self.rows, lambda key: key[0]).items():
-            equal = [key for key in keys if all(a.key == b.key for a, b in self.rows[key])]
+            equal = [k for k in keys if {a.key == b.key for a, b in self.rows[k].pairs} == {True}]
             places = (changes_text(dict(zip(self.by, key[1:], strict=True))) for key in equal)
             where = f" for {'; '.join(places)}" if len(equal) < len(keys) else ""
             if equal:
                 self.warnings.append(f"A and B are the same{where}: {change} changes nothing there")
 
     def _series(self, seed: int) -> list[Contrast]:
-        return [Contrast(pairs, self.measure, seed) for pairs in self.rows.values()]
+        return [sides.contrast(self.measure, seed) for sides in self.rows.values()]
 
     def jobs(self, seed: int) -> list[Job]:
         return [
@@ -119,7 +121,7 @@ class Comparison(Study):
     def _wanted(self, series: Contrast) -> int:
         alpha = self._alpha(series)
         if self.precision:
-            return series.games_within([series.difference(alpha)], self.precision)
+            return series.games_within([series.main_figure(alpha)], self.precision)
         return series.games * (2 if series.verdict(alpha, self.options.margin) == "unclear" else 1)
 
     def _measure_again(
@@ -159,10 +161,14 @@ class Comparison(Study):
         labels = [dict(zip(names, key, strict=True)) for key in self.rows]
         labelled = list(zip(labels, all_series, strict=True))
         rows = [row | s.figures(self._alpha(s), self.options.margin) for row, s in labelled]
+        if not all(series.pairs for series in all_series):
+            sizes = (dict.fromkeys(("games", "b_games"), row["games"]) for row in rows)
+            rows = list(map(or_, map(or_, labels, sizes), rows))
+            self.notes.append(_UNPAIRED)
         if self.options.stop_early:
             self._measure_again(runner, seed, all_series, rows)
         if self.options.by:
-            of_a = ([a.labels for a, _ in pairs] for pairs in self.rows.values())
+            of_a = (sides.conditions for sides in self.rows.values())
             rows = list(map(or_, rows, shared_labels(of_a, self.by)))
         if self.options.ablate:
             self.notes.append("B is the game with the named rule switched off.")

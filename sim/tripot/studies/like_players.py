@@ -8,7 +8,7 @@ from tripot.game.case import Case, Row
 from tripot.running.runner import Runner
 from tripot.stats.intervals import ALPHA
 from tripot.stats.measures import Symmetry
-from tripot.studies.pairs import FIGURES, Contrast
+from tripot.studies.pairs import FIGURES, Contrast, Paired
 from tripot.studies.results import SideTable
 from tripot.studies.study import extend
 
@@ -49,7 +49,7 @@ def side_sheets(
     for labels, row in rows:
         outsider, games = _outsider(row, symmetry), min(row.games, MOST_GAMES // len(row.jobs) or 1)
         joined = [(_joined(a, outsider, seat), _joined(b, outsider, seat)) for a, b in row.pairs]
-        lasting, skill = Contrast(row.pairs, length, seed), Contrast(joined, row.measure, seed)
+        lasting, skill = Paired(row.pairs, length, seed), Paired(joined, row.measure, seed)
         extend(runner, {lasting: games, skill: games})
         lengths.append(labels | lasting.figures(alpha, 0))
         skills.append(labels | {"outsider": outsider} | skill.figures(alpha, margin))

@@ -54,7 +54,7 @@ def measure_table(main: Layout, labels: Sequence[str], name: str, measure: Measu
         Column("ci_low", name, "low"),
         Column("ci_high", name, "high"),
     )
-    return Layout(tuple(labels), columns, cells, down=main.down)
+    return Layout(tuple(labels), columns, cells, down=main.down, members=main.members)
 
 
 def or_none(number: float) -> float | None:

@@ -12,6 +12,8 @@ from tripot.game.wording import Frozen, Wording
 Row = dict[str, Any]
 WITHIN, OUTSIDE, OPEN = "within the tolerance", "outside the tolerance", "too few games to tell"
 """The verdicts on a candidate of `balance`."""
+ONLY_A, ONLY_B = "only in A", "only in B"
+"""The verdicts on a row of `compare` that one side lacks."""
 _LARGEST = 1e100
 
 
@@ -115,6 +117,8 @@ class Rates(StudyResult):
     """The labels that are drawn by lot, if the rows keep them all."""
     pooled: list[Row] = []
     """The rows pooled over those labels, with how far they differ."""
+    members: list[Row] = []
+    """Where there are very many lots, the rows pooled by each `member` and its `place`."""
 
     def check(self) -> None:
         super().check()
@@ -132,10 +136,14 @@ class Rates(StudyResult):
         others = [name for name in self.labels if name not in self.down]
         _check_table(self.pooled, others, self.value)
         _require(self.rows, self.down, _is_text)
+        if self.members:
+            _check_table(self.members, others, self.value)
+            _require(self.members, ["member", "place"], _is_text)
         judged = [row for row in self.pooled if "spread" in row]
         _require(judged, ["spread"], _is_number)
         _require(judged, ["above", "below"], _is_names)
-        if not self.down or _keys(self.rows, others) != _keys(self.pooled, others):
+        tables = (self.rows, self.members or self.rows)
+        if not self.down or any(_keys(t, others) != _keys(self.pooled, others) for t in tables):
             raise ValueError("the pooled rows do not match the others")
 
 

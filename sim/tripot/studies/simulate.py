@@ -3,7 +3,6 @@
 from dataclasses import replace
 from functools import partial
 from operator import or_
-from typing import Any
 
 from tripot.config.errors import InputError
 from tripot.config.values import one_of
@@ -12,8 +11,9 @@ from tripot.game.layouts import Cell, Layout
 from tripot.game.tables import LONGEST
 from tripot.running.jobs import CaseTally, Job
 from tripot.running.runner import Runner
-from tripot.stats.evenness import out_of_line, spread
-from tripot.stats.intervals import ALPHA, Estimate
+from tripot.stats.intervals import Estimate
+from tripot.studies.labels import aligned, with_members
+from tripot.studies.lots import over_lots
 from tripot.studies.options import SimulateOptions
 from tripot.studies.pooling import (
     CellSums,
@@ -27,6 +27,7 @@ from tripot.studies.results import Rates, Unsigned
 from tripot.studies.study import Series, Study, extend, grouped, play_until
 from tripot_evaluators.jit.structs import Array
 
+_MANY_LOTS = "So many {lot.title}s are shown by {lot.member}. CSV and JSON have a row for each."
 _POOLED_SEATS = "Seats are pooled. A game is counted once for each seat, but once in an interval."
 
 
@@ -36,9 +37,9 @@ class Simulation(Study):
     def __init__(self, game: str, options: SimulateOptions) -> None:
         super().__init__(game, options, every_mode=self.kind == "simulate")
         self.grid: list[str] = []
-        self.all_cases = self.pick_cases()
+        self.all_cases = aligned(self.pick_cases())
         self.check_seat(self.all_cases)
-        tables = self.game.tables
+        tables = self.game.tables_for(self.all_cases)
         self.table_name = one_of("table", options.table or next(iter(tables)), tables)
         self.of_lengths = self.table_name == "lengths"
         self.layout: Layout = tables[self.table_name]
@@ -48,8 +49,8 @@ class Simulation(Study):
             labels = [name for name in self.all_cases[0].labels if name not in self.grid]
             self.layout = measure_table(self.layout, labels, self.measure_name, self.measure)
         self.main = next(column for column in self.layout.columns if column.part == "value")
-        allowed = [*self.grid, *self.layout.labels, *self.layout.optional]
-        by = self.labels_by(self.default_labels(), allowed)
+        allowed = [*self.grid, *self.layout.labels, *self.layout.optional, *self.layout.members]
+        by = self.labels_by(self.default_labels(), allowed, self.all_cases)
         self.by = list(dict.fromkeys([*self.grid, *by, *self.layout.kept]))
 
     def pick_cases(self) -> list[Case]:
@@ -84,9 +85,10 @@ class Simulation(Study):
         unit = self.main.measure
         sums = every_length(series.sums, series.games, unit) if self.of_lengths else series.sums
         return [
-            (job.case, Cell({**job.case.labels, **cell.labels}, cell.moments))
+            (job.case, Cell(labels, cell.moments))
             for job, cells in zip(series.jobs, sums, strict=True)
             for cell in cells
+            for labels in with_members({**job.case.labels, **cell.labels}, self.layout, self.by)
         ]
 
     def _intervals(self, series: Series) -> list[Estimate]:
@@ -113,6 +115,9 @@ class Simulation(Study):
             self.notes.append(_POOLED_SEATS)
         rows = pool(self.layout, cells, self.by)
         keeps_lots = self.layout.down and set(self.layout.down) <= set(self.by)
+        lots = over_lots(self.layout, cells, self.by, main.measure) if keeps_lots else {}
+        if "members" in lots and (lot := self.game.wording.lot):
+            self.notes.append(_MANY_LOTS.format(lot=lot))
         return partial(
             Rates,
             rows=self._regrouped(rows, cells) if self.options.by else rows,
@@ -120,7 +125,7 @@ class Simulation(Study):
             labels=self.by,
             value=main.name,
             percent=self._chances(cells[0][1]),
-            **self._pooled(cells, main.measure) if keeps_lots else {},
+            **lots,
         )
 
     def _chances(self, cell: Cell) -> list[str]:
@@ -141,21 +146,3 @@ class Simulation(Study):
             if name not in self.grid and all(isinstance(value, int) for value in values):
                 values.sort()
         return sorted(rows, key=lambda row: [places[name].index(row[name]) for name in self.by])
-
-    def _pooled(self, cells: list[tuple[Case, Cell]], measure: str) -> dict[str, Any]:
-        """The rows pooled over what is drawn by lot, and whether the lots are even."""
-        down = self.layout.down
-        by = [name for name in self.by if name not in down]
-        rows = pool(self.layout, cells, by, equally=True)
-        groups = grouped((cell for _, cell in cells), lambda c: tuple(c.labels[n] for n in by))
-        for row, group in zip(rows, groups.values(), strict=True):
-            names = ["-".join(cell.labels[name] for name in down) for cell in group]
-            if 1 < len(names) == len(set(names)):
-                parts = [cell.moments[measure] for cell in group]
-                verdicts = list(zip(names, out_of_line(parts, ALPHA / len(rows)), strict=True))
-                row |= zip(
-                    ("spread", "spread_low", "spread_high"), spread(parts, ALPHA), strict=True
-                )
-                row["above"] = [name for name, verdict in verdicts if verdict > 0]
-                row["below"] = [name for name, verdict in verdicts if verdict < 0]
-        return {"down": list(down), "pooled": rows}

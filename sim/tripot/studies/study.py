@@ -2,8 +2,10 @@
 
 import math
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from operator import add
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
@@ -15,8 +17,10 @@ from tripot.game.case import Case
 from tripot.game.selection import Selection, cautions
 from tripot.running.jobs import Job
 from tripot.running.runner import Keep, Runner
+from tripot.stats.evenness import Sharing
 from tripot.stats.intervals import Estimate
 from tripot.studies.commands import flags_of, game_of
+from tripot.studies.labels import spelt_out
 from tripot.studies.options import DEFAULT_CAP, DEFAULT_GAMES, StudyOptions
 from tripot.studies.results import StudyResult, Unsigned
 
@@ -40,6 +44,12 @@ def grouped(items: Iterable[T], key: Callable[[T], Any]) -> dict[Any, list[T]]:
 def copies(cases: Sequence[Case]) -> int:
     """The most cases that play the same deals."""
     return max(map(len, grouped(cases, lambda case: case.deals).values()))
+
+
+def sharing(rows: Sequence[Sequence[Case]]) -> Sharing:
+    """How far some rows, each given as its cases, play the same deals."""
+    met = Counter(deals for cases in rows for deals in {case.deals for case in cases})
+    return Sharing(max(map(copies, rows)), max(met.values()))
 
 
 def widest(widths: Iterable[float]) -> float:
@@ -66,6 +76,11 @@ class Series:
     def first_look(self) -> int:
         return math.ceil(FIRST_LOOK / len(self.jobs))
 
+    @cached_property
+    def deals(self) -> float:
+        """How many independent games it has, at worst, for one game of each job."""
+        return len(self.jobs) / copies([job.case for job in self.jobs])
+
     def reseeded(self, seed: int) -> "Series":
         return Series([replace(job, seed=seed) for job in self.jobs], self.keep)
 
@@ -84,8 +99,7 @@ class Series:
         width = widest(each.half_width for each in found)
         if not width <= precision:
             return self.games_for(width, precision)
-        deals = len(self.jobs) / copies([job.case for job in self.jobs])
-        fewest = math.ceil(_EVENTS_TO_STOP / precision / deals)
+        fewest = math.ceil(_EVENTS_TO_STOP / precision / self.deals)
         return max(fewest, self.games_for(widest(each.reach for each in found), precision))
 
 
@@ -124,13 +138,13 @@ class Study(ABC):
 
     def __init__(self, game: str, options: StudyOptions, *, every_mode: bool) -> None:
         self.options: Any = options
-        self.selection = Selection.of(game, options, every_mode=every_mode)
+        selection = Selection.of(game, options, every_mode=every_mode)
+        self.selection = selection.telling_apart(getattr(options, "by", None) or ())
         self.game, self.game_given = self.selection.game, str(game)
         measures = self.game.measures
         self.measure_name = one_of("measure", options.measure or next(iter(measures)), measures)
         self.measure = measures[self.measure_name].at(options.seat)
         self.seat = options.seat if self.measure != measures[self.measure_name] else None
-        self.main_table = next(iter(self.game.tables.values()))
         self.precision: float | None = getattr(options, "precision", None)
         if self.precision is not None and self.precision < _FINEST_PRECISION:
             raise InputError(f"precision must be at least {_FINEST_PRECISION:f}")
@@ -168,14 +182,15 @@ class Study(ABC):
         if (fewest := min(len(case.bots) for case in cases)) < self.options.seat:
             raise InputError(f"there is no seat {self.options.seat} among {fewest} players")
 
-    def labels_by(self, default: Sequence[str], allowed: Sequence[str]) -> list[str]:
+    def labels_by(
+        self, default: Sequence[str], allowed: Sequence[str], cases: Sequence[Case]
+    ) -> list[str]:
         if not self.options.by:
             return list(default)
         names = [name for name in self.options.by if fold(name) not in ("all", "none")]
         lot = self.game.wording.lot
-        groups = {lot.name: self.main_table.down} if lot else {}
-        picked = [one_of("column", name, [*allowed, *groups]) for name in names]
-        return list(dict.fromkeys(label for n in picked for label in groups.get(n, (n,))))
+        known = dict.fromkeys([*allowed, *([lot.name] if lot else [])])
+        return spelt_out([one_of("column", name, known) for name in names], cases)
 
     def expected_games(self, pooled: int) -> int:
         """For a rate near one half."""

@@ -41,6 +41,7 @@ class Sweep(Simulation):
                 found = changed.cases()
             self.warnings += changed.variant.doubts
             cases += [replace(case, labels=point | dict(case.labels)) for case in found]
+            check_size(len(cases))
         return list({(case.key, *case.labels.values()): case for case in cases}.values())
 
     def default_labels(self) -> list[str]:

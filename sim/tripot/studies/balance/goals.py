@@ -1,16 +1,19 @@
 """What `balance` aims for, and how a candidate stands to it."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce
 from operator import add
 from typing import Any
 
+from tripot.game.case import Case
 from tripot.stats.evenness import spread
 from tripot.stats.intervals import ALPHA, Estimate, estimate
-from tripot.stats.measures import Measure, Moments
+from tripot.stats.measures import Measure
+from tripot.studies.labels import keys_of, main_layout, spelt_out
 from tripot.studies.results import OPEN, OUTSIDE, WITHIN
-from tripot.studies.study import Series, copies, grouped, widest
+from tripot.studies.study import Series, copies, grouped, sharing, widest
 
 _DOUBT = 0.02
 """A candidate is dropped or accepted once an interval with this chance of error says so."""
@@ -23,21 +26,23 @@ class Goal:
     target: float
     tolerance: float
     even: tuple[str, ...]
-    """The labels whose rows should be alike."""
+    """The labels whose rows should be alike, as `--by` takes them."""
     spread: float
 
-    def _parts(self, series: Series) -> list[Moments]:
-        pairs = zip(series.jobs, series.sums, strict=True)
-        groups = grouped(pairs, lambda pair: tuple(pair[0].case.labels[n] for n in self.even))
-        return [reduce(add, (sums for _, sums in group)) for group in groups.values()]
+    def rows(self, cases: Sequence[Case]) -> list[list[int]]:
+        """Those that should be alike, each as the places of its cases."""
+        layout, by = main_layout(cases), spelt_out(self.even, cases)
+        places = ((key, n) for n, c in enumerate(cases) for key in keys_of(c.labels, layout, by))
+        return [[n for _, n in row] for row in grouped(places, lambda place: place[0]).values()]
 
     def level(self, series: Series, alpha: float) -> Estimate:
-        return estimate(
-            reduce(add, self._parts(series)), alpha, copies([j.case for j in series.jobs])
-        )
+        return estimate(reduce(add, series.sums), alpha, copies([j.case for j in series.jobs]))
 
     def unevenness(self, series: Series, alpha: float) -> Estimate:
-        return spread(self._parts(series), alpha)
+        cases = [job.case for job in series.jobs]
+        rows = self.rows(cases)
+        parts = [reduce(add, (series.sums[place] for place in row)) for row in rows]
+        return spread(parts, alpha, sharing([[cases[place] for place in row] for row in rows]))
 
     def miss(self, series: Series, alpha: float = _DOUBT) -> Estimate:
         """How far off the rules are, in tolerances: 1 or less is near enough."""

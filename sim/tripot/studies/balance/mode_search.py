@@ -80,6 +80,7 @@ class ModeSearch:
     measure_name: str
     goal: Goal
     axes: dict[str, list[Any]]
+    """Each starts with its present value."""
     second: Selection | None
 
     def series(self, changes: Mapping[str, Any], seed: int, second: bool = False) -> Series:
@@ -90,13 +91,17 @@ class ModeSearch:
     def _keep(self, job: Job, tally: Array) -> Moments:
         return CaseTally(job.case.game, tally).moments(self.goal.measure)
 
+    def _as_fine_as(self, like: Series, series: Series) -> int:
+        """Games for each job. Changed rules may have fewer jobs to pool, or more."""
+        return self.options.games or math.ceil(like.games * (like.deals / series.deals))
+
     @property
     def _budget(self) -> int:
         return min(self.options.trials, math.prod(map(len, self.axes.values())))
 
     def jobs(self, seed: int) -> list[Job]:
         options, series = self.options, self.series({}, seed)
-        cap = options.games or 4 / options.tolerance**2 / len(series.jobs)
+        cap = options.games or 4 / options.tolerance**2 / series.deals
         games = self._budget * (series.first_look + _TYPICAL_DOUBT * cap) + options.top * cap
         return [replace(job, games=range(int(games))) for job in series.jobs]
 
@@ -119,7 +124,7 @@ class ModeSearch:
             return series.games_for(goal.level(series, ALPHA).half_width, fine)
 
         if games or goal.measure.kind == "rate":
-            extend(runner, {present: games or math.ceil(1 / fine**2 / len(present.jobs))})
+            extend(runner, {present: games or math.ceil(1 / fine**2 / present.deals)})
         else:
             play_until(runner, [present], DEFAULT_CAP, wanted)
         if math.isnan(goal.target):
@@ -150,12 +155,12 @@ class ModeSearch:
 
     def _confirm(self, runner: Runner, like: Series, listed: list[Candidate]) -> list[Row]:
         """The present rules and then the listed ones, as the second strategy plays them."""
-        goal, games = self.goal, self.options.confirm_games or like.games
+        goal, games = self.goal, self.options.confirm_games
         changes = [{}, *(candidate.changes for candidate in listed)]
         all_series = [self.series(each, like.jobs[0].seed, second=True) for each in changes]
-        extend(runner, dict.fromkeys(all_series, games))
+        extend(runner, {each: games or self._as_fine_as(like, each) for each in all_series})
         return [
-            {"confirm_games": games * len(series.jobs)}
+            {"confirm_games": series.games * len(series.jobs)}
             | _named("confirm", goal.level(series, ALPHA))
             | (_named("confirm_spread", goal.unevenness(series, ALPHA)) if goal.even else {})
             for series in all_series
@@ -170,9 +175,9 @@ class ModeSearch:
     def _replayed(
         self, runner: Runner, candidates: list[Candidate], like: Series
     ) -> list[Candidate]:
-        """With the seed and the number of games of another series."""
+        """With the seed and the precision of another series."""
         again = [replace(c, series=c.series.reseeded(like.jobs[0].seed)) for c in candidates]
-        extend(runner, {candidate.series: like.games for candidate in again})
+        extend(runner, {c.series: self._as_fine_as(like, c.series) for c in again})
         return again
 
     def _pick(self, runner: Runner, finalists: list[Candidate]) -> list[Candidate]:
@@ -208,9 +213,9 @@ class ModeSearch:
         top, show = self.options.top, partial(stages.show, self.mode)
         show(_SURVEY)
         survey = self._survey(runner, fresh_seed(seed))
-        space = Space(self.selection.variant.rules(self.mode).flat(), self.axes)
-        series = partial(self.series, seed=seed)
-        search = Search(runner, self.goal, space, series, survey.games, partial(show, _SEARCH))
+        space = Space({name: values[0] for name, values in self.axes.items()}, self.axes)
+        series, cap = partial(self.series, seed=seed), partial(self._as_fine_as, survey)
+        search = Search(runner, self.goal, space, series, cap, partial(show, _SEARCH))
         leaders = _leaders(search.run(self.options.trials, top, seed), top)
         show(_PICK)
         picked = self._pick(runner, self._replayed(runner, leaders, survey))[:top]
@@ -231,4 +236,5 @@ class ModeSearch:
             seen = "confirm_spread" if self.goal.even else "confirm"
             for row in rows:
                 row["confirmed"] = _agreement(row, before, own, seen)
-        return Outcome(before, rows, listed, self._shortfall(listed[0].series, present.games))
+        best = listed[0].series
+        return Outcome(before, rows, listed, self._shortfall(best, self._as_fine_as(present, best)))

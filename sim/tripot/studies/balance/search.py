@@ -37,7 +37,7 @@ def _loss(miss: float, changes: int, steps: float) -> float:
 
 
 class Search:
-    """`series` sets up the games of some changes, and `cap` is the most that any of them gets.
+    """`series` sets up the games of some changes, and `cap` says the most that they get.
 
     `show` is told how many candidates have been tried, and out of how many.
     """
@@ -48,7 +48,7 @@ class Search:
         goal: Goal,
         space: Space,
         series: Callable[[Mapping[str, Any]], Series],
-        cap: int,
+        cap: Callable[[Series], int],
         show: Callable[[int, int], None],
     ) -> None:
         self.runner, self.goal, self.space, self.series, self.cap = runner, goal, space, series, cap
@@ -69,15 +69,14 @@ class Search:
 
     def _double(self, candidates: list[Candidate]) -> None:
         games = {c.series: 2 * c.series.games or c.series.first_look for c in candidates}
-        extend(self.runner, {series: min(n, self.cap) for series, n in games.items()})
+        extend(self.runner, {series: min(n, self.cap(series)) for series, n in games.items()})
         for candidate in candidates:
             candidate.level = self.goal.level(candidate.series, ALPHA)
             candidate.miss = self.goal.miss(candidate.series)
 
     def _settled(self, candidate: Candidate) -> bool:
-        return (
-            candidate.series.games >= self.cap or not candidate.miss.low <= 1 < candidate.miss.high
-        )
+        series, miss = candidate.series, candidate.miss
+        return series.games >= self.cap(series) or not miss.low <= 1 < miss.high
 
     def _bar(self) -> tuple[float, float]:
         """Only a change that is smaller than this could still be listed."""
@@ -175,4 +174,5 @@ class Search:
         return self.ranked()
 
     def _is_hasty(self, candidate: Candidate) -> bool:
-        return not self._settled(candidate) or candidate.series.games < self.cap // 8
+        series = candidate.series
+        return not self._settled(candidate) or series.games < self.cap(series) // 8

@@ -40,12 +40,14 @@ class Balance(Study):
         self.check_widths("tolerance", "spread")
         aims = [aim for aim in self.game.knobs if aim != "target"]
         self.aim = one_of("thing to even out", options.even, aims) if options.even else "target"
-        self.even = self._labels_of(self.aim)
+        self.even = {"target": (), "players": ("players",)}.get(self.aim, (self.aim[:-1],))
+        """Any other thing to even out is the plural of a label, or of the lot."""
         if not (options.vary or self.game.knobs[self.aim]):
             raise InputError(f"{self.game.name} has no settings, so balance has nothing to change")
         if self.aim == "players" and not (options.players or options.seats):
             sizes = options.model_copy(update={"players": list(self.game.players)})
             self.selection = Selection.of(game, sizes, every_mode=False)
+        self.selection = self.selection.telling_apart(self.even)
         if len(options.strategy or ()) > 1:
             raise InputError("balance with one strategy, and name a second with --confirm")
         with located("target"):
@@ -53,17 +55,17 @@ class Balance(Study):
         self.selection = replace(self.selection, picks={**self.selection.picks, **self._modes()})
         self.check_seat(self.selection.cases())
         self.mode_searches = [self._mode_search(*aimed) for aimed in self.targets.items()]
-        if self.even and len({tuple(c.labels[n] for n in self.even) for c in self.cases()}) < 2:
-            raise InputError(f"evening out the {self.aim} needs at least two of them")
+        if self.even:
+            self._check_even()
         self.save = options.save and Path(options.save).expanduser().absolute()
         if self.save:
             check_writable(self.save)
 
-    def _labels_of(self, aim: str) -> tuple[str, ...]:
-        """A thing to even out is a label, or the lot, in the plural."""
-        lot = self.game.wording.lot
-        lots = {f"{lot.name}s": self.main_table.down} if lot else {}
-        return ({"target": (), "players": ("players",)} | lots).get(aim, (aim.removesuffix("s"),))
+    def _check_even(self) -> None:
+        for mode_search in self.mode_searches:
+            rows = mode_search.goal.rows(mode_search.selection.cases())
+            if len(set(map(tuple, rows))) < 2:
+                raise InputError(f"evening out the {self.aim} needs at least two of them")
 
     def _modes(self) -> dict[str, list[str]]:
         return {"mode": list(self.targets)} if self.game.rulebook.modes else {}
@@ -85,7 +87,8 @@ class Balance(Study):
         """What may change in this mode. The present value is always among the choices."""
         variant = self.selection.variant
         axes: dict[str, list[Any]] = {}
-        knobs = {name: list(values) for name, values in self.game.knobs[self.aim].items()}
+        rules = variant.rules(mode)
+        knobs = {n: list(values) for n, values in self.game.knobs_for(self.aim, rules).items()}
         for key, values in axes_of(self.selection, self.options.vary or knobs, self.seat).items():
             if self.selection.is_condition(key):
                 raise InputError(
@@ -93,7 +96,7 @@ class Balance(Study):
                 )
             scope, name = variant.locate(key)
             if scope in (EVERY_MODE, mode):
-                known = axes.get(name, [variant.rules(mode).flat()[name]])
+                known = axes.get(name, [variant.book.value_of(rules, name)])
                 axes[name] = list(dict.fromkeys([*known, *values]))
             elif scope not in self.targets:
                 self.warnings.append(f"{key} is not varied, since {scope} is not aimed at")
@@ -119,7 +122,8 @@ class Balance(Study):
     def _scoped(self, best: Mapping[str, Mapping[str, Any]]) -> dict[str, Any]:
         """Each change under its mode's name. A mode that is based on a changed one is kept."""
         variant, names = self.selection.variant, [n for changes in best.values() for n in changes]
-        kept = {m: {n: variant.rules(m).flat()[n] for n in names} for m in variant.added_modes}
+        value_of = variant.book.value_of
+        kept = {m: {n: value_of(variant.rules(m), n) for n in names} for m in variant.added_modes}
         return flatten(kept) | {
             f"{mode}.{name}" if mode else name: value
             for mode, changes in best.items()
@@ -140,9 +144,10 @@ class Balance(Study):
         outcomes, rows = self._search(runner, seed), []
         for outcome in outcomes.values():
             for row, candidate in zip(outcome.rows, outcome.listed, strict=True):
-                rules = candidate.series.jobs[0].case.rules.flat()
+                rules = candidate.series.jobs[0].case.rules
+                values = {name: self.game.rulebook.value_of(rules, name) for name in varied}
                 verdict = row.pop("verdict")
-                rows.append(row | {name: rules[name] for name in varied} | {"verdict": verdict})
+                rows.append(row | values | {"verdict": verdict})
         before = [outcome.before for outcome in outcomes.values()]
         best = {mode: outcome.listed[0].changes for mode, outcome in outcomes.items()}
         shortfalls = [outcome.shortfall for outcome in outcomes.values() if outcome.shortfall]

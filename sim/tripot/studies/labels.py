@@ -1,0 +1,48 @@
+"""The labels by which cases and cells meet in rows."""
+
+import itertools
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from tripot.game.case import Case, Row
+from tripot.game.layouts import Layout
+from tripot.game.wording import ABSENT
+
+
+def main_layout(cases: Sequence[Case]) -> Layout:
+    return next(iter(cases[0].game.tables_for(cases).values()))
+
+
+def aligned(cases: Sequence[Case]) -> list[Case]:
+    """With the same labels, though some rules draw more by lot than others."""
+    names = max(cases, key=lambda case: len(case.labels)).labels
+    return [
+        replace(case, labels=dict.fromkeys(names, ABSENT) | dict(case.labels)) for case in cases
+    ]
+
+
+def spelt_out(names: Sequence[str], cases: Sequence[Case]) -> list[str]:
+    """With the labels of the lot in place of its name."""
+    lot = cases[0].game.wording.lot
+    groups = {lot.name: main_layout(cases).down} if lot else {}
+    return list(dict.fromkeys(label for name in names for label in groups.get(name, (name,))))
+
+
+def with_members(labels: Mapping[str, Any], layout: Layout, by: Sequence[str]) -> list[Row]:
+    """Once for each member that the rows are to be by."""
+    members = {
+        name: [part for label in wholes for part in labels.get(label, ABSENT).split("-")]
+        for name, wholes in layout.members.items()
+        if name in by
+    }
+    return [
+        {**labels, **dict(zip(members, parts, strict=True))}
+        for parts in itertools.product(*members.values())
+        if ABSENT not in parts
+    ]
+
+
+def keys_of(labels: Mapping[str, Any], layout: Layout, by: Sequence[str]) -> list[tuple[Any, ...]]:
+    """The rows that these labels count in."""
+    return [tuple(each.get(n, ABSENT) for n in by) for each in with_members(labels, layout, by)]

@@ -4,11 +4,11 @@ import sys
 
 import pytest
 
-from tripot.running import progress
+from tripot.config import progress
 
 PROGRAM = """
 import logging, tripot
-from tripot.running import progress
+from tripot.config import progress
 from tripot_evaluators.notices import on_compile
 {setup}
 tripot.simulate

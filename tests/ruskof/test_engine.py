@@ -1,4 +1,5 @@
 import random
+import re
 
 import pytest
 from hypothesis import given, settings
@@ -9,8 +10,8 @@ from support import near, write_records
 from tripot.ruskof.engine.moves import MOVES, THROW_ALL, format_move, parse_move
 from tripot.ruskof.engine.rounds import start_round
 from tripot.ruskof.engine.state import CHARGE, DECHARGE, DICE_IN_HAND, OVER, State, compile_rules
-from tripot.ruskof.engine.turns import legal_moves
-from tripot.ruskof.records import step
+from tripot.ruskof.engine.turns import has_choice, legal_moves
+from tripot.ruskof.records import replay, step
 from tripot.ruskof.rules import RULEBOOK, RuskofSettings
 from tripot_evaluators.combinations import NAMES
 from tripot_evaluators.jit.structs import new
@@ -34,7 +35,7 @@ class Bar:
 
     def roll(self, dice, move="throw all"):
         game, faces = self.game, [int(face) for face in dice.replace(" ", "")]
-        assert game.phase != DECHARGE or move in self.moves()
+        assert move in self.moves()
         game.rolled[:], game.rolled[: len(faces)], game.place = 1, faces, 0
         step(game, self.rules, parse_move(game.dice, move))
         assert game.place == len(faces)
@@ -57,6 +58,10 @@ class Bar:
 def test_the_lowest_die_starts_and_only_those_tied_throw_again():
     game = Bar(4).roll("3161 52").game
     assert (game.leader, game.phase, game.pot) == (3, CHARGE, 21)
+
+
+def test_in_other_bars_the_highest_die_starts():
+    assert Bar(4, opening="highest").roll("6161 25").game.leader == 2
 
 
 def test_the_example_of_the_rules():
@@ -161,6 +166,48 @@ def test_fair_play_needs_every_throw_used_and_can_be_off():
     )
 
 
+def charge(players=2, **settings):
+    return Bar(players, **{"charge_throws": 3} | settings).roll("123"[:players])
+
+
+def test_the_leader_of_a_charge_may_throw_again_and_the_worst_takes_from_the_pot():
+    bar = charge().roll("642").roll("1", "keep 42").stop()
+    assert (bar.game.seat, bar.game.allowed) == (1, 2)
+    bar.roll("665").roll("6", "keep 66")
+    assert (bar.tokens, bar.game.pot, bar.game.leader, bar.game.phase) == ([0, 9], 12, 1, CHARGE)
+    assert (bar.game.counts.charge_rounds, bar.game.counts.decided_rounds) == (1, 0)
+
+
+def test_the_charge_and_the_decharge_each_have_their_own_most_throws():
+    bar = charge(charge_throws=2, pot=10).roll("532").roll("421")
+    assert (bar.game.seat, bar.game.allowed) == (1, 2)
+    assert bar.roll("532", "throw all, tap").game.allowed == 2
+    bar.once_each("654", "532")
+    assert (bar.tokens, bar.game.phase, bar.game.allowed) == ([1, 9], DECHARGE, 3)
+
+
+@pytest.mark.parametrize(
+    ("stop", "taps", "stops"),
+    [("tap", True, False), ("free", False, True), ("exact", False, False)],
+)
+def test_a_follower_stops_in_the_charge_as_in_the_decharge(stop, taps, stops):
+    moves = charge(follower_stop=stop).roll("654").roll("654").roll("654").roll("421").moves()
+    assert ("keep 42, tap" in moves, "stop" in moves) == (taps, stops)
+
+
+def test_fair_play_holds_in_the_charge_once_the_leader_has_used_all_its_throws():
+    assert charge(charge_throws=2).roll("654").roll("554").game.allowed == 1
+    assert charge().roll("654").roll("554").stop().game.allowed == 2
+    assert charge(charge_throws=2, fair_play=False).roll("654").roll("554").game.allowed == 2
+
+
+def test_a_charge_with_rethrows_plays_off_the_worst_alone_with_one_throw_each():
+    assert charge(3).once_each("333", "333", "532").tokens == [0, 0, 3]
+    assert charge(3).once_each("333", "532", "532  322 665").tokens == [0, 3, 0]
+    tied = charge().once_each("532", "532").game
+    assert (tied.pot, tied.leader, tied.allowed) == (21, 0, 3)
+
+
 def test_the_classic_table():
     assert Bar(tokens=[10, 11], edition="classic").once_each("666", "116").tokens == [16, 5]
     assert Bar(tokens=[10, 11], edition="classic").once_each("221", "322").tokens == [11, 10]
@@ -173,7 +220,11 @@ def test_a_bar_must_rank_every_combination_once():
 
 
 HOUSE_RULES = st.builds(
-    RuskofSettings,
+    lambda charge_throws, **rest: RuskofSettings(
+        charge_throws=min(charge_throws, rest["max_throws"]), **rest
+    ),
+    charge_throws=st.integers(1, 5),
+    opening=st.sampled_from(["lowest", "highest"]),
     pot=st.integers(1, 45),
     max_throws=st.integers(1, 5),
     follower_stop=st.sampled_from(["tap", "free", "exact"]),
@@ -190,12 +241,46 @@ def test_tokens_are_conserved_and_sessions_end(house, players, seed):
     rules, game, chooser = compile_rules(house), new(State), random.Random(seed)
     game.players, game.luck, game.place = players, seed, DICE_IN_HAND
     while game.phase != OVER:
-        legal = legal_moves(game, rules) if game.phase == DECHARGE else 1 << THROW_ALL
+        legal = legal_moves(game, rules) if has_choice(game, rules) else 1 << THROW_ALL
         step(game, rules, chooser.choice([m for m in range(MOVES) if legal >> m & 1]))
         assert game.tokens.sum() + game.pot == house.pot
         assert game.tokens.min() >= 0
+        assert game.throws < game.allowed <= (house.charge_throws if game.pot else house.max_throws)
         assert game.counts.rounds < 20_000
     assert game.tokens[game.counts.loser] == house.pot
+
+
+@settings(max_examples=15)
+@given(HOUSE_RULES, st.integers(0, 2**32))
+def test_every_strategy_plays_legally_so_its_record_replays(house, seed):
+    seats = "solver,greedy@mistakes=0.3,once,random"
+    replay(tripot.play("ruskof", seats=seats, set=house.flat(), seed=seed).meta["record"])
+
+
+def test_the_story_of_a_charge_with_rethrows_gives_each_turn():
+    told = tripot.play("ruskof", set="charge_throws=2", seed=1)
+    story = str(told)
+    assert re.search(r"Round 1, charge\.\n  Player \d: \d{3}; .*\n  Player \d: ", story)
+    assert story.count(", charge.") == sum(row["phase"] == "charge" for row in told.rows)
+
+
+def test_who_never_throws_again_plays_the_same_sessions_with_rethrows_in_the_charge():
+    options = {"strategy": "once", "players": 3, "games": 2000, "seed": 1}
+    plain = tripot.simulate("ruskof", **options).rows
+    assert tripot.simulate("ruskof", set="charge_throws=3", **options).rows == plain
+
+
+def test_a_users_strategy_tells_the_charge_by_the_pot(tmp_path):
+    file = tmp_path / "mine.py"
+    file.write_text(
+        "def choose(view):\n"
+        "    assert view.pot + sum(view.tokens) == 21\n"
+        "    return view.moves[0 if view.pot else -1]\n"
+    )
+    told = tripot.play("ruskof", strategy=f"{file}@compiled=no", set="charge_throws=3", seed=1)
+    charging, rest = str(told).split("décharge", 1)
+    assert ("stop" in charging, "throw all" in charging) == (False, True)
+    assert ("stop" in rest, "throw all" in rest) == (True, False)
 
 
 def test_four_who_never_throw_again_play_as_an_independent_simulation_found():

@@ -32,6 +32,19 @@ def test_any_other_partial_ranking_is_refused(given, fault):
         ranking(given)
 
 
+def test_the_charge_has_no_more_throws_than_the_decharge():
+    with pytest.raises(tripot.InputError, match=r"charge_throws \(4\).*max_throws \(3\)"):
+        tripot.simulate("ruskof", set="charge_throws=4")
+
+
+def test_other_bars_rules_are_ablated_only_where_they_are_played():
+    def ablated(**changes):
+        rows = tripot.compare("ruskof", ablate=True, set=changes, games=100, seed=1).rows
+        return {row["change"] for row in rows}
+
+    assert ablated(charge_throws=2, opening="highest") - ablated() == {"charge_throws", "opening"}
+
+
 @pytest.mark.parametrize("name", ["421", 421])
 def test_files_may_call_the_game_421(tmp_path, name):
     assert RULEBOOK.open(None, {"game": name, "pot": 9}).rules().pot == 9

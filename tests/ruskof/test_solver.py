@@ -148,6 +148,39 @@ def test_one_solver_among_greedy_players_loses_less_than_its_share(players):
     assert row["ci_high"] < 1 / players - 0.002
 
 
+@pytest.mark.parametrize("players", [2, 4])
+def test_solver_takes_fewer_tokens_than_greedy_in_a_charge_with_rethrows(players):
+    seats, games = ["solver"] + ["greedy"] * (players - 1), 200_000 // players
+    (case,) = cases("ruskof", seats=seats, set={"charge_throws": 3})
+    charged = counts_of(case, games)[:, GAME.counts.index("charged.0")]
+    assert charged.mean() + 4 * charged.std() / games**0.5 < 21 / players
+
+
+@pytest.mark.parametrize(("changes", "warns"), [("charge_throws=2", 1), ("opening=highest", 0)])
+def test_solver_says_that_it_is_not_exact_in_a_charge_with_rethrows(changes, warns):
+    result = tripot.simulate("ruskof", strategy="solver", set=changes, games=10, seed=1)
+    assert sum("not exact" in warning for warning in result.meta["warnings"]) == warns
+
+
+def test_a_charge_with_rethrows_leaves_the_decharge_exact_and_has_no_figures_of_its_own():
+    rules = {"charge_throws": 2, "opening": "highest"}
+    solved = tripot.solve("ruskof", set=rules)
+    assert [row["leader_loses"] for row in solved.rows] == pytest.approx(USUAL, abs=1e-9)
+    assert (solved.meta["ended_in_charge"], solved.meta["charge_rounds"]) == (None, None)
+    assert "not solved" in str(solved)
+    advice = tripot.advise("ruskof", tokens="8,13", set=rules)
+    assert (advice.meta["exact"], advice.rows[0]["loss_chance"]) == (True, pytest.approx(USUAL[7]))
+
+
+def test_advice_in_the_charge_is_an_estimate():
+    """The one token left goes to the loser of this throw, which is won only by a 1."""
+    rules = {"pot": 1, "charge_throws": 2}
+    advice = tripot.advise("ruskof", tokens="0,0", set=rules, beat="111", dice="642")
+    best = advice.rows[0]
+    assert (best["move"], best["loss_chance"]) == ("keep 42", pytest.approx(5 / 6))
+    assert (advice.meta["exact"], "this is the charge" in advice.meta["title"]) == (False, True)
+
+
 def test_advice_for_a_last_throw_that_decides_the_session():
     """Whoever wins gives all they hold, so the chances can be counted by hand."""
     options = {

@@ -42,6 +42,7 @@ def _read(view: View, rules: Rules, player: Player) -> kit.View:
         count(view.waiting) - 1,
         view.seat,
         list(view.tokens[: view.players]),
+        view.pot,
         memory,
         (rules.rank.copy(), rules.value.copy(), luck),
     )

@@ -20,7 +20,7 @@ class OddsOptions(_RuskofOptions):
 
 
 class AdviseOptions(_RuskofOptions):
-    """Rank every choice in the décharge by the chance of paying."""
+    """Rank every choice in a turn by the chance of paying."""
 
     tokens: Counts = required("Each player's tokens in this round's order of play, leader first")
     dice: Text | None = setting(None, "Your dice, such as 641; leave out before your first throw")

@@ -53,7 +53,7 @@ def _average(keep: Dice, scores: Array, bar: int) -> tuple[float, float]:
 
 
 class View(NamedTuple):
-    """The table in the décharge. Read its fields by name: their order is not public."""
+    """The table at your turn. Read its fields by name: their order is not public."""
 
     moves: list[Move]
     dice: Dice
@@ -70,7 +70,9 @@ class View(NamedTuple):
     seat: int
     """Counted from 0."""
     tokens: list[int]
-    """By seat. A player with none has left."""
+    """By seat. In the décharge, a player with none has left."""
+    pot: int
+    """The tokens left in it: some in the charge, and none in the décharge."""
     memory: np.ndarray[Any, Any]
     """64 whole numbers for your own use: this seat's alone, and zero as each session starts."""
     private: tuple[Any, ...]

@@ -14,7 +14,6 @@ from tripot.ruskof.engine.entries import LOOP
 from tripot.ruskof.engine.moves import STOP, THROW_ALL, Move, format_move, parse_move
 from tripot.ruskof.engine.state import (
     CHARGE,
-    DECHARGE,
     DICE_IN_HAND,
     OPENING,
     OVER,
@@ -22,7 +21,7 @@ from tripot.ruskof.engine.state import (
     View,
     compile_rules,
 )
-from tripot.ruskof.engine.turns import has_choice, take_step
+from tripot.ruskof.engine.turns import has_choice, is_plain_charge, take_step
 from tripot.ruskof.rules import MAX_PLAYERS, RULEBOOK
 from tripot_evaluators.combinations import NAMES
 from tripot_evaluators.dice import roll
@@ -44,9 +43,11 @@ def describe(view: View) -> str:
     finished = [seat for seat in range(view.players) if (view.playing ^ view.waiting) >> seat & 1]
     results = ", ".join(f"player {seat + 1} {NAMES[view.results[seat]]}" for seat in finished)
     dice = NAMES[view.dice] if view.throws else "no dice yet"
+    tokens = view.tokens[: view.players].tolist()
+    pot = f", and {view.pot} in the pot" if view.pot else ""
     return (
         f"  Player {view.seat + 1} has {dice}, with {view.throws} of {view.allowed} throws used.\n"
-        f"  Results so far: {results or 'none'}. Tokens: {view.tokens[: view.players].tolist()}."
+        f"  Results so far: {results or 'none'}. Tokens: {tokens}{pot}."
     )
 
 
@@ -80,9 +81,10 @@ def _outcome_told(outcome: Row) -> str:
 
 
 def _tell_step(story: list[str], before: State, game: State, move: Move) -> None:
-    """A turn of the décharge takes one line, however many throws it has."""
+    """A turn takes one line, however many throws it has."""
     if before.throws == 0 and not before.best_seats:
-        story += ["", f"Round {before.counts.rounds + 1}, décharge."]
+        phase = "charge" if before.phase == CHARGE else "décharge"
+        story += ["", f"Round {before.counts.rounds + 1}, {phase}."]
     told = [format_move(before.dice, move)] if before.throws or move != THROW_ALL else []
     told += [NAMES[game.dice]] if move != STOP else []
     told += ["fair play"] if game.counts.fair_plays > before.counts.fair_plays else []
@@ -99,9 +101,9 @@ def tell(case: Case, seed: int, number: int) -> Told:
         dice += filter(None, [_thrown(before, game)])
         moves += [format_move(before.dice, move)] if has_choice(before, rules) else []
         if before.phase == OPENING:
-            opening = f"Opening dice: {' '.join(dice[0])}. Player {game.leader + 1} starts."
-            story += [opening, "", "Charge."]
-        elif before.phase == DECHARGE:
+            story += [f"Opening dice: {' '.join(dice[0])}. Player {game.leader + 1} starts."]
+            story += ["", "Charge."] if is_plain_charge(game, rules) else []
+        elif not is_plain_charge(before, rules):
             _tell_step(story, before, game, move)
         if outcome:
             rounds.append(outcome)

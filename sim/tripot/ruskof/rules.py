@@ -1,9 +1,9 @@
 """Ruskof's house rules."""
 
 import re
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, model_validator
 
 from tripot.config.errors import InputError
 from tripot.config.rulebook import Changes, Rulebook
@@ -18,6 +18,7 @@ MAX_POT = 500
 MAX_THROWS = 5
 FOLLOWER_STOPS = ("tap", "free", "exact")
 NEXT_LEADERS = ("taker", "giver")
+OPENINGS = ("lowest", "highest")
 
 _ORDER = NAMES[::-1]
 _VALUES = {name: int(TOKENS[NAMES.index(name)]) for name in _ORDER}
@@ -53,6 +54,12 @@ class RuskofSettings(Settings):
     next_leader: Annotated[str, named("next leader", NEXT_LEADERS)] = setting(
         "taker", "Who leads the next round of the décharge", *NEXT_LEADERS
     )
+    charge_throws: Whole = setting(
+        1, "The most throws that the leader may use in the charge, up to max_throws", 1, MAX_THROWS
+    )
+    opening: Annotated[str, named("opening die", OPENINGS)] = setting(
+        "lowest", "Which opening die starts", *OPENINGS
+    )
     ranking: Annotated[tuple[str, ...], BeforeValidator(_full_order)] = setting(
         _ORDER, "Best first: all 56 combinations, or the 17 figures alone"
     )
@@ -61,6 +68,15 @@ class RuskofSettings(Settings):
         description="The tokens that each combination is worth",
         json_schema_extra={"allowed": [1, MAX_POT]},
     )
+
+    @model_validator(mode="after")
+    def _check_throws(self) -> Self:
+        if self.charge_throws > self.max_throws:
+            raise InputError(
+                f"charge_throws ({self.charge_throws}) cannot be more than "
+                f"max_throws ({self.max_throws})"
+            )
+        return self
 
     @staticmethod
     def entry_name(dice: str) -> str:
@@ -100,7 +116,9 @@ def ablations(rules: RuskofSettings) -> dict[str, Changes]:
         "fair_play": {"fair_play": False},
         "follower_stop": {"follower_stop": "free"},
         "next_leader": {"next_leader": "giver" if rules.next_leader == "taker" else "taker"},
-        "max_throws": {"max_throws": 1},
+        "max_throws": {"max_throws": 1, "charge_throws": 1},
+        "charge_throws": {"charge_throws": 1},
+        "opening": {"opening": usual["opening"]},
         "values": dict.fromkeys(values, 1),
         "ranking": {"ranking": usual["ranking"]},
         "pot": {"pot": usual["pot"]},

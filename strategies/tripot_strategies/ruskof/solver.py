@@ -1,4 +1,4 @@
-"""Exactly optimal with two players left. With more, it plays against an estimate."""
+"""Exactly optimal with two players left in the décharge. Otherwise it plays against an estimate."""
 
 from typing import Any
 
@@ -17,11 +17,21 @@ def prepare(rules: RuskofSettings, players: int, settings: Any) -> tuple[Solutio
     return (solution_for(rules, players),)
 
 
+def caution(rules: RuskofSettings, players: int, settings: Any) -> str | None:
+    if rules.charge_throws == 1:
+        return None
+    return "solver is not exact in a charge with rethrows (charge_throws); it plays by an estimate"
+
+
 @kernel
 def choose(view: View, rules: Rules, player: Player) -> Move:
     return weigh_moves(view, rules, struct_at(player.knowledge, Solution), scratch(Choices))
 
 
 STRATEGY = Strategy(
-    "Optimal with two left; solves each round with more", 1, choose, prepare=prepare
+    "Optimal with two left; solves each round with more",
+    1,
+    choose,
+    prepare=prepare,
+    caution=caution,
 )

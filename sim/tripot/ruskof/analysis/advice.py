@@ -19,17 +19,30 @@ from tripot.ruskof.engine.moves import (
     kept_dice,
 )
 from tripot.ruskof.engine.rounds import note_result, start_round
-from tripot.ruskof.engine.state import DECHARGE, Rules, View, compile_rules
+from tripot.ruskof.engine.state import CHARGE, DECHARGE, Rules, View, compile_rules
 from tripot.ruskof.engine.turns import calls_fair_play, legal_moves
-from tripot.ruskof.rules import MAX_PLAYERS, MAX_POT, NAME, RULEBOOK, read_combination
+from tripot.ruskof.rules import (
+    MAX_PLAYERS,
+    MAX_POT,
+    NAME,
+    RULEBOOK,
+    RuskofSettings,
+    read_combination,
+)
 from tripot.ruskof.solver.choices import Choices
 from tripot.ruskof.solver.duel import solve_duel
-from tripot.ruskof.solver.outlook import solution_for, weigh_moves
+from tripot.ruskof.solver.outlook import is_duel, solution_for, weigh_moves
 from tripot_evaluators.jit.structs import new
 
 
-def _two_player_charge(rules: Rules) -> dict[str, float]:
+def _two_player_charge(rules: Rules) -> dict[str, Any]:
     """The chance that one player takes the whole pot, and the rounds that the charge lasts."""
+    if rules.charge_throws > 1:
+        note = (
+            "These chances are for the décharge. A charge with rethrows (charge_throws) is not "
+            "solved; simulate --table tallies measures it."
+        )
+        return {"ended_in_charge": None, "charge_rounds": None, "notes": [note]}
     chance = WAYS[THROW_ALL] / THROWS
     wins = 2 * chance * (chance * (rules.rank[:, None] > rules.rank)).sum(axis=1)
     sweep, rounds = np.ones(rules.pot + 1), np.zeros(rules.pot + 1)
@@ -37,7 +50,9 @@ def _two_player_charge(rules: Rules) -> dict[str, float]:
         left = np.maximum(0, pot - rules.value)
         sweep[pot] = wins @ sweep[left] / wins.sum() / 2
         rounds[pot] = (1 + wins @ rounds[left]) / wins.sum()
-    return {"ended_in_charge": float(2 * sweep[-1]), "charge_rounds": float(rounds[-1])}
+    ended, length = float(2 * sweep[-1]), float(rounds[-1])
+    note = f"The charge lasts {length:.4f} rounds on average, and ends {ended:.4%} of sessions."
+    return {"ended_in_charge": ended, "charge_rounds": length, "notes": [note]}
 
 
 def solve(options: SolveOptions) -> Findings:
@@ -45,7 +60,6 @@ def solve(options: SolveOptions) -> Findings:
     if settings.pot < 2:
         raise InputError("with a pot of one token there is no décharge to solve")
     chances = solve_duel(settings).leader_loses
-    charge = _two_player_charge(compile_rules(settings))
     return Findings.of(
         "solve",
         [{"tokens": t, "leader_loses": float(chances[t])} for t in range(1, settings.pot)],
@@ -53,11 +67,7 @@ def solve(options: SolveOptions) -> Findings:
         title="Two optimal players: the leader's exact chance of paying",
         exact=True,
         percent=["leader_loses"],
-        **charge,
-        notes=[
-            f"The charge lasts {charge['charge_rounds']:.4f} rounds on average, and ends "
-            f"{charge['ended_in_charge']:.4%} of sessions."
-        ],
+        **_two_player_charge(compile_rules(settings)),
         rules=settings.model_dump(mode="json"),
     )
 
@@ -70,16 +80,17 @@ def _position(options: AdviseOptions, rules: Rules) -> View:
     if options.leader_throws and not earlier:
         raise InputError("leader_throws is for a follower; give the results to beat too")
     view = new(View)
-    view.players, view.phase = len(options.tokens), DECHARGE
+    view.players, view.pot = len(options.tokens), rules.pot - sum(options.tokens)
+    view.phase = CHARGE if view.pot else DECHARGE
     view.tokens[: view.players], view.playing = options.tokens, (1 << view.players) - 1
     start_round(view, rules, 0)
     for dice in earlier:
         note_result(view, rules, dice)
         view.seat += 1
-    used = options.leader_throws or rules.max_throws
-    if used > rules.max_throws:
-        raise InputError(f"the leader has at most {rules.max_throws} throws")
-    view.allowed = 1 if earlier and calls_fair_play(rules, used, earlier[0]) else used
+    used = options.leader_throws or view.allowed
+    if used > view.allowed:
+        raise InputError(f"the leader has at most {view.allowed} throws")
+    view.allowed = 1 if earlier and calls_fair_play(view, rules, used, earlier[0]) else used
     view.throws = options.throws if options.throws is not None else options.dice is not None
     if (options.dice is None) != (view.throws == 0):
         raise InputError("give your dice if you have thrown, and none if throws is 0")
@@ -91,19 +102,21 @@ def _position(options: AdviseOptions, rules: Rules) -> View:
     return view
 
 
-def _settings(options: AdviseOptions) -> Any:
-    """In the décharge the players hold the whole pot."""
-    tokens, variant = options.tokens, options.variant(RULEBOOK)
-    if not 2 <= len(tokens) <= MAX_PLAYERS or min(tokens) < 1 or sum(tokens) > MAX_POT:
+def _settings(options: AdviseOptions) -> RuskofSettings:
+    """The players hold the whole pot, unless they are in a charge with rethrows."""
+    tokens, settings = options.tokens, options.variant(RULEBOOK).rules()
+    in_charge = settings.charge_throws > 1 and sum(tokens) < settings.pot
+    least = 0 if in_charge else 1
+    if not 2 <= len(tokens) <= MAX_PLAYERS or min(tokens) < least or sum(tokens) > MAX_POT:
         raise InputError(
-            f"tokens takes a count of at least 1 for each of 2 to {MAX_PLAYERS} players"
+            f"tokens takes a count of at least {least} for each of 2 to {MAX_PLAYERS} players"
         )
-    if sum(tokens) != variant.rules().pot:
+    if sum(tokens) != settings.pot and not in_charge:
         raise InputError(
-            f"the tokens add up to {sum(tokens)}, and the pot is {variant.rules().pot}; "
+            f"the tokens add up to {sum(tokens)}, and the pot is {settings.pot}; "
             f"for another pot add --set pot={sum(tokens)}"
         )
-    return variant.rules()
+    return settings
 
 
 def advise(options: AdviseOptions) -> Findings:
@@ -121,8 +134,9 @@ def advise(options: AdviseOptions) -> Findings:
         }
         for move in sorted(legal, key=lambda move: round(float(choices.costs[move]), 12))
     ]
-    exact = len(options.tokens) == 2
-    basis = "exact, if both play best" if exact else "an estimate, since more than two are left"
+    exact = bool(is_duel(view))
+    doubt = f"this is the charge, with {view.pot} left" if view.pot else "more than two are left"
+    basis = "exact, if both play best" if exact else f"an estimate, since {doubt}"
     title = f"Your chance of paying after each move: {basis}"
     meta = {"title": title, "exact": exact, "percent": ["loss_chance"]}
     return Findings.of("advise", rows, game=NAME, **meta, rules=settings.model_dump(mode="json"))

@@ -1,4 +1,4 @@
-"""Ruskof as an engine. Only the décharge has choices, so all else is run through."""
+"""Ruskof as an engine. Steps that leave no choice are run through."""
 
 from tripot.bots.seat import TABLE_STREAM
 from tripot.game import engine

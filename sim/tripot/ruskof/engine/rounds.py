@@ -1,4 +1,4 @@
-"""The opening, the charge, and how a round is settled."""
+"""The opening, and how a round starts and is settled."""
 
 from tripot.ruskof.engine.state import (
     CHARGE,
@@ -11,7 +11,7 @@ from tripot.ruskof.engine.state import (
     State,
     View,
 )
-from tripot.ruskof.engine.throws import BEST, ONE_DIE_LOWEST, WORST, play_off, throw_all
+from tripot.ruskof.engine.throws import BEST, OPENING_DIE, WORST, play_off, throw_all
 from tripot_evaluators.jit import compiled, inlined
 from tripot_evaluators.jit.bits import first
 from tripot_evaluators.jit.lanes import where
@@ -29,7 +29,8 @@ def next_waiting(view: View) -> int:
 def start_round(view: View, rules: Rules, leader: int) -> None:
     view.leader = view.seat = leader
     view.waiting = view.playing
-    view.throws, view.allowed = 0, rules.max_throws
+    view.throws = 0
+    view.allowed = rules.charge_throws if view.phase == CHARGE else rules.max_throws
     view.best_seats = view.worst_seats = 0
 
 
@@ -49,7 +50,7 @@ def note_result(view: View, rules: Rules, dice: int) -> None:
 def open_session(game: State, rules: Rules) -> None:
     game.pot, game.playing = rules.pot, only(game.players) - 1
     game.counts.games = 1
-    game.counts.starter = play_off(game, rules, game.playing, ONE_DIE_LOWEST)
+    game.counts.starter = play_off(game, rules, game.playing, OPENING_DIE)
     game.phase = CHARGE
     start_round(game, rules, game.counts.starter)
 
@@ -98,11 +99,15 @@ def _end_charge(game: State) -> None:
 
 
 @inlined
-def play_charge_round(game: State, rules: Rules) -> None:
-    """The worst throw takes from the pot what the best is worth."""
+def throw_once_each(game: State, rules: Rules) -> None:
     while game.waiting:
         game.seat = next_waiting(game)
         note_result(game, rules, throw_all(game))
+
+
+@inlined
+def settle_charge_round(game: State, rules: Rules) -> None:
+    """The worst takes from the pot what the best is worth."""
     game.counts.charge_rounds += 1
     if _everyone_ties(game, rules):
         return

@@ -38,8 +38,10 @@ FAMILY = np.array([_family(name) for name in NAMES])
 class Rules(Struct):
     pot: int
     max_throws: int
+    charge_throws: int
     follower_stop: int
     giver_leads: bool
+    highest_starts: bool
     rank: PerCombination  # higher is better
     value: PerCombination
     fair_play: PerCombination  # whether ending the last throw on it calls the rule
@@ -103,6 +105,8 @@ class State(View):
 def compile_rules(settings: RuskofSettings) -> Rules:
     rules = new(Rules)
     rules.pot, rules.max_throws = settings.pot, settings.max_throws
+    rules.charge_throws = settings.charge_throws
+    rules.highest_starts = settings.opening == "highest"
     rules.follower_stop = FOLLOWER_STOPS.index(settings.follower_stop)
     rules.giver_leads = settings.next_leader == "giver"
     rules.rank[:] = [settings.ranking[::-1].index(name) for name in NAMES]

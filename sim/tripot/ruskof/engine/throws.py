@@ -33,14 +33,14 @@ def throw_all(game: State) -> int:
     return throw(game, 0, THROW_ALL)
 
 
-ONE_DIE_LOWEST, WORST, BEST = range(3)
+OPENING_DIE, WORST, BEST = range(3)
 
 
 @inlined
 def _score(game: State, rules: Rules, contest: int) -> int:
     """The highest score stays in the contest."""
-    if contest == ONE_DIE_LOWEST:
-        return 0 - game.rolled[_take_dice(game, 1)]
+    if contest == OPENING_DIE:
+        return game.rolled[_take_dice(game, 1)] * (1 if rules.highest_starts else -1)
     rank = rules.rank[throw_all(game)]
     return rank if contest == BEST else -rank
 

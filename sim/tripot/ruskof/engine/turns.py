@@ -1,14 +1,15 @@
-"""A turn of the décharge: rethrows, the tap and fair play."""
+"""A player's turn: rethrows, the tap and fair play."""
 
 from tripot.ruskof.engine.moves import DISTINCT_KEEPS, STOP, TAP, THROW_ALL, Move
 from tripot.ruskof.engine.rounds import (
     next_waiting,
     note_result,
     open_session,
-    play_charge_round,
+    settle_charge_round,
     settle_decharge_round,
+    throw_once_each,
 )
-from tripot.ruskof.engine.state import BY_TAP, CHARGE, DECHARGE, FREELY, Rules, State, View
+from tripot.ruskof.engine.state import BY_TAP, CHARGE, FREELY, OPENING, Rules, State, View
 from tripot.ruskof.engine.throws import throw
 from tripot_evaluators.jit import inlined
 from tripot_evaluators.jit.lanes import where
@@ -33,7 +34,7 @@ def may_tap(view: View, rules: Rules) -> bool:
 
 @inlined
 def has_choice(view: View, rules: Rules) -> bool:
-    return view.phase == DECHARGE and (view.throws > 0 or may_tap(view, rules))
+    return view.throws > 0 or may_tap(view, rules)
 
 
 @inlined
@@ -44,22 +45,20 @@ def legal_moves(view: View, rules: Rules) -> int:
 
 
 @inlined
-def calls_fair_play(rules: Rules, throws: int, dice: int) -> bool:
-    """Whether a leader's turn leaves every follower one throw."""
-    return (throws == rules.max_throws) & (rules.fair_play[dice] != 0)
+def calls_fair_play(view: View, rules: Rules, throws: int, dice: int) -> bool:
+    """Whether the leader, by ending the turn so, leaves every follower one throw."""
+    return (throws == view.allowed) & (rules.fair_play[dice] != 0)
 
 
 @inlined
 def _end_turn(game: State, rules: Rules) -> None:
     if leads(game):
-        fair_play = calls_fair_play(rules, game.throws, game.dice)
+        fair_play = calls_fair_play(game, rules, game.throws, game.dice)
         game.allowed = where(fair_play, 1, game.throws)
         game.counts.fair_plays += fair_play
     note_result(game, rules, game.dice)
     if game.waiting:
         game.seat, game.throws = next_waiting(game), 0
-    else:
-        settle_decharge_round(game, rules)
 
 
 @inlined
@@ -73,11 +72,23 @@ def _move(game: State, rules: Rules, move: Move) -> None:
 
 
 @inlined
+def is_plain_charge(view: View, rules: Rules) -> bool:
+    """With one throw each, nobody has a choice."""
+    return view.phase == CHARGE and rules.charge_throws == 1
+
+
+@inlined
 def take_step(game: State, rules: Rules, move: Move) -> None:
-    """The opening, a round of the charge, or one legal move of the décharge."""
-    if game.phase == DECHARGE:
-        _move(game, rules, move)
-    elif game.phase == CHARGE:
-        play_charge_round(game, rules)
-    else:
+    """The opening, a whole round of a plain charge, or one legal move."""
+    if game.phase == OPENING:
         open_session(game, rules)
+    elif is_plain_charge(game, rules):
+        throw_once_each(game, rules)
+    else:
+        _move(game, rules, move)
+    if game.waiting:
+        return
+    if game.phase == CHARGE:
+        settle_charge_round(game, rules)
+    else:
+        settle_decharge_round(game, rules)

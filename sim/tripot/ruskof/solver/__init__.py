@@ -1,1 +1,1 @@
-"""Best play in the décharge: exact for two players, and against an estimate for more."""
+"""Best play: exact for two players in the décharge, and otherwise against an estimate."""

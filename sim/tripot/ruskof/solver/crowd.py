@@ -1,4 +1,4 @@
-"""One round of three or more players, solved backwards from the last to throw.
+"""One round of three or more players, or of the charge, solved backwards from the last to throw.
 
 This is not exact. Those still to throw are taken to mind only the tokens that they expect to give
 or take in this round, and to have enough to give.

@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import Annotated
 
 from tripot.ruskof.engine.moves import Move
-from tripot.ruskof.engine.state import Rules, View, compile_rules
+from tripot.ruskof.engine.state import CHARGE, Rules, View, compile_rules
 from tripot.ruskof.engine.turns import calls_fair_play, leads
 from tripot.ruskof.rules import MAX_PLAYERS, MAX_POT, MAX_THROWS, RuskofSettings
 from tripot.ruskof.solver.choices import Choices, cheapest
@@ -30,7 +30,7 @@ def solution_for(settings: RuskofSettings, players: int) -> Solution:
     solution.leader_loses[:counts] = duel.leader_loses
     solution.after_leading[: settings.max_throws, :counts] = duel.after_leading
     solution.worth[:counts] = (duel.leader_loses + 1 - duel.leader_loses[::-1]) / 2
-    if players > 2:
+    if players > 2 or settings.charge_throws > 1:
         solution.fates[: settings.max_throws, :players] = fates(
             compile_rules(settings), players - 1
         )
@@ -66,35 +66,52 @@ def _share(ahead: int, tied: int) -> float:
 
 
 @inlined
-def _in_a_crowd(view: View, rules: Rules, solution: Solution, allowed: int, dice: int) -> float:
+def _in_the_charge(view: View, rules: Rules, takes: float, gives: float) -> float:
+    """The chance of paying is taken to be one's share of all tokens, once the pot is empty."""
+    left = view.pot - takes - gives
+    return (view.tokens[view.seat] + takes + left / view.players) / rules.pot
+
+
+@inlined
+def _estimate(view: View, rules: Rules, solution: Solution, allowed: int, dice: int) -> float:
     above = 1 if leads(view) else rules.rank[dice] - rules.rank[view.best]
     below = 1 if leads(view) else rules.rank[view.worst] - rules.rank[dice]
     best, worst = dice if above > 0 else view.best, dice if below > 0 else view.worst
     fate = solution.fates[allowed - 1, count(view.waiting) - 1, best, worst]
+    takes = fate[TAKES] / max(fate[STAYS_WORST], 1e-9)
+    wins = _share(above, view.best_seats) * fate[STAYS_BEST]
+    loses = _share(below, view.worst_seats) * fate[STAYS_WORST]
+    if view.phase == CHARGE:
+        gives = min(rules.value[dice], view.pot)
+        return _in_the_charge(view, rules, loses * min(takes, view.pot), wins * gives)
     mine = view.tokens[view.seat]
     now = solution.worth[mine]
     relief = now - solution.worth[max(0, mine - rules.value[dice])]
-    takes = fate[TAKES] / max(fate[STAYS_WORST], 1e-9)
     if above < 0:
         short = max(0, rules.value[best] - view.tokens[first(view.best_seats)])
         takes -= short * fate[STAYS_BEST]
     burden = _worth(solution, min(rules.pot, mine + max(takes, 1.0))) - now
-    gain = _share(above, view.best_seats) * fate[STAYS_BEST] * relief
-    return now - gain + _share(below, view.worst_seats) * fate[STAYS_WORST] * burden
+    return now - wins * relief + loses * burden
+
+
+@inlined
+def is_duel(view: View) -> bool:
+    """Whether the chances are exact."""
+    return view.phase != CHARGE and count(view.playing) == 2
 
 
 @inlined
 def _chance_of_paying(
     view: View, rules: Rules, solution: Solution, throws: int, dice: int
 ) -> float:
-    if count(view.playing) == 2 and leads(view):
+    if is_duel(view) and leads(view):
         return solution.after_leading[throws - 1, view.tokens[view.seat], dice]
-    if count(view.playing) == 2:
+    if is_duel(view):
         return _after_following(view, rules, solution, dice)
     allowed = view.allowed
     if leads(view):
-        allowed = 1 if calls_fair_play(rules, throws, dice) else throws
-    return _in_a_crowd(view, rules, solution, allowed, dice)
+        allowed = 1 if calls_fair_play(view, rules, throws, dice) else throws
+    return _estimate(view, rules, solution, allowed, dice)
 
 
 @kernel

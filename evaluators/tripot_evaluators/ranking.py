@@ -7,6 +7,7 @@ the ranks that make the category and the kickers, so that values compare as hand
 from typing import Any
 
 from tripot_evaluators.cards import (
+    ALL_RANKS,
     CLUBS,
     DECK,
     DIAMONDS,
@@ -15,25 +16,30 @@ from tripot_evaluators.cards import (
     JOKER,
     RANKS,
     SPADES,
+    SUIT_BITS,
+    SUITS,
     Cards,
 )
 from tripot_evaluators.jit import compiled, inlined
-from tripot_evaluators.jit.bits import count, first, last, mirror
+from tripot_evaluators.jit.bits import count, has_at_least, last, mirror
 from tripot_evaluators.jit.halves import join, quarter
-from tripot_evaluators.jit.lanes import how_many, where
-from tripot_evaluators.masks import only, rest, top
+from tripot_evaluators.jit.lanes import VECTOR_BITS, how_many, where
+from tripot_evaluators.masks import of_ranks, rest, top
 
 HIGH_CARD, PAIR, TWO_PAIR, TRIPS, STRAIGHT, FLUSH, FULL_HOUSE, QUADS, STRAIGHT_FLUSH = range(9)
 CATEGORIES = 9
 CATEGORY_SHIFT = 28
-WIDTH = 32
-"""Hands in a vector. Where that takes several registers, their work overlaps."""
+WIDTH = VECTOR_BITS // SUIT_BITS
+"""Hands in a vector."""
+_STRAIGHT_TOPS = (1 << 10) - 1  # the Ace down to the Five
 
 Value = int
+Four = tuple[Any, Any, Any, Any]
+"""Sets of ranks: those of each suit, or those held one to four times."""
 
 
 @inlined
-def suits_of(cards: Any) -> tuple[Any, Any, Any, Any]:
+def suits_of(cards: Any) -> Four:
     return (
         quarter(cards, CLUBS),
         quarter(cards, DIAMONDS),
@@ -43,24 +49,23 @@ def suits_of(cards: Any) -> tuple[Any, Any, Any, Any]:
 
 
 @inlined
-def repeats(suits: tuple[Any, Any, Any, Any]) -> tuple[Any, Any, Any, Any]:
+def repeats(suits: Four) -> Four:
     """The ranks held at least once, twice, three times and four times."""
     either_low, both_low = suits[0] | suits[1], suits[0] & suits[1]
     either_high, both_high = suits[2] | suits[3], suits[2] & suits[3]
-    return (
-        either_low | either_high,
-        both_low | both_high | either_low & either_high,
-        both_low & either_high | both_high & either_low,
-        both_low & both_high,
-    )
+    within, across = both_low | both_high, either_low & either_high
+    return either_low | either_high, within | across, within & across, both_low & both_high
 
 
 @inlined
 def straights(ranks: Any) -> Any:
-    """The top ranks of all runs of five. The Ace is copied below the Two first."""
-    ranks = ranks | (ranks & 1) << RANKS
-    twos = ranks & ranks >> 1
-    return twos & twos >> 2 & ranks >> 4
+    """The top ranks of all runs of five.
+
+    The product moves the ranks by two bits, and copies the Ace below the Two, to the last of 16.
+    """
+    moved = ranks * (1 << 2 | 1 << RANKS + 2) & 0xFFFF
+    twos = moved & moved >> 1
+    return ranks & (twos & twos >> 2) >> 3
 
 
 @inlined
@@ -71,73 +76,94 @@ def pack(category: Any, made: Any, kickers: Any) -> Any:
 
 
 @inlined
-def _rate(held: tuple[Any, Any, Any, Any], flush: Any) -> Any:
-    """The value of a hand with these repeats, and these ranks (or none) in its flush suit."""
+def _groups(held: Four) -> tuple[Any, Any]:
+    """The best repeated rank, and the best one to go with it: another pair, or quads' kicker."""
     once, twice, thrice, four = held
-    has_pair, has_trips, has_quads, has_flush = twice != 0, thrice != 0, four != 0, flush != 0
-    group = top(where(has_quads, four, where(has_trips, thrice, twice)))
-    second = top(twice ^ group)
-    has_second = second != 0
+    group = top(where(four != 0, four, where(thrice != 0, thrice, twice)))
+    return group, top(where(four != 0, once, twice) ^ group)
 
-    # Each rank that is dropped from `others` is a kicker: 1 with quads or two pair, up to 5.
-    made = where(has_trips, group, group | second)
-    others = where(has_flush, flush, once ^ made)
-    after_one = rest(others)
+
+@inlined
+def _by_repeats(held: Four, second: Any) -> Any:
+    """The category, leaving straights and flushes aside."""
+    _, twice, thrice, four = held
+    one_group = where(thrice != 0, TRIPS, where(twice != 0, PAIR, HIGH_CARD))
+    two_groups = where(thrice != 0, FULL_HOUSE, TWO_PAIR)
+    return where(four != 0, QUADS, where(second != 0, two_groups, one_group))
+
+
+@inlined
+def _by_line(flushes: Any, runs: Any) -> Any:
+    """The category, leaving repeats aside."""
+    suited = where(runs != 0, STRAIGHT_FLUSH, FLUSH)
+    return where(flushes != 0, suited, where(runs != 0, STRAIGHT, HIGH_CARD))
+
+
+@inlined
+def rate(held: Four, line: Any, flushes: Any) -> tuple[Any, Any, Any]:
+    """What `pack` takes, from a hand's `repeats` and its `line_of`."""
+    once, twice, thrice, _ = held
+    (group, second), runs = _groups(held), straights(line)
+    grouped, lined = _by_repeats(held, second), _by_line(flushes, runs)
+    is_line = lined > grouped
+    made = group | where(thrice != 0, 0, second)
+
+    # The hand is completed by the highest one, two, three or five ranks of a pool.
+    others = where(grouped >= FULL_HOUSE, second, once ^ made)
+    pool = where(is_line, where(runs != 0, runs, line), others)
+    after_one = rest(pool)
     after_two = rest(after_one)
     after_three = rest(after_two)
     after_five = rest(rest(after_three))
-    left = where(has_second, after_one, where(has_pair, after_three, after_five))
-    kickers = where(has_flush, 0, others ^ where(has_trips, after_two, left))
-    category = where(has_second, TWO_PAIR, where(has_pair, PAIR, HIGH_CARD))
-    category = where(has_flush, FLUSH, where(has_trips, TRIPS, category))
-    made = where(has_flush, flush ^ after_five, made)
-
-    run = top(straights(where(has_flush, flush, once)))
-    has_run = run != 0
-    category = where(has_run, where(has_flush, STRAIGHT_FLUSH, STRAIGHT), category)
-    made, kickers = where(has_run, run, made), where(has_run, 0, kickers)
-
-    house = where(has_quads, QUADS, where(has_trips & has_second, FULL_HOUSE, HIGH_CARD))
-    housed = house > category
-    return pack(
-        where(housed, house, category),
-        where(housed, group, made),
-        where(housed, where(has_quads, top(once ^ group), second), kickers),
-    )
+    unused = where(second != 0, after_one, where(twice != 0, after_three, after_five))
+    unused = where(thrice != 0, after_two, unused)
+    taken = pool ^ where(is_line, where(runs != 0, after_one, after_five), unused)
+    return where(is_line, lined, grouped), where(is_line, taken, made), where(is_line, 0, taken)
 
 
 @inlined
-def _larger(left: Any, right: Any) -> Any:
-    return where(left > right, left, right)
+def _with_suit(line: Any, flushes: Any, suit: Any) -> tuple[Any, Any]:
+    is_flush = has_at_least(suit, HAND_CARDS)
+    return where(is_flush, suit, line), flushes + where(is_flush, 1, 0)
 
 
 @inlined
-def _flush_in(suit: Any) -> Any:
-    return where(count(suit) >= HAND_CARDS, suit, 0)
+def line_of(suits: Four, once: Any) -> tuple[Any, Any]:
+    """Where to look for a straight: in a flush, or else in all ranks. Also how many flushes."""
+    line, flushes = once, once & 0
+    for suit in suits:
+        line, flushes = _with_suit(line, flushes, suit)
+    return line, flushes
+
+
+@inlined
+def _value(held: Four, line: Any, flushes: Any) -> Any:
+    category, made, kickers = rate(held, line, flushes)
+    return pack(category, made, kickers)
 
 
 @compiled
-def _rate_many_flushes(cards: Any) -> Any:
-    """Try each suit as the flush."""
-    suits = suits_of(cards)
-    held = repeats(suits)
-    best = _rate(held, _flush_in(suits[0]))
+def _try_each_suit(held: Four, suits: Four) -> Any:
+    line, flushes = _with_suit(held[0], 0, suits[0])
+    best = _value(held, line, flushes)
     for suit in suits[1:]:
-        best = _larger(best, _rate(held, _flush_in(suit)))
+        line, flushes = _with_suit(held[0], 0, suit)
+        value = _value(held, line, flushes)
+        best = where(value > best, value, best)
     return best
+
+
+@inlined
+def _best_value(held: Four, suits: Four) -> Any:
+    line, flushes = line_of(suits, held[0])
+    return _try_each_suit(held, suits) if how_many(flushes > 1) else _value(held, line, flushes)
 
 
 @inlined
 def evaluate(cards: Any) -> Any:
     """The value of a mask with no Joker, or of each mask in a vector."""
     suits = suits_of(cards)
-    held = repeats(suits)
-    flushes = _flush_in(suits[0]), _flush_in(suits[1]), _flush_in(suits[2]), _flush_in(suits[3])
-    # With one flush at most, the sum of the flushes is the largest of them.
-    larger = _larger(_larger(flushes[0], flushes[1]), _larger(flushes[2], flushes[3]))
-    if how_many(flushes[0] + flushes[1] + flushes[2] + flushes[3] != larger):
-        return _rate_many_flushes(cards)
-    return _rate(held, larger)
+    return _best_value(repeats(suits), suits)
 
 
 @compiled
@@ -146,19 +172,73 @@ def value_of(cards: Cards) -> Value:
     return evaluate(cards)
 
 
+@inlined
+def _straight_gap(ranks: Any) -> Any:
+    """The rank that the highest four-fifths of a straight lacks, if any."""
+    ranks = ranks | (ranks & 1) << RANKS
+    both, either = ranks & ranks >> 1, ranks | ranks >> 1
+    fifth = ranks >> 4
+    near = both & (both >> 2 | either >> 2 & fifth) | either & both >> 2 & fifth
+    gap = top(near & _STRAIGHT_TOPS) * 0b11111 & (ranks ^ 0xFFFF)
+    return (gap | gap >> RANKS) & ALL_RANKS
+
+
+@inlined
+def _wild_in_suit(suit: Any) -> Any:
+    """The best rank to add to a suit: for a straight flush, or else the highest that it lacks."""
+    gap = _straight_gap(suit)
+    return where(gap != 0, gap, top(suit ^ ALL_RANKS))
+
+
+@inlined
+def _wild_in_ranks(held: Four) -> tuple[Any, Any]:
+    """The best rank to add for a group, and for a straight unless there will be quads."""
+    once, twice, thrice, four = held
+    group = top(where(thrice != 0, thrice, where(twice != 0, twice, once)))
+    kicker = top(group ^ ALL_RANKS)  # Nothing makes five of a kind.
+    return where(group & four != group, group, kicker), where(thrice != 0, 0, _straight_gap(once))
+
+
+@inlined
+def evaluate_wild(cards: Any) -> Any:
+    """As `evaluate`, but a mask may hold the Joker.
+
+    The Joker is added to a group, to a straight and to every suit at once. No category takes its
+    cards from two of those, so the best of them is what the best single card makes.
+    """
+    clubs, diamonds, hearts, spades = suits_of(cards)
+    wild = where(clubs & JOKER != 0, ALL_RANKS, 0)
+    clubs &= ALL_RANKS
+    once, twice, thrice, four = held = repeats((clubs, diamonds, hearts, spades))
+    group, gap = _wild_in_ranks(held)
+    group, gap = group & wild, gap & wild
+    return _best_value(
+        (once | group | gap, twice | once & group, thrice | twice & group, four | thrice & group),
+        (
+            clubs | _wild_in_suit(clubs) & wild,
+            diamonds | _wild_in_suit(diamonds) & wild,
+            hearts | _wild_in_suit(hearts) & wild,
+            spades | _wild_in_suit(spades) & wild,
+        ),
+    )
+
+
 @compiled
 def best_wild(cards: Cards) -> Cards:
-    """The cards, with their Joker as the card that makes the highest hand."""
+    """The cards, with their Joker as the first card that makes the highest hand."""
+    best = evaluate_wild(cards | JOKER)
     cards &= ~JOKER
-    best, best_value = cards, 0
-    choices = DECK & ~cards
-    while choices:
-        hand = cards | only(first(choices))
-        value = value_of(hand)
-        if value > best_value:
-            best, best_value = hand, value
+    suits, free = suits_of(cards), DECK & ~cards
+    group, gap = _wild_in_ranks(repeats(suits))
+    choices = top(free) | of_ranks(group | gap)
+    if category_of(best) in (FLUSH, STRAIGHT_FLUSH):
+        choices = top(free)
+        for suit in range(SUITS):
+            choices |= _wild_in_suit(suits[suit]) << suit * SUIT_BITS
+    choices &= free
+    while rest(choices) and value_of(cards | top(choices)) != best:
         choices = rest(choices)
-    return best
+    return cards | top(choices)
 
 
 @inlined
@@ -183,7 +263,7 @@ def makes(cards: Cards, category: int) -> bool:
     once, twice, thrice, four = repeats(suits)
     flushes = runs = 0
     for suit in suits:
-        flushes |= _flush_in(suit)
+        flushes += has_at_least(suit, HAND_CARDS)
         runs |= straights(suit)
     made = (
         ((twice != 0) & (count(once) >= 4)) << PAIR

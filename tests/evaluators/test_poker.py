@@ -9,7 +9,7 @@ import pytest
 from phevaluator import evaluate_cards
 
 from tripot_evaluators import poker, ranking
-from tripot_evaluators.cards import card_name, parse_cards
+from tripot_evaluators.cards import JOKER, card_name, parse_cards
 from tripot_evaluators.jit import kernel
 
 NAMES = [rank + suit for rank in "23456789TJQKA" for suit in "cdhs"]
@@ -96,6 +96,48 @@ def one_at_a_time(masks, values):
         values[place] = ranking.value_of(masks[place])
 
 
+@kernel
+def wild_one_at_a_time(masks, hands):
+    for place in range(len(masks)):
+        hands[place] = ranking.best_wild(masks[place])
+
+
+def crowded_hands(size, count):
+    """From whole decks and from few ranks or suits, where quads, runs and flushes meet."""
+    decks = [MASKS, MASKS[:24], MASKS[-24:], np.roll(MASKS, 4)[:28], MASKS[::2], MASKS[1::4]]
+    return np.concatenate(
+        [np.bitwise_or.reduce(d[random_hands(size, count, len(d))], axis=1) for d in decks]
+    )
+
+
+@pytest.mark.parametrize("size", [*range(21), 40, 51])
+def test_the_joker_is_the_first_card_that_trying_them_all_finds_best(size):
+    masks, cards = crowded_hands(size, 3001), np.sort(MASKS)
+    tried = poker.evaluate_many(masks[:, None] | cards) * (masks[:, None] & cards == 0)
+    hands = np.zeros(len(masks), np.int64)
+    wild_one_at_a_time((masks | JOKER).view(np.int64), hands)
+    assert np.array_equal(poker.evaluate_many(masks | JOKER), tried.max(axis=1))
+    assert np.array_equal(hands.view(np.uint64), masks | cards[tried.argmax(axis=1)])
+
+
+@pytest.mark.parametrize("length", [1, 15, 16, 17, 31, 32, 33, 64, 97, 130])
+@pytest.mark.parametrize("unusual", ["2c 3c 4c 5c 6c Ah Kh Qh 9h 8h", "Ah Ad 7c 2s joker"])
+def test_an_unusual_hand_anywhere_leaves_the_others_as_they_are(unusual, length):
+    masks = np.bitwise_or.reduce(MASKS[random_hands(7, length)], axis=1)
+    values, mask = poker.evaluate_many(masks), np.uint64(parse_cards(unusual))
+    for here in np.eye(length, dtype=bool):
+        expected = np.where(here, poker.evaluate_many(mask), values)
+        assert np.array_equal(poker.evaluate_many(np.where(here, mask, masks)), expected)
+
+
+@pytest.mark.parametrize("bit", [13, 14, 29, 31, 46, 63])
+def test_a_stray_bit_is_refused_wherever_it_is(bit):
+    masks = np.bitwise_or.reduce(MASKS[random_hands(7, 130)], axis=1)
+    for stray in np.eye(len(masks), dtype=np.uint64) << np.uint64(bit):
+        with pytest.raises(ValueError, match="no card"):
+            poker.evaluate_many(masks | stray)
+
+
 @pytest.mark.parametrize("size", [5, 8, 11, 14, 20, 40])
 def test_the_scalar_form_agrees_with_the_batch_form(size):
     masks = np.bitwise_or.reduce(MASKS[random_hands(size, 20_003)], axis=1)
@@ -146,12 +188,28 @@ def test_any_shape_and_stride_is_taken():
 def test_a_processor_with_no_wide_vectors_gets_the_same_values_and_dice():
     code = (
         "import json, sys; from tripot_evaluators import dice, poker; "
-        "print([poker.evaluate_many(json.load(sys.stdin)).tolist(), dice.roll(100, 1).tolist()])"
+        "print([poker.evaluate_many(masks).tolist() for masks in json.load(sys.stdin)]); "
+        "print(dice.roll(100, 1).tolist())"
     )
-    masks = json.dumps(np.bitwise_or.reduce(MASKS[random_hands(12, 1000)], axis=1).tolist())
+    hands = np.bitwise_or.reduce(MASKS[random_hands(12, 1000)], axis=1)
+    masks = json.dumps([hands.tolist(), (hands | JOKER).tolist()])
     plain = os.environ | {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""}
     answers = [
         subprocess.check_output([sys.executable, "-c", code], input=masks, text=True, env=env)
         for env in (os.environ, plain)
     ]
     assert answers[0] == answers[1]
+
+
+def test_the_widest_vectors_give_the_same_values():
+    code = (
+        "import json, sys; from tripot_evaluators.jit import lanes; lanes.VECTOR_BITS = 512; "
+        "from tripot_evaluators import poker; "
+        "print([poker.WIDTH, [poker.evaluate_many(m).tolist() for m in json.load(sys.stdin)]])"
+    )
+    hands = np.bitwise_or.reduce(MASKS[random_hands(11, 1000)], axis=1)
+    batches = [hands.tolist(), (hands | JOKER).tolist()]
+    answer = subprocess.check_output(
+        [sys.executable, "-c", code], input=json.dumps(batches), text=True
+    )
+    assert json.loads(answer) == [32, [poker.evaluate_many(batch).tolist() for batch in batches]]

@@ -6,7 +6,7 @@ from llvmlite import ir
 from numba.core import types
 
 from tripot_evaluators.jit import Emitter, primitive
-from tripot_evaluators.jit.lanes import LanesType, call_llvm
+from tripot_evaluators.jit.lanes import LanesType, as_lanes, call_llvm
 
 
 def _emit_count(bits: Any) -> tuple[Any, Emitter]:
@@ -22,6 +22,30 @@ def _emit_count(bits: Any) -> tuple[Any, Emitter]:
 def count(bits: Any) -> Any:
     """How many bits are set: the number of cards in a mask."""
     return int(bits).bit_count()
+
+
+def _emit_has_at_least(bits: Any, _: Any) -> tuple[Any, Emitter]:
+    """Lanes are counted by the byte. One product then puts twice their sum in the upper byte."""
+    if not isinstance(bits, LanesType):
+        return types.boolean, lambda context, builder, value, least: builder.icmp_signed(
+            ">=", builder.ctpop(context.cast(builder, value, bits, types.int64)), least
+        )
+    pairs = LanesType(types.uint8, 2 * bits.width)
+
+    def emit(context: Any, builder: Any, value: Any, least: Any) -> Any:
+        halves = builder.bitcast(value, pairs.llvm)
+        counts = call_llvm(builder, f"llvm.ctpop.{pairs.suffix}", pairs.llvm, halves)
+        sums = builder.mul(builder.bitcast(counts, bits.llvm), bits.llvm([0x0202] * bits.width))
+        bar = builder.mul(least, least.type(0x0200))
+        return builder.icmp_signed(">=", sums, as_lanes(context, builder, bar, types.int64, bits))
+
+    return LanesType(types.boolean, bits.width), emit
+
+
+@primitive(_emit_has_at_least)
+def has_at_least(bits: Any, least: int) -> Any:
+    """`count(bits) >= least`, in fewer instructions for 16-bit lanes."""
+    return int(bits).bit_count() >= least
 
 
 def _emit_first(bits: Any) -> tuple[Any, Emitter]:

@@ -3,33 +3,40 @@
 `quarter` leaves the lanes in the order that is quickest to reach, and `join` puts them back.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba.core import types
 
 from tripot_evaluators.jit import Emitter, primitive
-from tripot_evaluators.jit.lanes import LanesType, shuffle
+from tripot_evaluators.jit.lanes import LanesType, call_llvm, shuffle
+
+_BLOCK_BITS = 128
+"""Moving an item is cheap only while it stays within a block of this size."""
 
 
-def _merge(builder: Any, first: Any, second: Any, bits: int, upper: int) -> Any:
-    """One half of each item of two vectors, in turns: a shift and a blend, with no lane crossed."""
-    size = first.type.count * first.type.element.width // bits
-    narrow, wide = (
-        ir.VectorType(ir.IntType(bits), size),
-        ir.VectorType(ir.IntType(2 * bits), size // 2),
-    )
-    pair, shift = (
-        [builder.bitcast(each, wide) for each in (first, second)],
-        wide([bits] * wide.count),
-    )
-    pair = (
-        [builder.lshr(pair[0], shift), pair[1]] if upper else [pair[0], builder.shl(pair[1], shift)]
-    )
-    order = [lane + lane % 2 * size for lane in range(size)]
-    return shuffle(
-        builder, builder.bitcast(pair[0], narrow), builder.bitcast(pair[1], narrow), order
-    )
+def _sorted_in_blocks(items: Sequence[int], per_block: int, rows: int) -> list[int]:
+    """The items of some rows, laid end to end: each row's first block, then each one's second."""
+    return np.reshape(items, (rows, -1, per_block)).swapaxes(0, 1).ravel().tolist()
+
+
+def _pair_up(builder: Any, words: Any) -> Any:
+    """In each block, put the like quarters of its two words together, as four 32-bit pairs."""
+    size = 4 * words.type.count
+    quarters = builder.bitcast(words, ir.VectorType(ir.IntType(16), size))
+    order = np.arange(size).reshape(-1, 2, 4).swapaxes(1, 2).ravel().tolist()
+    paired = shuffle(builder, quarters, quarters, order)
+    # Without a fence, LLVM merges this shuffle with the next ones, into more instructions.
+    pairs = builder.bitcast(paired, ir.VectorType(ir.FloatType(), size // 2))
+    return call_llvm(builder, f"llvm.arithmetic.fence.v{size // 2}f32", pairs.type, pairs)
+
+
+def _alternate(builder: Any, first: Any, second: Any, odd: int) -> Any:
+    """Block by block: the even or the odd pairs of the first vector, then those of the second."""
+    order = _sorted_in_blocks(range(2 * first.type.count), _BLOCK_BITS // 32, 2)
+    return shuffle(builder, first, second, order[odd::2])
 
 
 def _emit_quarter(word: Any, index: Any) -> tuple[Any, Emitter] | None:
@@ -43,10 +50,12 @@ def _emit_quarter(word: Any, index: Any) -> tuple[Any, Emitter] | None:
     def emit(_: Any, builder: Any, value: Any, __: Any) -> Any:
         size, (upper, odd) = word.width // 4, divmod(index.literal_value, 2)
         rows = [shuffle(builder, value, value, range(n * size, (n + 1) * size)) for n in range(4)]
-        halves = [_merge(builder, rows[n], rows[n + 2], 32, upper) for n in range(2)]
-        return _merge(builder, halves[0], halves[1], 16, odd)
+        rows = [_pair_up(builder, row) for row in rows]
+        first, second = (_alternate(builder, rows[n], rows[n + 1], odd) for n in (0, 2))
+        return builder.bitcast(_alternate(builder, first, second, upper), vector.llvm)
 
-    return LanesType(types.uint16, word.width), emit
+    vector = LanesType(types.uint16, word.width)
+    return vector, emit
 
 
 @primitive(_emit_quarter)
@@ -61,10 +70,8 @@ def _emit_join(high: Any, _: Any) -> tuple[Any, Emitter]:
             builder.shl(top, top.type(16)), builder.and_(bottom, bottom.type(0xFFFF))
         )
     vector = LanesType(types.uint32, high.width)
-    size = high.width // 4
-    order = [
-        4 * (n % size) + n // size + half for n in range(high.width) for half in (0, high.width)
-    ]
+    words = _sorted_in_blocks(range(high.width), _BLOCK_BITS // 64, 4)
+    order = [words.index(n) + half for n in range(high.width) for half in (0, high.width)]
     return vector, lambda _, builder, top, bottom: builder.bitcast(
         shuffle(builder, bottom, top, order), vector.llvm
     )

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba.core import cgutils, types
+from numba.core import cgutils, codegen, config, types
 from numba.core.types.misc import unliteral
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin, models, register_model
@@ -18,6 +18,10 @@ from tripot_evaluators.jit import Emitter, primitive
 
 Lanes = Any
 """A vector in compiled code; Python never holds one."""
+
+_FEATURES = codegen.get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES
+VECTOR_BITS = 512 if "+avx512bw" in _FEATURES else 256
+"""The size of vector to work in. Narrower registers take it in two parts."""
 
 _INDEX = ir.IntType(32)
 
@@ -59,7 +63,7 @@ def shuffle(builder: Any, first: Any, second: Any, order: Any) -> Any:
     return builder.shuffle_vector(first, second, ir.VectorType(_INDEX, len(order))(order))
 
 
-def _spread(context: Any, builder: Any, value: Any, kind: Any, vector: LanesType) -> Any:
+def as_lanes(context: Any, builder: Any, value: Any, kind: Any, vector: LanesType) -> Any:
     if isinstance(kind, LanesType):
         return value
     item = context.cast(builder, value, kind, vector.item)
@@ -84,7 +88,7 @@ def _define(function: Any, instruction: str, float_instruction: str = "") -> Non
         vector = first_vector(*signature.args)
         assert vector is not None
         pairs = zip(values, signature.args, strict=True)
-        left, right = (_spread(context, builder, value, kind, vector) for value, kind in pairs)
+        left, right = (as_lanes(context, builder, value, kind, vector) for value, kind in pairs)
         floating = isinstance(vector.item, types.Float)
         if compares:
             compare = builder.fcmp_ordered if floating else builder.icmp_unsigned
@@ -123,8 +127,8 @@ def _emit_where(condition: Any, yes: Any, no: Any) -> tuple[Any, Emitter]:
     vector = first_vector(yes, no) or LanesType(types.uint16, condition.width)
     return vector, lambda context, builder, test, first, second: builder.select(
         test,
-        _spread(context, builder, first, yes, vector),
-        _spread(context, builder, second, no, vector),
+        as_lanes(context, builder, first, yes, vector),
+        as_lanes(context, builder, second, no, vector),
     )
 
 
@@ -138,7 +142,7 @@ def _emit_spread(number: Any, item: Any, width: Any) -> tuple[Any, Emitter] | No
     if not isinstance(width, types.IntegerLiteral):
         return None
     vector = LanesType(item.dtype, width.literal_value)
-    return vector, lambda context, builder, value, *_: _spread(
+    return vector, lambda context, builder, value, *_: as_lanes(
         context, builder, value, number, vector
     )
 
@@ -215,8 +219,8 @@ def _emit_multiply_add(left: Any, right: Any, vector: Any) -> tuple[Any, Emitter
         builder,
         f"llvm.fma.{vector.suffix}",
         vector.llvm,
-        _spread(context, builder, first, left, vector),
-        _spread(context, builder, second, right, vector),
+        as_lanes(context, builder, first, left, vector),
+        as_lanes(context, builder, second, right, vector),
         addend,
     )
 

@@ -138,5 +138,5 @@ def advise(options: AdviseOptions) -> Findings:
     doubt = f"this is the charge, with {view.pot} left" if view.pot else "more than two are left"
     basis = "exact, if both play best" if exact else f"an estimate, since {doubt}"
     title = f"Your chance of paying after each move: {basis}"
-    meta = {"title": title, "exact": exact, "percent": ["loss_chance"]}
+    meta: dict[str, Any] = {"title": title, "exact": exact, "percent": ["loss_chance"]}
     return Findings.of("advise", rows, game=NAME, **meta, rules=settings.model_dump(mode="json"))

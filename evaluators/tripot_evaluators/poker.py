@@ -59,7 +59,6 @@ def _score_usual(masks: Array, values: Array, first: int) -> int:
     """Score hands of plain cards with one flush at most. Say where it stopped.
 
     Each vector is read while the one before it is rated, so the processor has two jobs at hand.
-    The order of the loop's lines is the quickest that was found.
     """
     last = (len(masks) // WIDTH - 1) * WIDTH
     if first >= last:
@@ -72,8 +71,8 @@ def _score_usual(masks: Array, values: Array, first: int) -> int:
         if how_many(flushes | jokers > 1):
             return start
         suits = suits_of(load(masks, start + WIDTH, WIDTH))
-        rated, held = held, repeats(suits)
-        category, made, kickers = rate(rated, line, flushes)
+        category, made, kickers = rate(held, line, flushes)
+        held = repeats(suits)
         line, flushes = line_of(suits, held[0])
         store(values, start, pack(category, made, kickers))
     return last

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-on_compile: list[Callable[[], None]] = []
-"""Called whenever a kernel is not in the cache and is about to be compiled."""
+on_compile: list[Callable[[str], None]] = []
+"""Called with a kernel's module, whenever it is not in the cache and is about to be compiled."""
 
 
 class CannotCompile(RuntimeError):

@@ -10,7 +10,7 @@ from tripot_evaluators.jit.fingerprint import fingerprint
 
 PROGRAM = """
 from tripot_evaluators import dice, notices
-notices.on_compile.append(lambda: print("compiled"))
+notices.on_compile.append(lambda _: print("compiled"))
 print(dice.roll(20, 1).tolist())
 """
 

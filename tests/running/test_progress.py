@@ -13,14 +13,14 @@ from tripot_evaluators.notices import on_compile
 {setup}
 tripot.simulate
 for listener in on_compile * 2:
-    listener()
+    listener("tripot_strategies.river_rats.learned.judging")
 progress._QUIET_SECONDS = progress._LINE_SECONDS = -1
 shown = progress.Progress("")
 shown.show("a quarter", 0.25, None)
 shown.show("half", 0.5, 30)
 """
 LINES = [
-    "Compiling. This is done once, and can take a minute.",
+    "Compiling the strategy learned, to keep for later runs.",
     "25%: a quarter",
     "50%: half, about 30 s left",
 ]

@@ -86,7 +86,7 @@ class _Cache(caching.NullCache):
                         os.utime(file)
                     return result
         for listener in list(on_compile):
-            listener()
+            listener(self._function.__module__ or "")
         return None
 
     def save_overload(self, signature: Any, result: Any) -> None:

@@ -16,6 +16,13 @@ _LINE_SECONDS = 15
 _NOTEBOOK_SECONDS = 0.5
 _LONG_SECONDS = 600
 _SETTLED_SECONDS = 3
+_QUICK = ("tripot.running", "tripot.bots.seat", "tripot.own_game.table")
+_PARTS = (
+    ("tripot.own_game.referee", "your game"),
+    ("tripot.bots", "your strategy"),
+    ("tripot_evaluators", "an evaluator"),
+    ("tripot.", "the game's engine"),
+)
 
 
 def duration(seconds: float) -> str:
@@ -36,10 +43,20 @@ def _say(text: str) -> None:
         print(text, file=sys.stderr, flush=True)
 
 
+def say_compiling(module: str) -> None:
+    """Name the part that a kernel of this module belongs to."""
+    package, *inner = module.split(".")
+    if package == "tripot_strategies":
+        _say_compiling(f"the strategy {inner[1]}")
+    elif not module.startswith(_QUICK):
+        _say_compiling(
+            next((part for start, part in _PARTS if module.startswith(start)), "your code")
+        )
+
+
 @cache
-def say_compiling() -> None:
-    """Once in a process, however many kernels follow."""
-    _say("Compiling. This is done once, and can take a minute.")
+def _say_compiling(part: str) -> None:
+    _say(f"Compiling {part}, to keep for later runs.")
 
 
 class Progress:

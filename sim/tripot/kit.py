@@ -1,28 +1,30 @@
 """For writing a game of your own, as one Python file. See docs/your-own-game.md."""
 
 from tripot.own_game.declarations import (
-    count,
     face_down,
     face_up,
     hands,
+    hidden_dice,
     per_seat,
     setting,
     strategy,
+    tally,
 )
-from tripot.own_game.moves import DRAW, LOST, WON, Move, kinds, won_by
+from tripot.own_game.moves import DRAW, LOST, WON, Move, move_kinds, won_by
 
 __all__ = [
     "DRAW",
     "LOST",
     "WON",
     "Move",
-    "count",
     "face_down",
     "face_up",
     "hands",
-    "kinds",
+    "hidden_dice",
+    "move_kinds",
     "per_seat",
     "setting",
     "strategy",
+    "tally",
     "won_by",
 ]

@@ -108,7 +108,7 @@ def test_dealing_unseen_cards_again_changes_neither_the_view_nor_searchs_move(
 
 def test_balance_tunes_the_three_modes_to_targets_that_another_seed_confirms(tmp_path):
     targets, file = {"calm": 0.9, "rough": 0.6, "storm": 0.3}, tmp_path / "tuned.toml"
-    options = {"target": targets, "tolerance": 0.03, "trials": 80, "top": 1, "save": file}
+    options = {"target": targets, "tolerance": 0.03, "trials": 80, "save": file}
     assert tripot.balance("lighthouse", strategy="careful", seed=1, **options).meta["passed"]
     rows = tripot.simulate("lighthouse", strategy="careful", rules=file, games=40_000, seed=2).rows
     assert {row["mode"]: row["win_rate"] for row in rows} == pytest.approx(targets, abs=0.03)

@@ -14,15 +14,15 @@ from tripot.game.registry import installed
 
 RACE = """from tripot.kit import *
 PLAYERS = 2, 3
-STEP, LEAP = kinds("step", "leap {}")
+STEP, LEAP = move_kinds("step", "leap {}")
 class Rules:
     goal = setting(6, "Squares to the end", 2, 9)
     slip = setting(0.25, "The chance of falling", 0, 0.5)
     ties = setting(True, "A long game is a draw")
 class State:
     squares = per_seat(0)
-    secret = hands(size=1, dice=3)
-    falls = count("Falls")
+    secret = hidden_dice(size=1, sides=3)
+    falls = tally("Falls")
 def start(game):
     for hand in game.secret:
         hand.add(game.roll(3))
@@ -32,7 +32,7 @@ def play(game, move):
     falls = move.kind == LEAP and game.random() < game.rules.slip
     game.falls += falls
     game.squares[game.seat] += 0 if falls else max(1, move.value)
-    game.pass_turn()
+    game.next_player()
 def outcome(game):
     if max(game.squares) >= game.rules.goal:
         return won_by(game.squares.index(max(game.squares)))
@@ -138,6 +138,7 @@ EVERYDAY = """
 WEIGHTS = [[1, 2], [3, 4]]
 def pull(game):
     pile = game.squares
+    game.secret[0].sort()
     ranked = sorted(pile)[-1] + min(pile) + max(pile) + sum(pile) + len(list(pile)) + sum(pile[1:])
     pairs = sum(a * b for a, b in zip(pile, pile)) + sum(n * c for n, c in enumerate(pile))
     held = sum(len(hand) for hand in game.secret) + pile.count(0) + (1 in pile) + (2 not in pile)
@@ -168,18 +169,18 @@ def test_what_numba_cannot_compile_runs_as_python_with_the_cause(cli):
 
 FAULTS = {
     "an exception": ("game.falls += falls", "game.falls += 6 // (7 - game.moves_made)", "ZeroDivisionError on line 19"),
-    "an empty pile": ("game.pass_turn()", "game.secret[1].draw()", "on line 21: a card is drawn from an empty pile"),
+    "an empty pile": ("game.next_player()", "game.secret[1].draw()", "on line 21: a card is drawn from an empty pile"),
     "a fraction": ("max(1, move.value)", "1 / 2", "on line 20: the state holds whole numbers"),
     "a slip of the pen": ("game.falls +=", "game.fall =", "on line 19: 'State' object has no attribute 'fall'"),
     "a kind for a move": ("move.kind == LEAP", "move == LEAP", "on line 18: a move is never equal to a kind"),
     "no move": ("[Move(STEP)] + ", "", r"moves\(\) on line 15 gives player \d no move"),
     "bare kinds": ("[Move(STEP)]", "[STEP]", r"moves\(\) on line 15 must give a list"),
     "no end": ("def outcome(game):", "def outcome(game):\n    return None", "on line 22 gives no end after 100,000 moves"),
-    "no end to a loop": ("game.pass_turn()", "while game.seat < 5: pass", "on line 21: this loop has gone round"),
+    "no end to a loop": ("game.next_player()", "while game.seat < 5: pass", "on line 21: this loop has gone round"),
     "no winner": ("won_by(game.squares.index(max(game.squares)))", "WON", "on line 22 says WON, but not who"),
-    "no seat": ("game.pass_turn()", "game.seat += 1", "on line 17 left game.seat at"),
+    "no seat": ("game.next_player()", "game.seat += 1", "on line 17 left game.seat at"),
     "own chance": ("game.random()", "__import__('math').pi * random()", "line 18 draws chance that bypasses the seed"),
-    "a memory": ("game.pass_turn()", "SEEN.append(1); game.seat = len(SEEN) ** 2 % 101 % 2", "the same seed gave two different games"),
+    "a memory": ("game.next_player()", "SEEN.append(1); game.seat = len(SEEN) ** 2 % 101 % 2", "the same seed gave two different games"),
 }  # fmt: skip
 
 
@@ -192,6 +193,7 @@ def test_a_check_and_a_study_tell_a_fault_alike_and_with_its_line(cli, fault):
     assert (study.status, check.status) == (1, 1)
     assert re.search(told, study.err), study.err
     assert re.search(told, check.out), check.out
+    assert "plain Python" not in study.err or fault != "a fraction"
 
 
 def test_a_faults_command_plays_it_again_and_search_meets_it_too(cli):
@@ -207,6 +209,44 @@ def test_a_setting_that_changes_nothing_is_told_by_a_check_and_by_a_study(cli):
     told = "race.py: the setting ties on line 7 changes nothing"
     assert told in cli("games --check race.py").out
     assert told in cli("compare race.py --vs ties=no --games 10").err
+
+
+@pytest.mark.parametrize("place", ["start", "play"])
+def test_dice_that_are_hidden_as_cards_are_told(cli, place):
+    edited("hidden_dice(size=1, sides=3)", "hands(size=1)")
+    if place == "play":
+        text = Path("race.py").read_text().replace("game.roll(3)", "3")
+        Path("race.py").write_text(
+            text.replace("game.falls += falls", "game.secret[0][0] = game.roll(3)")
+        )
+    assert "search would know it" in cli("games --check race.py@compiled=no").out
+    study = "simulate race.py@compiled=no --games 1 --workers 1 --strategy"
+    assert "search would know it" in cli(f"{study} search@worlds=1").err
+    assert "search would know it" not in cli(f"{study} random").err
+
+
+@pytest.mark.parametrize("winners", ["*best", "best[0], best[-1]"])
+def test_wins_can_be_shared_and_a_tally_kept_for_each_seat(caplog, winners):
+    text = RACE.replace("per_seat(0)", 'per_seat(tally("Squares"))')
+    Path("race.py").write_text(text[: text.index("def outcome")] + f"""def outcome(game):
+    best = [seat for seat in range(game.players) if game.squares[seat] == max(game.squares)]
+    return won_by({winners}) if game.moves_made == 2 else None
+""")  # fmt: skip
+    rows = tripot.simulate("race.py", set="slip=0", games=20_000, seed=1).rows
+    steps = 1 / 3 + 1 / 6 + 1 / 9, 1 / 6 + 1 / 9, 1 / 9  # The chance of going 1, 2 and 3 squares.
+    ties = sum(chance**2 for chance in steps)
+    assert [row["win_rate"] for row in rows] == pytest.approx([(1 + ties) / 2] * 2, abs=0.012)
+    assert [row["squares"] for row in rows] == pytest.approx([1.5] * 2, abs=0.02)
+    assert (rows[0]["squares"] != rows[1]["squares"], "plain Python" in caplog.text) == (
+        True,
+        False,
+    )
+
+
+def test_modes_that_a_change_makes_alike_are_told(cli):
+    edited("PLAYERS", 'MODES = {"short": {"goal": 3}, "long": {}}\nPLAYERS')
+    assert "are the same game" in cli("simulate race.py --set goal=4 --games 5").err
+    assert "are the same game" not in cli("simulate race.py --set slip=0 --games 5").err
 
 
 def test_moves_that_give_hidden_cards_away_are_told(cli):

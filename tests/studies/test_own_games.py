@@ -12,14 +12,14 @@ from tripot.reporting.sentences import sentences_of
 PIG = {"strategy": "hold", "games": 500, "seed": 1}
 LIGHTHOUSE = {"strategy": "careful", "games": 500, "seed": 1}
 TEAMS = """
-from tripot.kit import Move, count, kinds, won_by
+from tripot.kit import Move, tally, move_kinds, won_by
 
 PLAYERS = 4
-TOSS = kinds("toss")
+TOSS = move_kinds("toss")
 
 class State:
     coin = 0
-    toss_rate = count("Tosses")
+    toss_rate = tally("Tosses")
 
 def moves(game):
     return [Move(TOSS)]
@@ -133,6 +133,6 @@ def test_a_report_needs_no_game_file(tmp_path):
     file.write_text("raise SystemExit")
     page = html.unescape(tripot.report(tmp_path / "kept").read_text("utf-8"))
     assert "<h1>My Game: a balance study</h1>" in page
-    assert (page.count("<img"), page.count("<li>")) == (5, 6)
+    assert (page.tally("<img"), page.count("<li>")) == (5, 6)
     assert "a game lasts" in page
     assert "rounds" not in page

@@ -91,8 +91,8 @@ class _Seated:
                     self._kernel, self.kit.view, self.kit.rules, Player
                 )
         except Exception as error:
-            cause = obstacle(error, self.script.source.path)
-            log.warning(f"Note: {self.script.name} runs as {_SLOWER}. numba says: {cause}.")
+            cause = obstacle(error, self.script.source)
+            log.warning(f"Note: {self.script.name} runs as {_SLOWER}. {cause}.")
 
     def _hear(self, news: int, *_: int) -> int:
         name, observed = self.script.name, self.script.source.observed

@@ -13,6 +13,7 @@ from typing import Any
 
 from tripot.bots.reading import USERS_CODE
 from tripot.bots.rewrites import HELPERS, rewrite
+from tripot.bots.source import Source
 from tripot_evaluators.jit import checked
 from tripot_evaluators.jit.fingerprint import is_library, is_tripot, names_in
 
@@ -171,10 +172,14 @@ class Twins:
         return modules[thing]
 
 
-def obstacle(error: Exception, file: str) -> str:
+def obstacle(error: Exception, source: Source) -> str:
     """Why numba could not compile a file, in a line."""
     text = re.sub(r"\x1b\[\d+m", "", str(error))
     lines = (line.strip() for line in text.splitlines())
     reason = next((line for line in lines if line and "Failed in" not in line), repr(error))
-    place = re.search(rf'{re.escape(Path(file).name)}", line (\d+)', text)
-    return reason[:160].rstrip(":. ") + (f" (line {place[1]})" if place else "")
+    reason = re.sub(r"function Function\(<.*function (\w+).*", r"\1 for such values", reason)
+    said = f"numba says: {reason[:160].rstrip(':. ')}"
+    if place := re.search(rf'{re.escape(Path(source.path).name)}", line (\d+)', text):
+        code = "".join(source.text.splitlines()[int(place[1]) - 1 :][:1]).strip()
+        return f"{said} (line {place[1]}: {code[:80]})"
+    return said

@@ -6,12 +6,23 @@ wrecked. A keeper may instead spill a card, unseen, and draw another. Bring enou
 too many are wrecked or the oil runs out.
 """
 
-from tripot.kit import LOST, WON, Move, count, face_down, face_up, hands, kinds, setting, strategy
+from tripot.kit import (
+    LOST,
+    WON,
+    Move,
+    face_down,
+    face_up,
+    hands,
+    move_kinds,
+    setting,
+    strategy,
+    tally,
+)
 
 PLAYERS = 2, 4
 COOPERATIVE = True
 MODES = {"calm": {"ships": 4}, "rough": {}, "storm": {"glare": 0}}
-BURN, SPILL = kinds("burn {card}", "spill {card}")
+BURN, SPILL = move_kinds("burn {card}", "spill {card}")
 
 
 class Rules:
@@ -29,8 +40,8 @@ class State:
     hands = hands(size=5)
     burnt = face_up()
     needed = 0
-    ships_in = count("Ships brought in")
-    wrecked = count("Ships wrecked")
+    ships_in = tally("Ships brought in")
+    wrecked = tally("Ships wrecked")
 
 
 def next_ship(game):
@@ -71,7 +82,7 @@ def play(game, move):
         next_ship(game)
     if game.deck:
         hand.add(game.deck.draw())
-    game.pass_turn()
+    game.next_player()
 
 
 def outcome(game):

@@ -1,9 +1,9 @@
 """Pig: roll as often as you dare, but a 1 loses the turn's points."""
 
-from tripot.kit import Move, count, kinds, per_seat, setting, strategy, won_by
+from tripot.kit import Move, move_kinds, per_seat, setting, strategy, tally, won_by
 
 PLAYERS = 2, 6
-ROLL, HOLD = kinds("roll", "hold")
+ROLL, HOLD = move_kinds("roll", "hold")
 
 
 class Rules:
@@ -13,7 +13,7 @@ class Rules:
 class State:
     scores = per_seat(0)
     at_risk = 0
-    busts = count("Turns lost to a 1")
+    busts = tally("Turns lost to a 1")
 
 
 def moves(game):
@@ -29,7 +29,7 @@ def play(game, move):
     else:
         game.busts += 1
     game.at_risk = 0
-    game.pass_turn()
+    game.next_player()
 
 
 def outcome(game):

@@ -1,9 +1,9 @@
 """Shut the Box: throw two dice, and shut tiles that add up to them until none is left."""
 
-from tripot.kit import LOST, WON, Move, count, face_up, kinds, setting, strategy
+from tripot.kit import LOST, WON, Move, face_up, move_kinds, setting, strategy, tally
 
 PLAYERS = 1
-SHUT = kinds("shut {}")  # Its number is a set of tiles, with a bit for each.
+SHUT = move_kinds("shut {}")  # Its number is a set of tiles, with a bit for each.
 
 
 class Rules:
@@ -13,7 +13,7 @@ class Rules:
 class State:
     open_tiles = face_up()
     dice = 0
-    tiles_shut = count("Tiles that are shut at the end")
+    tiles_shut = tally("Tiles that are shut at the end")
 
 
 def tiles_in(bits):

@@ -18,6 +18,7 @@ from tripot.own_game.definition import EDITION
 from tripot.own_game.engine import LOOP, State
 from tripot.own_game.game import OwnGame
 from tripot.own_game.layout import Position
+from tripot.own_game.leaks import leak_in
 from tripot.own_game.records import Sitting
 from tripot_evaluators.jit.structs import address_of, new, struct_at
 
@@ -92,6 +93,8 @@ class _Check:
                 self._try_settings(usual)
                 self._try_strategies(cases[-1])
                 self._watch_games(cases[-1])
+                if leak := leak_in(cases[-1]):
+                    self._note(f"{leak}.")
         except RunError as fault:
             self._note(str(fault))
         except Exception as error:

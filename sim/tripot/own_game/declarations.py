@@ -37,6 +37,8 @@ class Numbers:
     """One for each seat."""
 
     start: int
+    meaning: str = ""
+    """If they are tallies."""
 
 
 def setting(default: Any, meaning: str, low: Any = None, high: Any = None) -> Any:
@@ -52,14 +54,16 @@ def setting(default: Any, meaning: str, low: Any = None, high: Any = None) -> An
     return Setting(default, meaning, (low, high))
 
 
-def count(meaning: str) -> Any:
+def tally(meaning: str) -> Any:
     """A number that starts at 0, and whose final value Tripot averages over the games."""
-    return Count(str(meaning))
+    return Count(str(meaning) or "A tally")
 
 
 def _pile(size: int, seen_by: int, kind: str = "", dice: int = 0) -> Cards:
     if type(size) is not int or type(dice) is not int or size < 1 or dice < 0:
-        raise ValueError("a pile's size and dice are whole numbers; put its cards in it in start()")
+        raise ValueError(
+            "a pile's size and a die's sides are whole numbers; put its cards in it in start()"
+        )
     return Cards(size, seen_by, str(kind), dice)
 
 
@@ -68,26 +72,34 @@ def face_up(*, size: int = USUAL_SIZE) -> Any:
     return _pile(size, EVERYONE)
 
 
-def face_down(*, size: int = USUAL_SIZE, kind: str = "", dice: int = 0) -> Any:
+def face_down(*, size: int = USUAL_SIZE, kind: str = "") -> Any:
     """A pile of which players know only the length.
 
-    A card that you cannot see may be any unseen card of the same `kind`. With `dice=6` the pile
-    holds hidden dice of six sides, and each may show any face.
+    A card that you cannot see may be any unseen card of the same `kind`.
     """
-    return _pile(size, NOBODY, kind, dice)
+    return _pile(size, NOBODY, kind)
 
 
-def hands(*, size: int = USUAL_SIZE, kind: str = "", dice: int = 0) -> Any:
+def hands(*, size: int = USUAL_SIZE, kind: str = "") -> Any:
     """A pile for each seat, which only its owner may look at."""
-    return replace(_pile(size, OWNER, kind, dice), each_seat=True)
+    return replace(_pile(size, OWNER, kind), each_seat=True)
+
+
+def hidden_dice(*, sides: int = 6, size: int = USUAL_SIZE, owned: bool = True) -> Any:
+    """Rolled dice: a pile for each seat that only its owner sees, or else one that nobody does."""
+    if not sides:
+        raise ValueError("a die needs sides")
+    return replace(_pile(size, OWNER if owned else NOBODY, dice=sides), each_seat=owned)
 
 
 def per_seat(start: Any = 0) -> Any:
-    """One for each seat: a number that starts at this value, or a pile such as `face_up()`."""
+    """One for each seat: a number that starts at this value, a `tally`, or a pile."""
     if isinstance(start, Cards) and not start.each_seat:
         return replace(start, each_seat=True)
+    if isinstance(start, Count):
+        return Numbers(0, start.meaning)
     if not isinstance(start, int):
-        raise TypeError("per_seat takes a whole number, face_up() or face_down()")
+        raise TypeError("per_seat takes a whole number, tally(), face_up() or face_down()")
     return Numbers(int(start))
 
 

@@ -90,16 +90,16 @@ class Definition:
         return range(min(sizes), max(sizes) + 1)
 
     def _most_moves(self) -> int:
-        most = self.names.get("MOST_MOVES", USUAL_MOST_MOVES)
+        most = self.names.get("MAX_MOVES", USUAL_MOST_MOVES)
         if type(most) is not int or not 1 <= most <= 10**7:
-            raise InputError("MOST_MOVES is a whole number, up to ten million")
+            raise InputError("MAX_MOVES is a whole number, up to ten million")
         return most
 
     def _kinds(self) -> dict[int, str]:
         found = {(int(k), k.pattern) for k in self.names.values() if isinstance(k, Kind)}
         if not found or len(dict(found)) < len(found):
             raise InputError(
-                'name all the kinds of move in one line: ROLL, HOLD = kinds("roll", "hold")'
+                'name all the kinds of move in one line: ROLL, HOLD = move_kinds("roll", "hold")'
             )
         for _, pattern in found:
             blanks = re.findall(r"\{(?:card|seat)?\}", pattern)
@@ -121,10 +121,12 @@ class Definition:
 
     def _layout(self) -> Layout:
         layout = Layout(_members(self.names.get("State"), "State", RESERVED), self.players[-1])
-        if taken := [name for name in layout.counts if name in (*_COLUMNS, *self.settings)]:
+        if taken := [name for name in layout.tallies if name in (*_COLUMNS, *self.settings)]:
             raise InputError(
-                f"the count {taken[0]} has the name of a column or a setting; choose another"
+                f"the tally {taken[0]} has the name of a column or a setting; choose another"
             )
+        if self.is_cooperative and layout.counts.keys() != layout.tallies.keys():
+            raise InputError("a co-operative game is measured as a whole, so no tally is per_seat")
         return layout
 
     def _rulebook(self) -> Rulebook:
@@ -182,7 +184,7 @@ class Definition:
         if own := "move_name" in self.names and self.names["move_name"](move):
             return str(own)
         shows: Any = {"": str, "card": self.card_name, "seat": lambda seat: f"player {seat + 1}"}
-        numbers, words = [move.value, move.other], list[str]()
+        numbers, words = [move.value, move.second], list[str]()
         for text, blank, _, _ in string.Formatter().parse(self.kinds.get(move.kind, "?")):
             words += [text] if blank is None else [text, shows[blank](numbers.pop(0))]
         while numbers and not numbers[-1]:

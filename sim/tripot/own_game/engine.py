@@ -26,6 +26,7 @@ class Rules(Struct):
     plain: int
     careful: bool  # a move that compiled code fails on is made again in plain Python
     own_counts: int
+    count_places: Annotated[Array, np.int64, MAX_COUNTS]
     secret_count: int
     secrets: Annotated[Array, Secret, MAX_WORDS // FIRST_CARD]
 
@@ -56,7 +57,7 @@ def _count(game: State, rules: Rules) -> None:
     counts[GAMES], counts[WINS] = 1, position.winners != 0
     counts[DRAWS], counts[MOVES] = position.drawn, position.moves_made
     for count in range(rules.own_counts):
-        counts[FIRST_OWN_COUNT + count] = position.words[count]
+        counts[FIRST_OWN_COUNT + count] = words_of(position)[rules.count_places[count]]
     for seat in range(position.players):
         counts[first_seat + seat] = position.winners >> seat & 1
 

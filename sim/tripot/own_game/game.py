@@ -4,6 +4,7 @@ import ast
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
+from itertools import combinations
 from pathlib import Path
 from typing import Any
 
@@ -28,8 +29,9 @@ from tripot.own_game.adapter import kit_of, script_in
 from tripot.own_game.definition import EDITION, read_definition
 from tripot.own_game.engine import LOOP, MOVES
 from tripot.own_game.knobs import ablations_of, knobs_of
+from tripot.own_game.leaks import leak_in
 from tripot.own_game.referee import Referee
-from tripot.own_game.trials import differs_compiled, own_chance
+from tripot.own_game.trials import differs_compiled, fails_at_once, own_chance
 from tripot.own_game.wording import wording_of
 from tripot_evaluators.jit.structs import address_of, words_of
 
@@ -102,7 +104,9 @@ class OwnGame(Game):
         try:
             address = self.referee.compile()
         except Exception as error:
-            cause = f"numba says: {obstacle(error, self.source.path)}"
+            if fails_at_once(self):
+                return 0  # The study will tell of the fault, which is what matters.
+            cause = obstacle(error, self.source)
         else:
             if not (cause := differs_compiled(self, address) or ""):
                 return address
@@ -123,7 +127,14 @@ class OwnGame(Game):
 
     def cautions(self, cases: Sequence[Case]) -> Iterator[str]:
         changed = {name for case in cases for name in case.departures()[1]}
-        return map(self.idle_setting, sorted(changed - self.settings_read))
+        yield from map(self.idle_setting, sorted(changed - self.settings_read))
+        searches = (case for case in cases if any(bot.name == "search" for bot in case.bots))
+        if (case := next(searches, None)) and (leak := leak_in(case)):
+            yield leak
+        modes = {case.labels.get("mode"): case.rules for case in cases}
+        for (mode, rules), (other, others) in combinations(modes.items(), 2):
+            if rules == others and self.rulebook.modes.get(mode) != self.rulebook.modes.get(other):
+                yield f"with your changes, the modes {mode} and {other} are the same game"
 
     def idle_setting(self, name: str) -> str:
         line = self.definition.setting_lines.get(name, 1)
@@ -157,6 +168,7 @@ class OwnGame(Game):
         np.asarray(words_of(table.setup))[: len(first)] = first
         table.setup.settings = self._settings_at(case.rules)
         rules.plain, rules.own_counts = self.referee.plain, len(layout.counts)
+        rules.count_places[: len(layout.counts)] = list(layout.counts.values())
         rules.secret_count, rules.secrets[: len(secrets)] = len(secrets), secrets
 
     def situation(self, table: Any) -> tuple[int, str]:

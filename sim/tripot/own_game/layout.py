@@ -13,7 +13,7 @@ from tripot_evaluators.jit.structs import Array, Struct, dtype_of
 
 MAX_WORDS = 3000
 """Of a designer's own fields."""
-MAX_COUNTS = 32
+MAX_COUNTS = 64
 NUMBER, SWITCH, PILE, PILES = range(4)
 
 
@@ -62,28 +62,35 @@ def _as_declared(name: str, value: Any) -> Any:
     if not isinstance(value, int | Count | Cards | Numbers):
         raise InputError(
             f"State.{name} is {str(value)[:30]}, but a state holds whole numbers, True or False, "
-            "lists of whole numbers, and what count, per_seat, face_up, face_down and hands make"
+            "lists of whole numbers, and what tally, per_seat, face_up and their like make"
         )
     return value
 
 
 class Layout:
-    """The counts come first, straight after the header."""
-
     def __init__(self, state: Mapping[str, Any], seats: int) -> None:
         self.parts = {name: _as_declared(name, value) for name, value in state.items()}
-        self.counts = {n: part.meaning for n, part in self.parts.items() if isinstance(part, Count)}
+        self.tallies = {n: p.meaning for n, p in self.parts.items() if getattr(p, "meaning", "")}
         self.fields: dict[str, Field] = {}
         place = len(HEADER)
-        for name in dict.fromkeys([*self.counts, *self.parts]):
+        for name in self.parts:
             field = self.fields[name] = self._field(name, place, seats)
             place += field.size * (seats if field.kind == PILES else 1)
         self.legal = Field("_legal", PILE, place, FIRST_CARD + MAX_MOVES)
+        self.counts = dict(self._counts(seats))
+        """The place of each number that is averaged."""
         if place - len(HEADER) > MAX_WORDS or len(self.counts) > MAX_COUNTS:
             raise InputError(
-                f"a State has room for {MAX_WORDS:,} numbers and cards, and {MAX_COUNTS} counts; "
+                f"a State has room for {MAX_WORDS:,} numbers and cards, and {MAX_COUNTS} tallies; "
                 "give the piles a smaller size="
             )
+
+    def _counts(self, seats: int) -> Iterator[tuple[str, int]]:
+        for name, kind, place, _ in map(self.fields.__getitem__, self.tallies):
+            if kind == NUMBER:
+                yield name, place
+            else:
+                yield from ((f"{name}.{s}", place + FIRST_CARD + s) for s in range(seats))
 
     def _field(self, name: str, place: int, seats: int) -> Field:
         part = self.parts[name]

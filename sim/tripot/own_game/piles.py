@@ -72,6 +72,10 @@ class Pile:
     def __eq__(self, other: object) -> bool:
         raise TypeError("a pile is not compared as a whole; use len(pile) or list(pile)")
 
+    def __getattr__(self, name: str) -> Any:
+        known = ", ".join(method for method in vars(Pile) if method[0] != "_")
+        raise AttributeError(f"a pile has no {name}, only {known}; list(pile) gives a copy")
+
     def __repr__(self) -> str:
         return f"[{len(self)} hidden]" if self._words[IS_HIDDEN] else repr(list(self))
 
@@ -108,6 +112,14 @@ class Pile:
         for place in range(self.index(card), len(cards) - 1):
             cards[place] = cards[place + 1]
         self._words[LENGTH] -= 1
+
+    def sort(self) -> None:
+        """The highest card comes on top."""
+        cards = self._cards()
+        for end in range(1, len(cards)):
+            for place in range(end, 0, -1):
+                if cards[place - 1] > cards[place]:
+                    cards[place - 1], cards[place] = cards[place], cards[place - 1]
 
     def clear(self) -> None:
         self._words[LENGTH] = 0

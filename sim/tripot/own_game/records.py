@@ -151,6 +151,16 @@ def _sitting_for(game: "OwnGame", record: OwnRecord, rules: Any) -> Sitting:
 
 
 def replay(game: "OwnGame", fields: Row) -> None:
+    """A file may be renamed, so a record of another name is tried all the same."""
+    try:
+        _replay(game, fields)
+    except (Mismatch, InputError) as error:
+        if (name := fields.get("game", game.name)) != game.name:
+            raise type(error)(f"{error} (the record is of {name}, not {game.name})") from None
+        raise
+
+
+def _replay(game: "OwnGame", fields: Row) -> None:
     record, rules = OwnRecord.open(
         {k: v for k, v in fields.items() if fold(k) != "game"}, game.rulebook
     )

@@ -23,11 +23,11 @@ from tripot_evaluators.jit.structs import words_at
 START = -1
 """In place of a move."""
 _LARGEST_COUNT = 1_000_000
-_FIRST_COUNT, _MOVES_MADE = len(HEADER), HEADER.index("moves_made")
+_MOVES_MADE = HEADER.index("moves_made")
 _CALLBACK = ctypes.CFUNCTYPE(*[ctypes.c_int64] * 4)
 _CAUSES = {
     "endless": "gives no end after {game.moves_made:,} moves, so the game may never end. If it "
-    "really lasts longer, set MOST_MOVES",
+    "really lasts longer, set MAX_MOVES",
     "no seat": "left game.seat at {game.seat}, but the seats are 0 to {last_seat}",
     "no move": "gives player {player} no move, though the game is not over. Offer a pass, or end "
     "the game in outcome()",
@@ -37,7 +37,7 @@ _CAUSES = {
     "who won": "says WON, but not who: give won_by(seat), or set COOPERATIVE = True",
     "all win": "names a winner, but in a co-operative game all win or none: give WON",
     "no winner": "names a winner who has no seat; the seats are 0 to {last_seat}",
-    "count": f"ends the game with a count that is not from 0 to {_LARGEST_COUNT:,}",
+    "count": f"ends the game with a tally that is not from 0 to {_LARGEST_COUNT:,}",
 }
 
 
@@ -49,7 +49,7 @@ def _advancing(definition: Definition, functions: tuple[Any, ...], finish: Any) 
     """`advance(game, code)`: make a move, then end the game or list the next moves."""
     start, offer_moves, play, outcome = functions
     most_moves, is_cooperative = definition.most_moves, definition.is_cooperative
-    words = _FIRST_COUNT + len(definition.layout.counts)
+    words, places = definition.layout.legal.place, (_MOVES_MADE, *definition.layout.counts.values())
 
     @finish
     def end(game: Any, result: Outcome) -> None:
@@ -60,8 +60,11 @@ def _advancing(definition: Definition, functions: tuple[Any, ...], finish: Any) 
             raise Broken("outcome", "no winner")
         if is_cooperative and 0 < winners < (1 << game.players) - 1:
             raise Broken("outcome", "all win")
-        for count in words_at(game._address, words)[_FIRST_COUNT:]:
-            if not 0 <= count <= _LARGEST_COUNT:
+        for place in places:  # It starts with the moves, since numba cannot walk an empty tuple.
+            if (
+                place != _MOVES_MADE
+                and not 0 <= words_at(game._address, words)[place] <= _LARGEST_COUNT
+            ):
                 raise Broken("outcome", "count")
         game._is_over, game._winners, game._drawn = 1, winners, result.drawn
 

@@ -29,6 +29,13 @@ class _LoopGuard(ast.NodeTransformer):
             node.body[start:start] = _statements("_loops = 0", node)
         return node
 
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        """Compiled code cannot spread a list over arguments, and `won_by` takes it whole."""
+        match node:
+            case ast.Call(ast.Name("won_by"), [ast.Starred(seats)]):
+                node.args = [seats]
+        return self.generic_visit(node)
+
     def visit_While(self, node: ast.While | ast.For) -> ast.AST:
         self.generic_visit(node)
         if self._loops:

@@ -70,7 +70,7 @@ class Table:
             other = _below(self._address, place + 1)
             cards[place], cards[other] = cards[other], cards[place]
 
-    def pass_turn(self) -> None:
+    def next_player(self) -> None:
         """The next seat is to move."""
         self.seat = 0 if self.seat + 1 == self.players else self.seat + 1  # type: ignore[misc]
 

@@ -35,7 +35,12 @@ def counts_of(definition: Definition) -> tuple[str, ...]:
 def measures_of(definition: Definition) -> dict[str, Measure]:
     together = Measure("Games that are won", "rate", "wins")
     apart = Measure("Games that {seat} wins", "rate", "won.{seat}")
-    own = {n: Measure(meaning, "mean", n) for n, meaning in definition.layout.counts.items()}
+    own = {
+        name: Measure(
+            meaning, "mean", name if name in definition.layout.counts else name + ".{seat}"
+        )
+        for name, meaning in definition.layout.tallies.items()
+    }
     return {
         "win_rate": together if definition.is_cooperative else apart,
         "draw_rate": Measure("Games that end in a draw", "rate", "draws"),
@@ -47,7 +52,7 @@ def measures_of(definition: Definition) -> dict[str, Measure]:
 def tables_of(definition: Definition) -> dict[str, Layout]:
     measures, own = (
         measures_of(definition),
-        tuple(Column(n, n, "value") for n in definition.layout.counts),
+        tuple(Column(n, n, "value") for n in definition.layout.tallies),
     )
     labels = ("mode", "players", "strategy")[not definition.rulebook.modes :]
 

@@ -57,6 +57,10 @@ def own_chance(game: "OwnGame") -> str | None:
     )
 
 
+def fails_at_once(game: "OwnGame") -> bool:
+    return None in _played(game, 0)
+
+
 def differs_compiled(game: "OwnGame", address: int) -> str | None:
     """Why compiled code cannot be trusted to play the same games, if it cannot."""
     if cause := next(changed_by_compiling(pieces_of(*_functions(game))), None):

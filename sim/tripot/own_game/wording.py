@@ -5,7 +5,7 @@ from tripot.own_game.definition import Definition
 
 
 def wording_of(definition: Definition) -> Wording:
-    counts = {name: name.replace("_", " ") for name in definition.layout.counts}
+    counts = {name: name.replace("_", " ") for name in definition.layout.tallies}
     return Wording(
         title=title_for(definition.name),
         length="moves",

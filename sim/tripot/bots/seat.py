@@ -18,22 +18,27 @@ USERS_WORDS = 64
 
 
 class Memory(Struct):
-    words: Annotated[Array, np.int64, 96]
+    words: Annotated[Array, np.int64, 72]
 
 
-class Player(Struct):
+class Role(Struct):
     """`decide` is the address of a kernel `(view, rules, player) -> move`."""
 
-    memory: Memory  # this seat's alone, and cleared for each game
-    luck: int
     decide: int
     knowledge: int  # the address of the strategy's read-only settings and tables
     list_moves: int  # for a strategy that plays any game: the address of this one's kernel
-    seat: int
     stop: int  # the address of a flag that a slow strategy polls
+    at_random: int  # 1 if it makes any legal move, which an engine may then draw by itself
     mistakes: float
     intend: int  # with mistakes: the strategy's own kernel, while `decide` may slip
+
+
+class Player(Role):
+    seat: int
+    luck: int
+    memory: Memory  # this seat's alone, and cleared for each game
     choices: int  # made by a user's compiled strategy
+    workspace: Annotated[Array, np.int64, 200]  # never cleared: the memory says what of it holds
 
 
 @inlined

@@ -38,6 +38,8 @@ class Strategy:
     """By its settings: what else its play depends on, such as weights or a guide's version."""
     generic: bool = False
     """Its kernel is compiled once for every game."""
+    at_random: bool = False
+    """It makes the legal move at the place `below(player, how many)`."""
     train: Callable[[Any], Any] | None = None
     """Given the options of `tripot train`: what that finds."""
     source: Code | None = None

@@ -62,6 +62,8 @@ class Engine(NamedTuple):
     """`(game, seat)`: LOSS, DRAW or WIN."""
     rules_in_force: Callable[..., Any] = _fixed_rules
     """`(view, rules)`: the rules that a strategy is handed, where they change during a game."""
+    any_move: Callable[..., int] | None = None
+    """`(game, player)`: the move of `random`, if the engine can find it with no view."""
 
 
 class Hooks(Struct):

@@ -11,6 +11,11 @@ from tripot_evaluators.jit.structs import Array, Struct, address_of, new, struct
 from tripot_evaluators.rng import split
 
 
+@inlined
+def _no_move(game: Any, player: Player) -> int:
+    return FAILED
+
+
 def _table_for(engine: Engine) -> Any:
     class Table(Struct):
         """All that is fixed for a row of games, and the game being played."""
@@ -38,6 +43,7 @@ class Loop:
     def _make_table_kernels(self, engine: Engine) -> None:
         set_table, start, turn = engine.set_table, engine.start, engine.turn
         look, apply, rules_in_force = engine.look, engine.apply, engine.rules_in_force
+        has_any_move, any_move = bool(engine.any_move), engine.any_move or _no_move
 
         @compiled
         def clear_table(table: Any, number: int) -> None:
@@ -49,7 +55,10 @@ class Loop:
 
         @inlined
         def ask(table: Any) -> int:
-            player, view = table.seats[turn(table.game)], look(table.game, table.rules)
+            player = table.seats[turn(table.game)]
+            if has_any_move and player.at_random:
+                return any_move(table.game, player)
+            view = look(table.game, table.rules)
             return call(player.decide, view, rules_in_force(view, table.rules), player)
 
         def play_games(table: Any, first: int, counts: Array) -> int:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import numpy as np
 
-from tripot.bots.seat import FAILED, Player, take_seat
+from tripot.bots.seat import FAILED, Player, Role, take_seat
 from tripot.game.engine import MAX_SEATS, MAX_STATE_WORDS, OVER, Hooks, Moves, Opaque
 from tripot_evaluators.jit import inlined, kernel
 from tripot_evaluators.jit.calls import call
@@ -16,7 +16,7 @@ class Rollouts(Struct):
     """Every player there is the guide, and still sees only their own view."""
 
     hooks: Hooks
-    guide: Player  # with no kernel to `decide`, it makes any legal move
+    guide: Role  # with no kernel to `decide`, it makes any legal move
     seat: int
     players: int
 

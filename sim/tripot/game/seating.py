@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from tripot.bots.seat import Player
+from tripot.bots.seat import Player, Role
 from tripot.bots.strategy import Bot
 from tripot.game import mistakes
 from tripot.game.engine import Opaque
@@ -37,8 +37,8 @@ def _address(kernel: Any, game: Any) -> int:
     return entry_address(kernel, view, rules, Player)
 
 
-def seat_bot(player: Player, bot: Bot, rules: Any, players: int) -> Any:
-    """Fill a Player struct. The caller holds what is returned for as long as it plays."""
+def seat_bot(player: Role, bot: Bot, rules: Any, players: int) -> Any:
+    """Fill a Role struct. The caller holds what is returned for as long as it plays."""
     game: Any = bot.game
     with _preparing:
         strategy, knowledge = bot.strategy, _knowledge(bot, rules, players)
@@ -47,6 +47,7 @@ def seat_bot(player: Player, bot: Bot, rules: Any, players: int) -> Any:
         player.decide = player.intend = _address(
             strategy.choose, None if strategy.generic else game
         )
+        player.at_random = strategy.at_random and not player.mistakes
         if player.mistakes:
             player.decide = _address(game.slip or mistakes.slip, game.slip and game)
         if (strategy.generic and not strategy.source) or (player.mistakes and not game.slip):

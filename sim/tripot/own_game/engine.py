@@ -15,7 +15,7 @@ from tripot.own_game.secrets import copy_position, rearrange
 from tripot_evaluators.jit import compiled, inlined, kernel
 from tripot_evaluators.jit.calls import attempt, call_back
 from tripot_evaluators.jit.structs import Array, Struct, address_of, struct_at, words_of
-from tripot_evaluators.rng import split
+from tripot_evaluators.rng import below, split
 
 GAMES, WINS, DRAWS, MOVES, FIRST_OWN_COUNT = range(5)
 """The places of the counts. After the game's own, each seat has one for its wins."""
@@ -112,6 +112,12 @@ def list_moves(view: Position, rules: Rules, moves: Moves) -> None:
 
 
 @inlined
+def any_move(game: State, player: Player) -> int:
+    words, legal = words_of(game.position), np.uint64(game.position.legal)
+    return words[legal + np.uint64(FIRST_CARD + below(player, words[legal + np.uint64(LENGTH)]))]
+
+
+@inlined
 def imagine(view: Position, rules: Rules, luck: int, world: State) -> int:
     _place(view, world, luck)
     rearrange(world.position, rules.secrets[: rules.secret_count], False)
@@ -147,5 +153,6 @@ LOOP = Loop(
         apply,
         imagine,
         score,
+        any_move=any_move,
     )
 )

@@ -34,13 +34,16 @@ class Pile:
     def __init__(self, words: Any) -> None:
         self._words = words
 
-    def _cards(self) -> Any:
+    def _known_length(self) -> int:
         if self._words[IS_HIDDEN]:
             raise LookupError("this pile is hidden from the player; only its len() is known")
-        return self._words[FIRST_CARD : FIRST_CARD + self._words[LENGTH]]
+        return self._words[LENGTH]
+
+    def _cards(self) -> Any:
+        return self._words[FIRST_CARD : FIRST_CARD + self._known_length()]
 
     def _place(self, index: int) -> int:
-        length = len(self._cards())
+        length = self._known_length()
         if not -length <= index < length:
             raise IndexError("there is no such place in this pile")
         return FIRST_CARD + index + (length if index < 0 else 0)

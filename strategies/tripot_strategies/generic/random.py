@@ -15,4 +15,4 @@ def choose(view: Opaque, rules: Opaque, player: Player) -> int:
     return moves.items[below(player, call(player.list_moves, view, rules, moves))]
 
 
-STRATEGY = Strategy("Any legal move", 1, choose, generic=True)
+STRATEGY = Strategy("Any legal move", 1, choose, generic=True, at_random=True)

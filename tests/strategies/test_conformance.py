@@ -9,11 +9,26 @@ from tripot.bots.strategy import Bot
 from tripot.game.registry import BUILT_IN, find_game
 from tripot_evaluators.jit.structs import address_of
 
+NEW_RATS = {
+    "rats_to_beat": 3,
+    "rat_debt_limit": 1,
+    "crew_debt_limit": 9,
+    "starting_jokers": 2,
+    "removed_ranks": "2,3",
+    "flush_beats_full_house": True,
+    "rats.captain.suit": "spades",
+    "rats.captain.ability.face_up_cards": -2,
+    "rats.captain.reward.hand_size": -1,
+    "rats.hearts.ability.least_winning_hand": "pair",
+    "rats.hearts.reward.joker_kind": "remove",
+    "rats.diamonds.ability.rat_has_wild": True,
+}
 VARIANTS = {
     "river-rats": [
         {"players": 1, "mode": "advanced", "set": {"starting_jokers": 2}},
         {"players": 2, "mode": "normal", "edition": "plain-deck"},
         {"players": 4, "mode": "expert", "set": {"starting_jokers": 2, "hand_size": 2}},
+        {"players": 3, "mode": "normal", "set": NEW_RATS},
     ],
     "ruskof": [
         {"players": 2},
@@ -29,7 +44,7 @@ VARIANTS = {
         for game in BUILT_IN
         for name in find_game(game).strategies
         for suffix in ("", "@mistakes=0.2")
-        for number in range(3)
+        for number in range(len(VARIANTS[game]))
     ],
     ids=str,
 )
@@ -62,9 +77,11 @@ def test_it_changes_neither_the_game_nor_the_rules(case, monkeypatch):
     choice, checked = type(driver).choice, []
 
     def watched(self):
-        before = self.table.game.tobytes(), self.table.rules.tobytes()
+        table = self.table
+        rules = case.game.engine.rules_in_force(table.game, table.rules)
+        before = table.game.tobytes(), rules.tobytes()
         move = choice(self)
-        checked.append(before == (self.table.game.tobytes(), self.table.rules.tobytes()))
+        checked.append(before == (table.game.tobytes(), rules.tobytes()))
         return move
 
     monkeypatch.setattr(type(driver), "choice", watched)

@@ -32,7 +32,10 @@ class Fight(NamedTuple):
 
 
 class Fights:
-    """Every fight that some rules can lead to: each first one, then each second, and so on."""
+    """Every fight that some rules can lead to: each first one, then each second, and so on.
+
+    Raises InputError if one of them makes no sense, whatever the crew.
+    """
 
     def __init__(self, settings: Any) -> None:
         self.usual = {k: v for k, v in settings.flat().items() if not k.startswith("rats.")}
@@ -59,6 +62,9 @@ class Fights:
             fights = (Fight(rats, self.values(rats[:-1], rats[-1])) for rats in met)
             self.by_order |= {fight.order: fight for fight in fights}
         self.orders = [order for order in self.by_order if len(order) == self.length]
+        for fight in self.by_order.values():
+            for fault in _faults(fight, settings):
+                raise self.refuse(fight, fault)
 
     def values(self, beaten: Sequence[Rat] = (), fought: Rat | None = None) -> Values:
         """The rewards, and then the ability. `hidden_cards` takes in the mode's extra ones."""
@@ -110,12 +116,6 @@ class Fights:
         order = next(each for each in self.orders if each[: len(fight.rats)] == fight.order)
         return InputError(f"against {fight.order[-1]} in the order {'-'.join(order)}, {fault}")
 
-    def check(self, least: dict[str, int]) -> None:
-        """Refuse a fight that makes no sense, whatever the crew. `least` bounds each number."""
-        for fight in self.by_order.values():
-            for fault in _faults(fight, least):
-                raise self.refuse(fight, fault)
-
     def check_deck(self, players: int) -> None:
         """Refuse rules under which a round might not be set up, or a player have no card."""
         deck = SUITS * (RANKS - len(self.usual["removed_ranks"])) - self.length
@@ -130,7 +130,7 @@ class Fights:
                     )
 
 
-def _faults(fight: Fight, least: dict[str, int]) -> Iterator[str]:
+def _faults(fight: Fight, settings: Any) -> Iterator[str]:
     values = fight.values
     cards = len(fight.rats) + values["face_up_cards"] + values["hidden_cards"]
     if (cards := cards + values["rat_has_wild"]) < HAND_CARDS:
@@ -139,9 +139,10 @@ def _faults(fight: Fight, least: dict[str, int]) -> Iterator[str]:
             "raise face_up_cards or hidden_cards"
         )
     for name in dict.fromkeys(name for rat in fight.rats for name in (*rat.reward, *rat.ability)):
-        most = _MOST.get(name, MAX_STEP)
-        if name in least and name in values and not least[name] <= values[name] <= most:
-            yield f"{name} comes to {values[name]}, and a fight needs {least[name]} to {most}"
+        if type(values.get(name)) is int:
+            least, most = settings.allowed(name)[0], _MOST.get(name, MAX_STEP)
+            if not least <= values[name] <= most:
+                yield f"{name} comes to {values[name]}, and a fight needs {least} to {most}"
     if values["dealt_in_cards"] >= values["collective_size"]:
         yield "the cards dealt in leave no room in the collective hand"
     if len(fight.rats) == 1 and values["starting_debt"] >= values["crew_debt_limit"]:

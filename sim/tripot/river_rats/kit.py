@@ -9,7 +9,7 @@ import numpy as np
 from numba.extending import register_jitable
 
 from tripot.bots.seat import next_random
-from tripot.river_rats.engine.hands import judge
+from tripot.river_rats.engine.hands import judge, order_hands
 from tripot.river_rats.engine.moves import (
     DISCARD,
     DRAW,
@@ -178,6 +178,7 @@ def _win_chance(
     rules.deck, rules.rat_has_wild, rules.least_winning_hand, rules.flush_beats_full_house = (
         showdown
     )
+    order_hands(rules)
     weigh_rat(sample.threat, rules, shown, hidden, pool & ~cards, sample)
     return chance_against(sample.threat, judge(cards, 0, NO_PATTERN, rules)[0])
 

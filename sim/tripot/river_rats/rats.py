@@ -149,7 +149,8 @@ def read_entry(model: type[Settings], key: str, value: Any) -> Any:
 
 def read_entries(model: type[Settings], given: Mapping[str, Any]) -> dict[str, Any]:
     """In one order, and with no entry that does nothing, unless it undoes a published one."""
-    keys = {entry_key(model, key): value for key, value in flatten(given).items()}
+    own = {k: v for k, v in flatten(given).items() if k not in PUBLISHED or v is not PUBLISHED[k]}
+    keys = {entry_key(model, key): value for key, value in own.items()}
     entries = PUBLISHED | {key: read_entry(model, key, value) for key, value in keys.items()}
     names = sorted(
         {key.partition(".")[0] for key in entries}, key=lambda n: (n not in SUIT_NAMES, n)

@@ -174,9 +174,7 @@ class RiverRatsSettings(Settings):
                 )
         if self.starting_debt >= self.crew_debt_limit:
             raise InputError("starting_debt must be below crew_debt_limit")
-        fields = type(self).model_fields
-        numbers = [name for name, field in fields.items() if type(field.default) is int]
-        fights_of(self).check({name: max(0, self.allowed(name)[0]) for name in numbers})
+        fights_of(self)
         return self
 
     def check_deck(self, players: int) -> None:

@@ -4,8 +4,9 @@ import weakref
 from functools import lru_cache
 from typing import Any
 
+from tripot.river_rats.engine.hands import order_hands
 from tripot.river_rats.engine.state import NONE, Rules
-from tripot.river_rats.fights import Fights, Order, Values, fights_of
+from tripot.river_rats.fights import Fights, Order, fights_of
 from tripot.river_rats.rats import SUIT_WORDS, Rat
 from tripot.river_rats.rules import RiverRatsSettings
 from tripot_evaluators.cards import DECK, KING, RANK_LETTERS, SUITS
@@ -20,7 +21,7 @@ def _number(name: str, value: Any) -> int:
     return RiverRatsSettings.allowed(name).index(value) if isinstance(value, str) else value
 
 
-def _write(rules: Rules, fights: Fights, beaten: tuple[Rat, ...], rat: Rat | None) -> Values:
+def _write(rules: Rules, fights: Fights, beaten: tuple[Rat, ...], rat: Rat | None) -> None:
     values, met = fights.values(beaten, rat), (*beaten, rat) if rat else beaten
     for name in values.keys() & set(dtype_of(Rules).names or ()):
         setattr(rules, name, _number(name, values[name]))
@@ -30,6 +31,7 @@ def _write(rules: Rules, fights: Fights, beaten: tuple[Rat, ...], rat: Rat | Non
     rules.action[:] = [values[f"{suit}_action"] for suit in SUIT_WORDS]
     rules.power[:] = [values[f"{suit}_power"] for suit in SUIT_WORDS]
     rules.deck = DECK - sum(of_rank(RANK_LETTERS.index(r)) for r in values["removed_ranks"])
+    order_hands(rules)
     rules.suit = rat.suit if rat else NONE
     rules.rats_beaten, rules.rats_to_come = len(beaten), fights.length - len(beaten) - 1
     rules.kings = sum(only(card_of(KING, each.suit)) for each in met)
@@ -39,7 +41,6 @@ def _write(rules: Rules, fights: Fights, beaten: tuple[Rat, ...], rat: Rat | Non
         rules.box_rewards[suit] = any(each.reward for each in fights.box if each.suit == suit)
     sizes = ("face_up_cards", "hidden_cards", "extra_hidden_cards")
     rules.usual_rat_cards = sum(fights.usual[name] for name in sizes)
-    return values
 
 
 def _link(rules: Rules, before: Rules) -> None:

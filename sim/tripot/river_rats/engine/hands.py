@@ -41,17 +41,23 @@ def strength(cards: Cards, rules: Rules) -> Value:
 
 
 @inlined
+def order_hands(rules: Rules) -> None:
+    """Fill in `promotions`: a flush and a full house change places where the rules say so."""
+    if rules.flush_beats_full_house:
+        rules.promotions[FLUSH] = 1 << CATEGORY_SHIFT
+        rules.promotions[FULL_HOUSE] = -1 << CATEGORY_SHIFT
+
+
+@inlined
 def ranked(value: Value, rules: Rules) -> Value:
-    """The value, with a flush and a full house in each other's place where the rules say so."""
-    if rules.flush_beats_full_house and FLUSH <= category_of(value) <= FULL_HOUSE:
-        return value ^ (FLUSH ^ FULL_HOUSE) << CATEGORY_SHIFT
-    return value
+    """A value that compares as these rules order hands. Done twice, it is undone."""
+    return value + rules.promotions[category_of(value)]
 
 
 @inlined
 def floor_of(category: int, rules: Rules) -> Value:
     """The ranked value that every hand of this category reaches, and no lesser one."""
-    return ranked(category << CATEGORY_SHIFT, rules)
+    return (category << CATEGORY_SHIFT) + rules.promotions[category]
 
 
 @inlined

@@ -54,6 +54,7 @@ class Rules(Struct):
     predictions: Annotated[Array, int, RANKS]
     action: PerSuit
     power: PerSuit
+    promotions: Annotated[Array, int, CATEGORIES]  # what puts each kind of hand in its place
     deck: Cards  # every card of the ranks in play
     rat_has_wild: bool
     remove_hidden: bool

@@ -355,18 +355,26 @@ def test_the_guide_of_advice_plays_by_each_later_fights_rules(tmp_path):
         tripot.advise("river-rats", file=tmp_path / "p.toml", guide=f"{guide}@compiled=no")
 
 
-def test_the_kit_shows_the_fights_rules_and_weighs_by_them():
-    seen = []
+KIT_CHECKS = """
+from tripot.river_rats.kit import CLUBS, TWO_PAIR, Card
 
-    def choose(view):
-        pair = [card for card in view.unseen() if card.rank == 14][:2]
-        ranks = {card.rank for card in view.unseen()}
-        seen.append((view.least_winning_hand, view.win_chance(pair), 2 in ranks))
-        return view.moves[0]
+def choose(view):
+    pair = [Card(14, 0), Card(14, 1)]
+    assert min([card.rank for card in view.unseen()]) > 2
+    if view.rat == CLUBS:
+        assert view.least_winning_hand == TWO_PAIR and view.rats_to_come == 1
+        assert view.win_chance(pair) == 0
+    return view.moves[0]
+"""
 
+
+def test_the_kit_shows_the_fights_rules_and_weighs_by_them(tmp_path):
+    (tmp_path / "checks.py").write_text(KIT_CHECKS)
     changes = {"rats.clubs.ability.least_winning_hand": "two-pair", "removed_ranks": 2}
-    rows(strategy=choose, set=changes, order="clubs-hearts", games=2, workers=1)
-    assert {each for each in seen if each[0]} == {(2, 0.0, False)}
+    options = {"strategy": f"{tmp_path / 'checks.py'}@compiled=no", "order": "clubs-hearts"}
+    assert rows(set=changes, **options, games=3)[0]["first_rat_rounds"] >= 3
+    with pytest.raises(tripot.RunError, match="AssertionError"):
+        rows(set={"removed_ranks": 2}, **options)
 
 
 @pytest.mark.parametrize("strategy", ["heuristic", "search@guide=heuristic"])

@@ -191,3 +191,10 @@ def test_a_folder_of_a_newer_format_is_refused(tmp_path, part):
         )
     with pytest.raises(tripot.InputError, match="format version 9 is newer"):
         tripot.run(SAMPLES / "experiment.toml", out=tmp_path / "folder")
+
+
+def test_the_sample_of_a_store_at_version_2_carries_on(tmp_path):
+    shutil.copytree(SAMPLES / "store-2", tmp_path, dirs_exist_ok=True)
+    result = tripot.simulate("ruskof", games=150, seed=1, out=tmp_path)
+    assert result.meta["played"] == 50
+    assert result.rows == tripot.simulate("ruskof", games=150, seed=1).rows

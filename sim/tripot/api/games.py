@@ -49,7 +49,7 @@ def play(name: str, /, **options: Any) -> Result:
     with output_set_aside():
         story, record, rows = interruptibly(lambda: selection.game.tell(case, seed, asked.game - 1))
     remarks = [remark for source in case.sources for remark in source.observed.remarks]
-    for warning in (*cautions([case]), *remarks):
+    for warning in (*selection.variant.doubts, *cautions([case]), *remarks):
         log.warning(f"Warning: {warning}.")
     if asked.record:
         _add_record(Path(asked.record).expanduser(), record)

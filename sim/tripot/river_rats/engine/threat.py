@@ -11,7 +11,7 @@ from tripot_evaluators.cards import SUITS, Cards
 from tripot_evaluators.jit import compiled, inlined
 from tripot_evaluators.jit.bits import count
 from tripot_evaluators.jit.halves import upper_half
-from tripot_evaluators.jit.lanes import how_many, load, spread, store, where
+from tripot_evaluators.jit.lanes import load, spread, store, total, where
 from tripot_evaluators.jit.structs import Array, Struct, scratch
 from tripot_evaluators.masks import of_suit, rest, top
 from tripot_evaluators.ranking import FLUSH, FULL_HOUSE, WIDTH, Value, evaluate
@@ -114,9 +114,9 @@ def weigh_rat(
 @compiled
 def chance_against(threat: Threat, value: Value) -> float:
     """The share of the Rat's sampled hands that this value beats."""
-    beaten, strength = 0, upper_half(value)
+    beaten, strength = spread(0, np.uint16, WIDTH), upper_half(value)
     if threat.flush_beats_full_house:
         strength = _flush_first(strength)
     for start in range(0, SAMPLES, WIDTH):
-        beaten += how_many(load(threat.strengths, start, WIDTH) < strength)
-    return beaten / SAMPLES
+        beaten = where(load(threat.strengths, start, WIDTH) < strength, beaten + 1, beaten)
+    return total(beaten) / SAMPLES

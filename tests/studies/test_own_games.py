@@ -133,6 +133,6 @@ def test_a_report_needs_no_game_file(tmp_path):
     file.write_text("raise SystemExit")
     page = html.unescape(tripot.report(tmp_path / "kept").read_text("utf-8"))
     assert "<h1>My Game: a balance study</h1>" in page
-    assert (page.tally("<img"), page.count("<li>")) == (5, 6)
+    assert (page.count("<img"), page.count("<li>")) == (5, 6)
     assert "a game lasts" in page
     assert "rounds" not in page

@@ -17,6 +17,8 @@ from tripot.studies.study import Series, copies, grouped, sharing, widest
 
 _DOUBT = 0.02
 """A candidate is dropped or accepted once an interval with this chance of error says so."""
+CLEAR_FIT = 0.8
+"""In tolerances. A candidate that is further off may well fail when it is measured again."""
 _UNKNOWN = Estimate(math.inf, 0, math.inf)
 
 
@@ -80,6 +82,10 @@ class Candidate:
     @property
     def seems_within(self) -> bool:
         return self.miss.value <= 1
+
+    @property
+    def fits_clearly(self) -> bool:
+        return self.miss.value <= CLEAR_FIT
 
     @property
     def rank(self) -> tuple[float, ...]:

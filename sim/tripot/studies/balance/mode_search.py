@@ -181,17 +181,23 @@ class ModeSearch:
         return again
 
     def _pick(self, runner: Runner, finalists: list[Candidate]) -> list[Candidate]:
-        """Those that are surely within the tolerance come first."""
+        """Those that are surely within the tolerance come first, and of those the clear fits."""
 
         def ranked() -> list[Candidate]:
             for finalist in finalists:
                 finalist.miss = self.goal.miss(finalist.series)
             return sorted(finalists, key=lambda finalist: finalist.rank)
 
+        def doubt(finalist: Candidate) -> int:
+            is_within = self.goal.verdict(finalist.series) == WITHIN
+            return 2 if not is_within else 0 if finalist.fits_clearly else 1
+
         for finalist in ranked():
-            if self._settle(runner, finalist.series) == WITHIN:
+            self._settle(runner, finalist.series)
+            finalist.miss = self.goal.miss(finalist.series)
+            if not doubt(finalist):
                 break
-        return sorted(ranked(), key=lambda finalist: self.goal.verdict(finalist.series) != WITHIN)
+        return sorted(ranked(), key=doubt)
 
     def _shortfall(self, series: Series, games: int) -> str | None:
         """`games` are those that the series had before any closer look."""

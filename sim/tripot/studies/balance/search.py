@@ -9,7 +9,7 @@ from tripot.config.errors import InputError
 from tripot.running.runner import Runner
 from tripot.stats.intervals import ALPHA
 from tripot.studies.balance.forecast import forecast_misses
-from tripot.studies.balance.goals import Candidate, Goal
+from tripot.studies.balance.goals import CLEAR_FIT, Candidate, Goal
 from tripot.studies.balance.spaces import Point, Space, is_number
 from tripot.studies.study import Series, extend
 
@@ -33,7 +33,7 @@ _REACH = 8
 
 def _loss(miss: float, changes: int, steps: float) -> float:
     cost = _COST_OF_A_CHANGE * changes + _COST_OF_A_STEP * steps
-    return _COST_OF_MISSING * math.log(max(1, miss)) + cost
+    return _COST_OF_MISSING * math.log(max(CLEAR_FIT, miss)) + cost
 
 
 class Search:
@@ -79,8 +79,11 @@ class Search:
         return series.games >= self.cap(series) or not miss.low <= 1 < miss.high
 
     def _bar(self) -> tuple[float, float]:
-        """Only a change that is smaller than this could still be listed."""
-        fits = [c.size for c in self.ranked() if c.seems_within and self._settled(c)]
+        """Only a change that is smaller than this could still be listed.
+
+        A fit at the edge of the tolerance may never pass, so it does not end the search.
+        """
+        fits = [c.size for c in self.ranked() if c.fits_clearly and self._settled(c)]
         return fits[self.top - 1] if len(fits) >= self.top else (math.inf, 0)
 
     def _try(self, points: Iterable[Point]) -> None:

@@ -13,7 +13,7 @@ from typing import Any
 
 from tripot.bots.reading import USERS_CODE
 from tripot.bots.rewrites import HELPERS, rewrite
-from tripot.bots.source import Source
+from tripot.bots.source import Code, Source
 from tripot_evaluators.jit import checked
 from tripot_evaluators.jit.fingerprint import is_library, is_tripot, names_in
 
@@ -172,14 +172,15 @@ class Twins:
         return modules[thing]
 
 
-def obstacle(error: Exception, source: Source) -> str:
+def obstacle(error: Exception, source: Code) -> str:
     """Why numba could not compile a file, in a line."""
     text = re.sub(r"\x1b\[\d+m", "", str(error))
-    lines = (line.strip() for line in text.splitlines())
-    reason = next((line for line in lines if line and "Failed in" not in line), repr(error))
+    remarks = (line.strip() for line in text.splitlines())
+    reason = next((line for line in remarks if line and "Failed in" not in line), repr(error))
     reason = re.sub(r"function Function\(<.*function (\w+).*", r"\1 for such values", reason)
     said = f"numba says: {reason[:160].rstrip(':. ')}"
     if place := re.search(rf'{re.escape(Path(source.path).name)}", line (\d+)', text):
-        code = "".join(source.text.splitlines()[int(place[1]) - 1 :][:1]).strip()
-        return f"{said} (line {place[1]}: {code[:80]})"
+        lines = source.text.splitlines() if isinstance(source, Source) else []
+        code = "".join(f": {line.strip()[:80]}" for line in lines[int(place[1]) - 1 :][:1])
+        return f"{said} (line {place[1]}{code})"
     return said

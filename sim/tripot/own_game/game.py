@@ -131,7 +131,7 @@ class OwnGame(Game):
         searches = (case for case in cases if any(bot.name == "search" for bot in case.bots))
         if (case := next(searches, None)) and (leak := leak_in(case)):
             yield leak
-        modes = {case.labels.get("mode"): case.rules for case in cases}
+        modes = {case.labels.get("mode", ""): case.rules for case in cases}
         for (mode, rules), (other, others) in combinations(modes.items(), 2):
             if rules == others and self.rulebook.modes.get(mode) != self.rulebook.modes.get(other):
                 yield f"with your changes, the modes {mode} and {other} are the same game"

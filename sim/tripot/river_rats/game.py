@@ -14,7 +14,7 @@ from tripot.game.layouts import Layout
 from tripot.game.wording import ABSENT
 from tripot.river_rats import crews, tables
 from tripot.river_rats.engine.entries import LOOP
-from tripot.river_rats.engine.fight_rules import schedule
+from tripot.river_rats.engine.fight_rules import rules_along, schedule
 from tripot.river_rats.engine.state import NONE
 from tripot.river_rats.engine.view import rules_at
 from tripot.river_rats.fights import Order, fights_of
@@ -104,7 +104,7 @@ class RiverRats(Game):
         return int(table.game.seat), describe(table.game, suits)
 
     def histogram(self, case: Case, counts: Any) -> Any:
-        return tables.histogram(counts, fights_of(case.rules).leading_to(_order_of(case)))
+        return tables.histogram(counts, rules_along(case.rules, _order_of(case)))
 
     def ablations(self, rules: Any) -> Mapping[str, Changes]:
         return ablations(rules)

@@ -12,8 +12,8 @@ from tripot.game.driver import count_names
 from tripot.game.layouts import Cell, Column, Layout, Tally
 from tripot.game.tables import lengths_table, tallies_table
 from tripot.river_rats.engine import moves
-from tripot.river_rats.engine.state import Counts
-from tripot.river_rats.fights import PLACES, Fight
+from tripot.river_rats.engine.state import Counts, Rules
+from tripot.river_rats.fights import PLACES
 from tripot.stats.measures import Measure
 from tripot_evaluators.cards import HAND_NAMES
 
@@ -79,9 +79,9 @@ MEASURES = {
 }
 
 
-def histogram(counts: Any, fights: Sequence[Fight]) -> Any:
+def histogram(counts: Any, fights: Sequence[Rules]) -> Any:
     """Games by their number of rounds. Each round adds Debt to one side."""
-    most = sum(f.values["crew_debt_limit"] + f.values["rat_debt_limit"] for f in fights)
+    most = sum(int(rules.crew_debt_limit + rules.rat_debt_limit) for rules in fights)
     return np.bincount(counts[:, COUNTS.index("rounds")], minlength=max(LONGEST, most) + 1)
 
 

@@ -84,7 +84,10 @@ def compile_rules(settings: RiverRatsSettings, order: Order = ()) -> Rules:
     return _in_use[id(settings)][order]
 
 
+def rules_along(settings: RiverRatsSettings, order: Order) -> list[Rules]:
+    return [compile_rules(settings, order[: place + 1]) for place in range(len(order))]
+
+
 def schedule(settings: RiverRatsSettings, order: Order) -> list[int]:
     """The address of each fight's rules, as a game's `fights` holds them."""
-    fights = [compile_rules(settings, order[: place + 1]) for place in range(len(order))]
-    return [*map(address_of, fights), *[0] * (SUITS - len(order))]
+    return [*map(address_of, rules_along(settings, order)), *[0] * (SUITS - len(order))]

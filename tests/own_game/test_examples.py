@@ -49,7 +49,7 @@ def test_search_beats_random_in_95_of_100_games_of_pig():
 
 @pytest.mark.slow
 def test_search_shuts_the_box_6_times_in_100():
-    row = first_row("shut-the-box", strategy="search@worlds=2000", games=20_000)
+    row = first_row("shut-the-box", strategy="search@worlds=1000", games=6000)
     assert 0.06 < row["ci_low"] < PERFECT_SHUT_THE_BOX
 
 

@@ -27,7 +27,7 @@ def _copied(table: Mapping[Any, Any]) -> dict[str, Any]:
     return {str(k): _copied(v) if isinstance(v, Mapping) else v for k, v in table.items()}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Rulebook:
     """The settings of a game. Editions and modes are named sets of changes to them."""
 

@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Self
 
@@ -109,6 +110,12 @@ class Record(Settings):
         fields = dict(fields)
         take_header(fields, RECORD_VERSION, book.game, book.game_aliases)
         record = cls.read(fields, "key")
-        variant = book.open(record.edition).changed(flatten(record.settings or {}))
-        mode = getattr(record, "mode", None)
-        return record, variant.rules(EVERY_MODE if mode is None else variant.mode_named(mode))
+        changes = json.dumps(flatten(record.settings or {}))
+        return record, _rules_for(book, record.edition, getattr(record, "mode", None), changes)
+
+
+@lru_cache(maxsize=64)
+def _rules_for(book: Rulebook, edition: str | None, mode: str | None, changes: str) -> Any:
+    """Most records of a file share their rules."""
+    variant = book.open(edition).changed(json.loads(changes))
+    return variant.rules(EVERY_MODE if mode is None else variant.mode_named(mode))

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 from tripot.config.errors import InputError
 from tripot.config.files import located
 from tripot.config.values import fold
 from tripot.game.case import Row
+from tripot.game.engine import Moves, Opaque
 from tripot.game.records import Mismatch, Record, check_outcome
 from tripot.river_rats.engine.entries import LOOP
 from tripot.river_rats.engine.fight_rules import compile_rules, schedule
@@ -17,7 +19,9 @@ from tripot.river_rats.fights import Fights, Order, fights_of
 from tripot.river_rats.records.recording import outcome_of, result_of
 from tripot.river_rats.rules import MAX_PLAYERS, RULEBOOK
 from tripot_evaluators.cards import ACE, KING, SUIT_NAMES, Card, card_name, read_cards
-from tripot_evaluators.jit.structs import new
+from tripot_evaluators.jit import kernel
+from tripot_evaluators.jit.calls import call
+from tripot_evaluators.jit.structs import address_of, new, scratch, struct_at
 from tripot_evaluators.masks import rank_of, suit_of
 
 _KINGS = ("one King", *(f"{number} different Kings" for number in ("two", "three", "four")))
@@ -69,6 +73,20 @@ def _order(record: RiverRatsRecord, fights: Fights) -> Order:
     return tuple(name for (name,) in found)
 
 
+_parse_move = lru_cache(maxsize=4096)(parse_move)
+
+
+@kernel
+def _step_if_legal(list_moves: int, step: int, game: int, rules: int, move: Move) -> bool:
+    """All by address, since handing a struct over from Python takes longer than a move."""
+    moves, state, in_force = scratch(Moves), struct_at(game, Opaque), struct_at(rules, Opaque)
+    for place in range(call(list_moves, state, in_force, moves)):
+        if moves.items[place] == move:
+            call(step, state, in_force, move)
+            return True
+    return False
+
+
 class Replay:
     def __init__(self, fields: Row) -> None:
         self.record, self.settings = RiverRatsRecord.open(fields, RULEBOOK)
@@ -83,34 +101,43 @@ class Replay:
         self.order = _order(record, fights_of(self.settings))
         game.fights[:] = schedule(self.settings, self.order)
         game.taped = game.replaying = True
+        self._addresses = (
+            LOOP.list_moves_address,
+            LOOP.step_address,
+            *map(address_of, (game, self.rules)),
+        )
+        self._tape, self._loaded, self._showdowns = game.tape, 0, 0
 
     def _mismatch(self, fault: str) -> Mismatch:
         return Mismatch(f"{f'turn {self.turn}' if self.turn else 'before turn 1'}: {fault}")
 
-    def _run(self, kernel: Any, *move: Move) -> None:
-        """Load the tape with the next draws, run the engine, and check what came of it."""
-        game, showdowns = self.game, self.game.showdowns
-        coming = self.draws[game.dealt : game.dealt + TAPE]
-        places = [(game.dealt + offset) % TAPE for offset in range(TAPE)]
-        game.tape[places] = coming + [-1] * (TAPE - len(coming))
-        kernel(game, self.rules, *move)
-        if game.misdealt and game.dealt == len(self.draws):
-            raise self._mismatch("a card is dealt, but the draws have run out")
+    def _load_tape(self, dealt: int) -> None:
+        """It is a ring, which holds the next draws."""
+        for place in range(self._loaded, dealt + TAPE):
+            self._tape[place % TAPE] = self.draws[place] if place < len(self.draws) else -1
+        self._loaded = dealt + TAPE
+
+    def _follow(self) -> None:
+        """Check what came of running the engine, and make ready for the next move."""
+        game, showdowns = self.game, self._showdowns
         if game.misdealt:
+            if game.dealt == len(self.draws):
+                raise self._mismatch("a card is dealt, but the draws have run out")
             card = card_name(self.draws[game.dealt])
             raise self._mismatch(f"draw {game.dealt + 1} is {card}, which is not in the deck")
-        if game.showdowns == showdowns:
+        self._load_tape(int(game.dealt))
+        self._showdowns = int(game.showdowns)
+        if self._showdowns == showdowns:
             return
         if fault := check_outcome(self.record.rounds, showdowns, outcome_of(game.showdown)):
             raise self._mismatch(fault)
 
     def _make(self, move: Move) -> Iterator[None]:
         yield
-        legal = LOOP.legal_moves(self.game, self.rules)
-        if move not in legal:
-            choices = ", ".join(map(format_move, legal))
+        if not _step_if_legal(*self._addresses, move):
+            choices = ", ".join(map(format_move, LOOP.legal_moves(self.game, self.rules)))
             raise self._mismatch(f'"{format_move(move)}" is not legal; the moves are: {choices}')
-        self._run(LOOP.step, move)
+        self._follow()
 
     def _push(self, cards: int) -> Iterator[None]:
         for _ in range(cards):
@@ -125,7 +152,7 @@ class Replay:
                 ended = "game" if game.phase == OVER else "turn"
                 raise self._mismatch(f'"{step.strip()}" comes after the end of the {ended}')
             try:
-                move = parse_move(step)
+                move = _parse_move(step)
             except InputError as error:
                 raise self._mismatch(str(error)) from None
             yield from self._make(move)
@@ -136,7 +163,9 @@ class Replay:
 
     def choices(self) -> Iterator[None]:
         """Play the record, pausing before each choice."""
-        self._run(LOOP.start)
+        self._load_tape(0)
+        LOOP.start(self.game, self.rules)
+        self._follow()
         entries = self.record.turns
         for self.turn, entry in enumerate(entries, 1):
             pushed = _PUSH.fullmatch(entry)

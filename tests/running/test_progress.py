@@ -1,9 +1,12 @@
 import io
+import os
+import re
 import subprocess
 import sys
 
 import pytest
 
+from support import TRIPOT
 from tripot.config import progress
 
 PROGRAM = """
@@ -52,3 +55,11 @@ def test_a_notebook_gets_one_line_that_is_rewritten_and_then_wiped(monkeypatch):
             shown.show(text, share, None)
         shown.close()
     assert stream.getvalue() == "10%: first\r90%: end  \r        \r"
+
+
+@pytest.mark.skipif(os.cpu_count() == 1, reason="it needs two cores")
+def test_a_first_run_leaves_the_engine_to_a_second_process(tmp_path):
+    command = [*TRIPOT, "simulate", "river-rats", "--strategy=naive", "--games=1"]
+    empty = os.environ | {"TRIPOT_CACHE": str(tmp_path)}
+    done = subprocess.run(command, env=empty, capture_output=True, text=True, check=True)
+    assert re.findall("Compiling (.*),", done.stderr) == ["the strategy naive"]

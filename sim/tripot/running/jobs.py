@@ -13,6 +13,7 @@ from tripot.bots.source import Code, Observed
 from tripot.game.case import Case
 from tripot.game.interface import Game
 from tripot.running.columns import Columns, columns_of
+from tripot.running.warming import engine_compiled_beside
 from tripot.stats.measures import Kind, Measure, Moments
 from tripot_evaluators.jit import kernel
 from tripot_evaluators.jit.structs import Array
@@ -148,7 +149,8 @@ def _digest(job: Job, sides: list[Array], row: int) -> int:
 def play(job: Job, games: range, stop: int = 0) -> Played:
     """Some of a job's games."""
     game = job.case.game
-    players = [game.driver(case, job.seed, stop) for case in job.cases]
+    with engine_compiled_beside(game):
+        players = [game.driver(case, job.seed, stop) for case in job.cases]
     buffers = np.empty((len(players), min(len(games), _BATCH), len(game.counts)), np.int64)
     started, digests = time.perf_counter(), {}
     tally: Any = 0

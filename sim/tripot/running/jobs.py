@@ -146,6 +146,16 @@ def _digest(job: Job, sides: list[Array], row: int) -> int:
     return zlib.crc32(repr(counted).encode())
 
 
+def _observed(job: Job) -> dict[str, Observed]:
+    """Remarks are about compiled play, so they are not passed on for a file played as it is."""
+    bots = (each for case in job.cases for bot in case.bots for each in bot.with_guides)
+    compiled = {bot.strategy.source for bot in bots if getattr(bot.settings, "compiled", True)}
+    observed = {source: source.observed.copy() for source in job.sources}
+    for source in observed.keys() - compiled:
+        observed[source].remarks.clear()
+    return {source.digest: seen for source, seen in observed.items()}
+
+
 def play(job: Job, games: range, stop: int = 0) -> Played:
     """Some of a job's games."""
     game = job.case.game
@@ -162,5 +172,4 @@ def play(job: Job, games: range, stop: int = 0) -> Played:
         tally = tally + _batch_tally(job, sides)
         for number in range(first, min(games.stop, job.witnesses)):
             digests[number] = _digest(job, sides, number - first)
-    observed = {source.digest: source.observed.copy() for source in job.sources}
-    return Played(tally, time.perf_counter() - started, digests, observed)
+    return Played(tally, time.perf_counter() - started, digests, _observed(job))

@@ -32,7 +32,7 @@ main()
 """
 AS_A_COMMAND = """
 import time, tripot, tripot.cli
-def replay(file):
+def replay(file, game):
     while True:
         try:
             print("ready")

@@ -96,7 +96,8 @@ class Fights:
         if len(order) > self.length:
             raise InputError(f'"{"-".join(order)}" is more Rats than the {self.length} to beat')
         if order not in self.by_order:
-            raise InputError(f'the Rats of "{"-".join(order)}" must have different suits')
+            suits = ("two", "three", "four")[len(order) - 2]
+            raise InputError(f"these Rats must have {suits} different suits")
         return order
 
     def read_start(self, text: str) -> Order:

@@ -58,6 +58,7 @@ def test_a_notebook_gets_one_line_that_is_rewritten_and_then_wiped(monkeypatch):
 
 
 @pytest.mark.skipif(os.cpu_count() == 1, reason="it needs two cores")
+@pytest.mark.slow
 def test_a_first_run_leaves_the_engine_to_a_second_process(tmp_path):
     command = [*TRIPOT, "simulate", "river-rats", "--strategy=naive", "--games=1"]
     empty = os.environ | {"TRIPOT_CACHE": str(tmp_path)}

@@ -33,6 +33,7 @@ def test_stopped_training_resumes_to_the_same_weights(tmp_path, monkeypatch):
         tripot.train("river-rats", out=tmp_path / "parts.npz", seed=1, **SMALL)
 
 
+@pytest.mark.slow
 def test_it_learns_from_nothing(tmp_path):
     rows = tripot.train("river-rats", out=tmp_path / "w.npz", **SMALL | {"games": 15_000}).rows
     assert rows[0]["ci_high"] < 0.05 < 0.15 < rows[-1]["ci_low"]

@@ -36,6 +36,7 @@ def test_a_small_space_is_searched_whole(tmp_path):
     assert rates(1, mode="normal", rules=tmp_path / "found.toml") == rates(1, mode="normal")
 
 
+@pytest.mark.slow
 def test_a_space_of_over_ten_thousand(tmp_path):
     vary = {
         "hidden_cards": "0..4",
@@ -56,6 +57,7 @@ def test_a_space_of_over_ten_thousand(tmp_path):
     assert len(result.rows[0]["changes"].split()) <= 2
 
 
+@pytest.mark.slow
 def test_a_target_for_each_of_four_modes_is_saved_as_one_file(tmp_path):
     changes = {
         "intro.hidden_cards": 1,

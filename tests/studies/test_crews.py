@@ -64,6 +64,7 @@ def test_a_change_is_compared_for_each_ace(tmp_path):
     assert [row["a"] for row in pairs] == [row["win_rate"] for row in simulate(by="ace").rows]
 
 
+@pytest.mark.slow
 def test_evening_out_the_aces_finds_the_power_that_parts_them():
     changes = dict.fromkeys(("club_power", "heart_power", "diamond_power"), False)
     aim = {"even": "aces", "spread": 0.04, "tolerance": 0.2, "vary": "spade_power=no,yes", "top": 1}

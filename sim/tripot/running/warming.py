@@ -1,12 +1,12 @@
 """Compiling a built-in game's engine in a second process, while this one compiles its strategies.
 
 They meet only in the disk cache. If the helper fails, the engine is compiled here as usual.
+It ends by itself, and watches no pipe: on Windows, a thread that reads one stalls every import.
 """
 
 import os
 import subprocess
 import sys
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
@@ -17,6 +17,7 @@ from tripot.game.registry import BUILT_IN, find_game
 from tripot_evaluators.jit.structs import new
 from tripot_evaluators.notices import on_compile
 
+_PATIENCE_SECONDS = 60
 _helpers: dict[str, "subprocess.Popen[bytes]"] = {}
 
 
@@ -26,7 +27,7 @@ def _start_helper(name: str) -> None:
     quiet = subprocess.DEVNULL
     with suppress(OSError):
         _helpers[name] = subprocess.Popen(
-            command, env=os.environ | paths, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet
+            command, env=os.environ | paths, stdin=quiet, stdout=quiet, stderr=quiet
         )
 
 
@@ -44,17 +45,13 @@ def engine_compiled_beside(game: Game) -> Iterator[None]:
         yield
     finally:
         on_compile.remove(notice)
-    if (helper := _helpers.get(game.name)) and helper.stdin:
-        helper.wait()
-        helper.stdin.close()
-
-
-def _leave_with_parent() -> None:
-    os.read(0, 1)
-    os._exit(1)
+    if helper := _helpers.get(game.name):
+        try:
+            helper.wait(_PATIENCE_SECONDS)
+        except subprocess.TimeoutExpired:
+            helper.kill()
 
 
 if __name__ == "__main__":
-    threading.Thread(target=_leave_with_parent, daemon=True).start()
     loop = find_game(sys.argv[1]).loop
     loop.play_games(new(loop.Table), 0, np.zeros((0, 1), np.int64))

@@ -3,6 +3,7 @@
 Each side is a process that runs `workloads.py`, with its own Tripot first on the path.
 """
 
+import compileall
 import os
 import subprocess
 import sys
@@ -56,6 +57,8 @@ def rate(process: "subprocess.Popen[str]", name: str) -> float:
 def compare(commit: str, only: str) -> None:
     """Print each speed of this tree over the commit's: the best of several turns each."""
     theirs = {"PYTHONPATH": str(installed(commit))}
+    for root in ("evaluators", "sim", "strategies"):  # as pip has done for the commit
+        compileall.compile_dir(ROOT / root, quiet=1)
     print(f"{'':<44}{commit:>16}{'this tree':>16}{'times':>8}")
     for name, workload in WORKLOADS.items():
         if only.lower() not in name.lower():

@@ -36,7 +36,7 @@ def engine_compiled_beside(game: Game) -> Iterator[None]:
     """The helper starts only if something has to be compiled within."""
 
     def notice(_: str) -> None:
-        is_needed = game.name in BUILT_IN and not game.loop.play_games.overloads
+        is_needed = game.name in BUILT_IN and not vars(game.loop.play_games)["overloads"]
         if is_needed and game.name not in _helpers and (os.cpu_count() or 1) > 1:
             _start_helper(game.name)
 

@@ -104,7 +104,8 @@ class Replay:
         self._addresses = (
             LOOP.list_moves_address,
             LOOP.step_address,
-            *map(address_of, (game, self.rules)),
+            address_of(game),
+            address_of(self.rules),
         )
         self._tape, self._loaded, self._showdowns = game.tape, 0, 0
 

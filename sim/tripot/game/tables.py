@@ -11,6 +11,13 @@ CONDITIONS = ("mode", "players", "strategy")
 """Labels that a pooled row keeps, after its other columns, if all its cases share them."""
 LONGEST = 1000
 """In a table of lengths, this stands for that length or more."""
+WIN_RATE_COLUMNS = (
+    Column("games", "win_rate", "games"),
+    Column("wins", "win_rate", "numerator"),
+    Column("win_rate", "win_rate", "value"),
+    Column("ci_low", "win_rate", "low"),
+    Column("ci_high", "win_rate", "high"),
+)
 
 
 def _layout(

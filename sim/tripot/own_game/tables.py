@@ -4,16 +4,12 @@ from collections.abc import Iterator, Sequence
 
 from tripot.game.case import Case
 from tripot.game.layouts import Cell, Column, Layout, Tally
-from tripot.game.tables import lengths_table, tallies_table
+from tripot.game.tables import WIN_RATE_COLUMNS, lengths_table, tallies_table
 from tripot.own_game.definition import Definition
 from tripot.stats.measures import Measure
 
 _WINS = (
-    Column("games", "win_rate", "games"),
-    Column("wins", "win_rate", "numerator"),
-    Column("win_rate", "win_rate", "value"),
-    Column("ci_low", "win_rate", "low"),
-    Column("ci_high", "win_rate", "high"),
+    *WIN_RATE_COLUMNS,
     Column("draws", "draw_rate", "numerator"),
     Column("mean_moves", "mean_moves", "value"),
 )

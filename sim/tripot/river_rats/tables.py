@@ -10,7 +10,7 @@ import numpy as np
 from tripot.game.case import Case
 from tripot.game.driver import count_names
 from tripot.game.layouts import Cell, Column, Layout, Tally
-from tripot.game.tables import lengths_table, tallies_table
+from tripot.game.tables import WIN_RATE_COLUMNS, lengths_table, tallies_table
 from tripot.river_rats.engine import moves
 from tripot.river_rats.engine.state import Counts, Rules
 from tripot.river_rats.fights import PLACES
@@ -86,11 +86,7 @@ def histogram(counts: Any, fights: Sequence[Rules]) -> Any:
 
 
 _WINS = (
-    Column("games", "win_rate", "games"),
-    Column("wins", "win_rate", "numerator"),
-    Column("win_rate", "win_rate", "value"),
-    Column("ci_low", "win_rate", "low"),
-    Column("ci_high", "win_rate", "high"),
+    *WIN_RATE_COLUMNS,
     Column("rounds", "round_win_rate", "denominator"),
     Column("rounds_won", "round_win_rate", "numerator"),
     Column("mean_rounds", "mean_rounds", "value"),

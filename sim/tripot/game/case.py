@@ -53,10 +53,14 @@ class Case:
         return hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()[:24]
 
     @property
+    def every_bot(self) -> list["Bot"]:
+        """Those in its seats, and their guides."""
+        return [each for bot in self.bots for each in bot.with_guides]
+
+    @property
     def sources(self) -> list["Code"]:
         """The users' code that plays in it."""
-        bots = (each for bot in self.bots for each in bot.with_guides)
-        found = (self.game.source, *(bot.strategy.source for bot in bots))
+        found = (self.game.source, *(bot.strategy.source for bot in self.every_bot))
         return list(dict.fromkeys(filter(None, found)))
 
     def departures(self) -> tuple[str, dict[str, Any]]:

@@ -34,7 +34,7 @@ def check_size(cases: int) -> None:
 def cautions(cases: Iterable[Case]) -> list[str]:
     """What the game and the strategies say about the rules that they are to play."""
     cases = list(cases)
-    asked = {(b, id(c.rules), len(c.bots)): c for c in cases for s in c.bots for b in s.with_guides}
+    asked = {(b, id(c.rules), len(c.bots)): c for c in cases for b in c.every_bot}
     found = (
         bot.strategy.caution(case.rules, players, bot.settings)
         for (bot, _, players), case in asked.items()

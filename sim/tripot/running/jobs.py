@@ -48,7 +48,7 @@ class Job:
     @property
     def witnesses(self) -> int:
         """How many of its first games are played again before stored ones are trusted."""
-        bots = (each for case in self.cases for bot in case.bots for each in bot.with_guides)
+        bots = (bot for case in self.cases for bot in case.every_bot)
         if not all(bot.strategy.repeats for bot in bots):
             return 0
         return _WITNESSES_OF_USERS_CODE if self.sources else _WITNESSES
@@ -148,7 +148,7 @@ def _digest(job: Job, sides: list[Array], row: int) -> int:
 
 def _observed(job: Job) -> dict[str, Observed]:
     """Remarks are about compiled play, so they are not passed on for a file played as it is."""
-    bots = (each for case in job.cases for bot in case.bots for each in bot.with_guides)
+    bots = (bot for case in job.cases for bot in case.every_bot)
     compiled = {bot.strategy.source for bot in bots if getattr(bot.settings, "compiled", True)}
     observed = {source: source.observed.copy() for source in job.sources}
     for source in observed.keys() - compiled:

@@ -92,9 +92,12 @@ def test_a_stopped_run_plays_only_what_is_left(tmp_path):
     assert results["halfway"].rows == tripot.simulate("river-rats", **options).rows
 
 
-def test_folders_of_learned_and_search_carry_on_while_their_versions_stand():
-    results = tripot.run("networks.toml", out="networks")
-    assert [result.meta["played"] for result in results.values()] == [0, 0]
+def test_games_of_an_older_learned_or_search_are_not_mixed_with_todays():
+    with pytest.raises(tripot.InputError, match="--overwrite"):
+        tripot.run("networks.toml", out="networks")
+    results = tripot.run("networks.toml", out="networks", overwrite=True)
+    for result in results.values():
+        assert result.meta["played"] == sum(row["games"] for row in result.rows)
 
 
 @pytest.mark.parametrize(

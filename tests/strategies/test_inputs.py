@@ -6,9 +6,17 @@ import subprocess
 import sys
 import textwrap
 
-from tripot_strategies.river_rats.learned.context import note_context
-from tripot_strategies.river_rats.learned.inputs import INPUTS, MAX_ACTIVE, mark
-from tripot_strategies.river_rats.learned.position import note_position
+from tripot_strategies.river_rats.learned.context import note_fight, note_turn
+from tripot_strategies.river_rats.learned.inputs import (
+    FIRST_RELEASE_INPUTS,
+    INPUTS,
+    MAX_ACTIVE,
+    MAX_SCALED,
+    mark,
+    mark_at,
+)
+from tripot_strategies.river_rats.learned.judging import note_move
+from tripot_strategies.river_rats.learned.rule_inputs import ROOM, _mark_steps
 
 ONE_MORE_KIND = """
 import sys
@@ -16,14 +24,14 @@ from tripot.river_rats.engine import moves
 assert not any("learned" in module for module in sys.modules)
 moves.KINDS += 1
 from tripot_strategies.river_rats.learned.weights import weights_in
-print(len(weights_in(None).network.first))
+print(len(weights_in(None).network.first[0]))
 """
 
 
-def most_marks(function):
+def most_marks(function, counted=mark):
     """A bound read from the source: the longer side of every `if`, and every turn of every loop."""
-    if function is mark:
-        return 1
+    if function in (mark, mark_at, _mark_steps):  # The last keeps within ROOM by itself.
+        return function is counted
     if not inspect.isfunction(function) or "inputs" not in inspect.signature(function).parameters:
         return 0
     tree, names = ast.parse(textwrap.dedent(inspect.getsource(function))), function.__globals__
@@ -51,7 +59,7 @@ def most_marks(function):
             return marks(node.test) + max(total(node.body), total(node.orelse))
         inside = total(ast.iter_child_nodes(node))
         if isinstance(node, ast.Call) and "inputs" in map(ast.unparse, node.args):
-            return inside + most_marks(eval(ast.unparse(node.func), dict(names)))
+            return inside + most_marks(eval(ast.unparse(node.func), dict(names)), counted)
         assert not (inside and isinstance(node, ast.While)), "a while loop has no bound"
         return inside * turns(node.iter) if inside and isinstance(node, ast.For) else inside
 
@@ -77,12 +85,14 @@ def test_the_bound_counts_branches_loops_and_calls():
 
 
 def test_no_position_can_mark_more_inputs_than_there_is_room_for():
-    assert 100 < most_marks(note_context) + most_marks(note_position) <= MAX_ACTIVE
+    parts = note_fight, note_turn, note_move
+    assert 100 < ROOM + sum(map(most_marks, parts)) <= MAX_ACTIVE
+    assert 40 < sum(most_marks(part, mark_at) for part in parts) <= MAX_SCALED
 
 
 def test_the_inputs_are_those_that_stored_weights_have_rows_for():
-    assert INPUTS == 5240
+    assert (FIRST_RELEASE_INPUTS, INPUTS) == (5240, 7488)
 
 
 def test_weights_still_load_when_the_engine_gains_a_kind_of_move():
-    assert subprocess.check_output([sys.executable, "-c", ONE_MORE_KIND], text=True) == "5240\n"
+    assert subprocess.check_output([sys.executable, "-c", ONE_MORE_KIND], text=True) == "7488\n"

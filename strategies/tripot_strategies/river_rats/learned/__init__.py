@@ -14,7 +14,7 @@ from tripot_evaluators.jit import kernel
 from tripot_evaluators.jit.structs import scratch
 from tripot_strategies.river_rats.learned.judging import Judge, rate_moves
 from tripot_strategies.river_rats.learned.network import Network
-from tripot_strategies.river_rats.learned.weights import is_trained_on, shipped, weights_in
+from tripot_strategies.river_rats.learned.weights import shipped, untrained_setting, weights_in
 
 
 def _checked_file(path: Any) -> Attachment:
@@ -43,10 +43,11 @@ def prepare(rules: Any, players: int, settings: LearnedSettings) -> tuple[Networ
 
 
 def caution(rules: Any, players: int, settings: LearnedSettings) -> str | None:
-    if is_trained_on(settings.weights, rules, players):
+    if (setting := untrained_setting(settings.weights, rules, players)) is None:
         return None
+    cause = setting and f" (on such a value of {setting})"
     return (
-        "learned was not trained on these rules and may play them badly; "
+        f"learned was not trained on these rules{cause} and may play them badly; "
         "check with search, or fine-tune it with tripot train"
     )
 
@@ -63,7 +64,7 @@ def train(options: Any) -> Any:
 
 STRATEGY = Strategy(
     "A small network, trained by self-play",
-    1,
+    2,
     choose,
     LearnedSettings,
     prepare,

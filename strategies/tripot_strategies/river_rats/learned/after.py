@@ -21,6 +21,7 @@ from tripot_evaluators.masks import only, suit_of
 
 class After(Struct):
     deck: Cards  # where the next cards come from
+    share_a_card: int  # of it, in 24ths, times 2**16
     later_deck: Cards  # and after a shuffle that is near
     partners: Cards
     unknown_face_down: int
@@ -32,6 +33,8 @@ class After(Struct):
     face_down: Cards  # my own
     slots: int  # left in the collective hand
     my_slots: int
+    room: int  # the cards that a target may lack: the slots, and a wild card
+    reach: int  # and with a swap, or a face-down card that fits
     filling: bool  # I am still to play in this turn
     action: int  # the suit of an action that I may still use, or NONE
     played: Cards
@@ -47,6 +50,7 @@ _NEAR_SHUFFLE = 10
 def survey(after: After, view: View) -> None:
     """Fill in what no move changes."""
     after.deck = likely_deck(view, unseen(view)) if view.deck_size else view.discards
+    after.share_a_card = (24 << 16) // max(1, count(after.deck))
     after.later_deck = view.discards if view.deck_size < _NEAR_SHUFFLE else 0
     after.partners = partners_cards(view)
     after.unknown_face_down = unknown_face_down(view)
@@ -95,6 +99,9 @@ def foresee(after: After, view: View, rules: Rules, move: Move) -> None:
     after.filling = kind in (moves.DRAW, moves.TAKE)
     after.my_slots = (after.slots + after.filling * (view.players - 1)) // view.players
     after.action = _open_action(view, rules, move)
+    can_swap = after.slots > 0 or after.action != NONE
+    after.room = after.slots + count(after.collective & JOKER)
+    after.reach = after.room + min(2, can_swap + after.unknown_face_down)
     after.played, after.incoming = only(card_in(move)), after.hand
     after.incoming |= after.market if owns_power(view, rules, DIAMONDS) else 0
     after.stake = view.stake + (kind == moves.RAISE) * rules.raise_size

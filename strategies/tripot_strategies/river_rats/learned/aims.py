@@ -18,8 +18,14 @@ from tripot_evaluators.ranking import (
 )
 from tripot_strategies.river_rats.learned import inputs as block
 from tripot_strategies.river_rats.learned.after import After
-from tripot_strategies.river_rats.learned.inputs import Inputs, mark, scale
-from tripot_strategies.river_rats.targets import STRAIGHTS, TYPICAL_FLUSH, likeliest_ranks, run_from
+from tripot_strategies.river_rats.learned.inputs import Inputs, mark, mark_at, mark_up_to
+from tripot_strategies.river_rats.targets import (
+    RUNS_WITHIN,
+    STRAIGHTS,
+    TYPICAL_FLUSH,
+    likeliest_ranks,
+    run_from,
+)
 
 _SECOND_FLUSH = 0  # the other targets are numbered by their category
 
@@ -45,13 +51,7 @@ def _suits_among(cards: Cards) -> int:
 @inlined
 def _misfits(after: After, lacking: int) -> int:
     """How many cards would have to be swapped out, or turn out to fit."""
-    return max(0, lacking - after.slots - count(after.collective & JOKER))
-
-
-@inlined
-def _in_reach(after: After, lacking: int) -> bool:
-    can_swap = after.slots > 0 or after.action >= 0
-    return _misfits(after, lacking) <= min(2, can_swap + after.unknown_face_down)
+    return max(0, lacking - after.room)
 
 
 @compiled
@@ -70,13 +70,17 @@ def _note_target(
     stuck = max(0, mine - after.my_slots)
     missing = max(0, gaps[3] - wild)
     mark(inputs, block.LACKING, place, misfits, lacking, after.slots)
-    mark(inputs, block.WINS, place, misfits, missing + stuck, after.slots)
-    scale(inputs, chance_against(threat, pack(category, ranks, 0)))
+    wins = chance_against(threat, pack(category, ranks, 0))
+    mark_at(inputs, wins, block.WINS, place, misfits, missing + stuck, after.slots)
     if category == after.prediction and misfits == 0:
         mark(inputs, block.PREDICTED, place, missing + stuck)
     if lacking:
         mark(inputs, block.SUPPLY, place, lacking - 1, mine, gaps[1] - gaps[2], gaps[2] - gaps[3])
-        mark(inputs, block.OUTS, place, missing, count(cards[1] & after.deck), after.slots - 1)
+        outs = count(cards[1] & after.deck)
+        mark(inputs, block.OUTS, place, missing, outs, after.slots - 1)
+        if missing and misfits == 0:
+            share = outs * after.share_a_card >> 16
+            mark(inputs, block.DENSITY, place, missing - 1, share, after.slots - 1)
         suits = _suits_among(cards[0] & (after.hand | after.market))
         mark(inputs, block.ACTIONS, place, misfits, suits)
         mark(inputs, block.STUCK, place, stuck, missing, after.filling)
@@ -84,8 +88,7 @@ def _note_target(
         fits = after.played & cards[2] != 0
         mark(inputs, block.SWAPS, place, fits, misfits, count(after.incoming & cards[0]))
     if lacking and after.later_deck:
-        mark(inputs, block.LATER_OUTS, place, missing)
-        scale(inputs, count(cards[1] & after.later_deck) / 4)
+        mark_up_to(inputs, count(cards[1] & after.later_deck) / 4, block.LATER_OUTS, place, missing)
 
 
 @inlined
@@ -98,7 +101,7 @@ def _note_flush(inputs: Inputs, after: After, threat: Threat, place: int, suit: 
         max(0, HAND_CARDS - count(with_market & cards)),
         max(0, HAND_CARDS - count(with_all & cards)),
     )
-    if _in_reach(after, gaps[0]):
+    if gaps[0] <= after.reach:
         ranks = ranks_in((with_all if gaps[0] else held) & cards) | (gaps[3] > 0) * TYPICAL_FLUSH
         _note_target(inputs, after, threat, (place, FLUSH, ranks), gaps, (cards, cards, cards))
         mark(inputs, block.FLUSH_SUIT, suit, gaps[0], place == _SECOND_FLUSH)
@@ -132,6 +135,8 @@ def _note_straight(inputs: Inputs, after: After, threat: Threat) -> None:
     """The straight that lacks least. Its outs are those of all straights that lack as little."""
     held, with_hand, with_market, with_all = _layers(after)
     held, with_all = ranks_in(held), ranks_in(with_all)
+    if not RUNS_WITHIN[min(after.reach, HAND_CARDS), held]:
+        return
     best, least, outs = 0, 1 << 20, 0
     for high in range(STRAIGHTS):
         lacking = count(run_from(high) & ~held)
@@ -146,11 +151,10 @@ def _note_straight(inputs: Inputs, after: After, threat: Threat) -> None:
         count(run & ~ranks_in(with_market)),
         count(run & ~with_all),
     )
-    if _in_reach(after, gaps[0]):
-        target = (_place_of(STRAIGHT), STRAIGHT, 1 << best)
-        placed = of_ranks(run & ~ranks_in(after.collective & ~after.played))
-        cards = of_ranks(run & ~held), of_ranks(outs), placed
-        _note_target(inputs, after, threat, target, gaps, cards)
+    target = (_place_of(STRAIGHT), STRAIGHT, 1 << best)
+    placed = of_ranks(run & ~ranks_in(after.collective & ~after.played))
+    cards = of_ranks(run & ~held), of_ranks(outs), placed
+    _note_target(inputs, after, threat, target, gaps, cards)
 
 
 @inlined
@@ -172,7 +176,7 @@ def _note_set(
     major, minor = of_ranks(ranks[0]), of_ranks(ranks[1])
     held, with_hand, with_market, with_all = _layers(after)
     lacking = _set_gap(held, major, minor, size, most)
-    if _in_reach(after, lacking):
+    if lacking <= after.reach:
         gaps = (
             lacking,
             _set_gap(with_hand, major, minor, size, most),

@@ -5,22 +5,24 @@ from typing import Annotated
 import numpy as np
 
 from tripot_evaluators.jit import compiled, inlined, kernel
-from tripot_evaluators.jit.lanes import Lanes, load, multiply_add, spread, store, where
+from tripot_evaluators.jit.lanes import Lanes, load, multiply_add, spread, store, total, where
 from tripot_evaluators.jit.structs import Array, Struct, clear, scratch
-from tripot_strategies.river_rats.learned.network import (
-    FIRST,
+from tripot_strategies.river_rats.learned.inputs import INPUTS, Inputs
+from tripot_strategies.river_rats.learned.layers import (
+    IF_WON,
+    MAX_PARTS,
     OUTPUTS,
     PART,
+    ROUND,
     SECOND,
-    Activity,
-    Network,
+    Layers,
     chance_of,
-    log_odds,
-    propagate,
 )
 from tripot_strategies.river_rats.learned.selfplay import Sample
 
-_OUTPUT_WEIGHTS = (1.0, 0.15)  # the round's result only helps to shape the layers
+_WIDEST = MAX_PARTS * PART
+_RUN = 64
+"""Units of the first layer that are summed at once: few enough to stay in registers."""
 _MOMENTUM = np.float32(0.9)
 _SPREAD_MEMORY = np.float32(0.998)
 _EPSILON = np.float32(1e-2)  # against gradients that are summed over a batch
@@ -30,68 +32,108 @@ _TINY = np.float32(1e-12)  # keeps the averages of unused weights from going sub
 class _Work(Struct):
     """The second layer is turned on its side, so that its gradient is made of whole vectors."""
 
-    activity: Activity
-    second: Annotated[Array, np.float32, SECOND, FIRST]
-    second_gradient: Annotated[Array, np.float32, SECOND, FIRST]
+    first: Annotated[Array, np.float32, _WIDEST]
+    second: Annotated[Array, np.float32, SECOND, _WIDEST]
+    second_gradient: Annotated[Array, np.float32, SECOND, _WIDEST]
     errors: Annotated[Array, np.float32, SECOND]
-    firing: Annotated[Array, int, SECOND]
+    firing: Annotated[Array, int, _WIDEST]
 
 
 @inlined
-def _back_from_outputs(network: Network, gradient: Network, work: _Work, sample: Sample) -> None:
-    second = load(work.activity.second, 0, SECOND)
+def _start_of(unit: int) -> int:
+    """The place of a unit's weight for the first input."""
+    return unit // PART * INPUTS * PART + unit % PART
+
+
+@inlined
+def _forward(layers: Layers, work: _Work, inputs: Inputs, width: int) -> Lanes:
+    for unit in range(0, width, _RUN):
+        start, sums = _start_of(unit), spread(0, np.float32, _RUN)
+        for place in range(inputs.length):
+            sums += load(layers.first, start + inputs.rows[place] * PART, _RUN)
+        for place in range(inputs.scaled_length):
+            row = load(layers.first, start + inputs.scaled_rows[place] * PART, _RUN)
+            sums = multiply_add(inputs.levels[place], row, sums)
+        store(work.first, unit, where(sums > 0, sums, 0))
+    firing, second = 0, load(layers.second_bias, 0, SECOND)
+    for unit in range(width):
+        work.firing[firing] = unit
+        firing += work.first[unit] > 0
+    for unit in work.firing[:firing]:
+        second = multiply_add(work.first[unit], load(layers.second, unit * SECOND, SECOND), second)
+    return where(second > 0, second, 0)
+
+
+@inlined
+def _error(sample: Sample, output: int, chance: float) -> float:
+    """Each chance of the game is taught only as far as its result of the round came true."""
+    if output == ROUND:
+        return chance - sample.targets[ROUND]
+    share = sample.targets[ROUND] if output == IF_WON else 1 - sample.targets[ROUND]
+    return share * chance - sample.targets[output]
+
+
+@inlined
+def _back_from_outputs(layers: Layers, gradient: Layers, second: Lanes, sample: Sample) -> Lanes:
     errors = spread(0, np.float32, SECOND)
     for output in range(OUTPUTS):
-        chance = chance_of(log_odds(network, work.activity, output))
-        error = _OUTPUT_WEIGHTS[output] * (chance - sample.targets[output])
-        gradient.output_bias[output] += error
         start = output * SECOND
+        weights = load(layers.output, start, SECOND)
+        error = _error(
+            sample, output, chance_of(total(weights * second) + layers.output_bias[output])
+        )
+        gradient.output_bias[output] += error
         store(
             gradient.output,
             start,
             multiply_add(error, second, load(gradient.output, start, SECOND)),
         )
-        errors = multiply_add(error, load(network.output, start, SECOND), errors)
+        errors = multiply_add(error, weights, errors)
     errors = where(second > 0, errors, 0)
-    store(work.errors, 0, errors)
     store(gradient.second_bias, 0, load(gradient.second_bias, 0, SECOND) + errors)
+    return errors
 
 
 @inlined
 def _add_to(weights: Array, start: int, level: float, lanes: Lanes) -> None:
-    store(weights, start, multiply_add(level, lanes, load(weights, start, PART)))
+    store(weights, start, multiply_add(level, lanes, load(weights, start, _RUN)))
 
 
 @compiled
-def _study(network: Network, gradient: Network, work: _Work, sample: Sample) -> None:
-    propagate(network, sample.inputs, 0, work.activity)
-    _back_from_outputs(network, gradient, work, sample)
+def _study(layers: Layers, gradient: Layers, work: _Work, sample: Sample, width: int) -> None:
     firing, inputs = 0, sample.inputs
+    second = _forward(layers, work, inputs, width)
+    store(work.errors, 0, _back_from_outputs(layers, gradient, second, sample))
     for unit in range(SECOND):
         work.firing[firing] = unit
         firing += work.errors[unit] != 0
-    for part in range(0, FIRST, PART):
-        first, errors = load(work.activity.first, part, PART), spread(0, np.float32, PART)
+    for source in range(0, width, _RUN):
+        first, errors = load(work.first, source, _RUN), spread(0, np.float32, _RUN)
         for unit in work.firing[:firing]:
-            start = unit * FIRST + part
+            start = unit * _WIDEST + source
             _add_to(work.second_gradient, start, work.errors[unit], first)
-            errors = multiply_add(work.errors[unit], load(work.second, start, PART), errors)
-        errors = where(first > 0, errors, 0)
+            errors = multiply_add(work.errors[unit], load(work.second, start, _RUN), errors)
+        start, errors = _start_of(source), where(first > 0, errors, 0)
         for place in range(inputs.length):
-            _add_to(gradient.first, inputs.rows[place] * FIRST + part, inputs.levels[place], errors)
+            _add_to(gradient.first, start + inputs.rows[place] * PART, 1.0, errors)
+        for place in range(inputs.scaled_length):
+            row = inputs.scaled_rows[place]
+            _add_to(gradient.first, start + row * PART, inputs.levels[place], errors)
 
 
 @kernel
-def add_gradient(network: Network, gradient: Network, samples: Array, batch: Array) -> None:
+def add_gradient(
+    layers: Layers, gradient: Layers, width: int, samples: Array, batch: Array
+) -> None:
     """Add up the gradient of the samples whose places are in `batch`."""
     work = scratch(_Work)
     clear(work)
-    for source in range(FIRST):
+    for source in range(width):
         for unit in range(SECOND):
-            work.second[unit, source] = network.second[source, unit]
+            work.second[unit, source] = layers.second[source, unit]
     for place in batch:
-        _study(network, gradient, work, samples[place])
-    for source in range(FIRST):
+        _study(layers, gradient, work, samples[place], width)
+    for source in range(width):
         for unit in range(SECOND):
             gradient.second[source, unit] += work.second_gradient[unit, source]
 

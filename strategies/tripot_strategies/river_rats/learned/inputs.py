@@ -10,11 +10,12 @@ from typing import Annotated
 
 import numpy as np
 
-from tripot_evaluators.jit import inlined
+from tripot_evaluators.jit import compiled, inlined
 from tripot_evaluators.jit.structs import Array, Struct
 
-MAX_ACTIVE = 128
+MAX_ACTIVE, MAX_SCALED = 256, 80
 """Room for every input that one position can mark. `mark` does not check; a test does."""
+MOST_LEVEL = 4
 _KNOWN_KINDS = 14
 """The kinds of move that the weights know."""
 
@@ -79,13 +80,34 @@ PREDICTED = _block(TARGETS, 4)
 SWAPS = _block(TARGETS, 2, 3, 3)
 LATER_OUTS = _block(TARGETS, 3)
 
+FIRST_RELEASE_INPUTS = _size()
+
+# The settings, each by how far it is from its usual value.
+SETTINGS, MOST_STEPS = 48, 4
+IN_FORCE = _block(SETTINGS, 2, MOST_STEPS)
+ONCE_BEATEN = _block(SETTINGS, 2, MOST_STEPS)
+NEXT_ABILITY = _block(SETTINGS)
+FIGHTS = _block(4, 4)
+RACE = _block(12, 20)
+LATE_REFILLS = _block(_KNOWN_KINDS, 4, 3)
+DENSITY = _block(TARGETS, 3, 12, 4)
+
 INPUTS = _size()
 
 
 class Inputs(Struct):
+    """Those that are fully on, and those that have a level from -1 to 1."""
+
     length: int
+    scaled_length: int
     rows: Annotated[Array, np.uint16, MAX_ACTIVE]
-    levels: Annotated[Array, np.float32, MAX_ACTIVE]
+    scaled_rows: Annotated[Array, np.uint16, MAX_SCALED]
+    levels: Annotated[Array, np.float32, MAX_SCALED]
+
+
+@inlined
+def empty(inputs: Inputs) -> None:
+    inputs.length = inputs.scaled_length = 0
 
 
 @inlined
@@ -94,18 +116,36 @@ def _clip(number: int, size: int) -> int:
 
 
 @inlined
+def _row(block: Block, a: int, b: int, c: int, d: int, e: int) -> int:
+    row = _clip(a, block[1]) * block[2] + _clip(b, block[2])
+    row = (row * block[3] + _clip(c, block[3])) * block[4] + _clip(d, block[4])
+    return block[0] + row * block[5] + _clip(e, block[5])
+
+
+@inlined
 def mark(
     inputs: Inputs, block: Block, a: int, b: int = 0, c: int = 0, d: int = 0, e: int = 0
 ) -> None:
     """Switch one input of a block on."""
-    row = _clip(a, block[1]) * block[2] + _clip(b, block[2])
-    row = (row * block[3] + _clip(c, block[3])) * block[4] + _clip(d, block[4])
-    inputs.rows[inputs.length] = block[0] + row * block[5] + _clip(e, block[5])
-    inputs.levels[inputs.length] = 1
+    inputs.rows[inputs.length] = _row(block, a, b, c, d, e)
     inputs.length += 1
 
 
 @inlined
-def scale(inputs: Inputs, level: float) -> None:
-    """Give the input just marked another level than 1."""
-    inputs.levels[inputs.length - 1] = level
+def mark_at(
+    inputs: Inputs, level: float, block: Block, a: int, b: int = 0, c: int = 0, d: int = 0
+) -> None:
+    """Give one input a level from -1 to 1."""
+    inputs.scaled_rows[inputs.scaled_length] = _row(block, a, b, c, d, 0)
+    inputs.levels[inputs.scaled_length] = level
+    inputs.scaled_length += 1
+
+
+@compiled
+def mark_up_to(inputs: Inputs, level: float, block: Block, a: int, b: int) -> None:
+    """Give one input a level that may be as high as MOST_LEVEL."""
+    for _ in range(MOST_LEVEL - 1):
+        if level > 1:
+            mark(inputs, block, a, b)
+            level -= 1
+    mark_at(inputs, max(-1.0, min(1.0, level)), block, a, b)

@@ -1,4 +1,4 @@
-"""Rating each legal move by the network's value of the position that it leads to."""
+"""Rating each legal move by the network's chance of winning from the position that it leads to."""
 
 from typing import Annotated
 
@@ -11,82 +11,112 @@ from tripot.river_rats.engine.state import Rules, View
 from tripot.river_rats.engine.threat import Threat, possible_hidden, weigh_rat
 from tripot_evaluators.cards import Cards
 from tripot_evaluators.jit import compiled, inlined, kernel
-from tripot_evaluators.jit.structs import Array, Struct, address_of, struct_at
+from tripot_evaluators.jit.structs import Array, Struct, address_of, clear, struct_at
 from tripot_evaluators.masks import only
 from tripot_strategies.river_rats.learned.after import After, foresee, survey
-from tripot_strategies.river_rats.learned.context import note_context
-from tripot_strategies.river_rats.learned.inputs import Inputs
+from tripot_strategies.river_rats.learned.context import note_deck, note_fight, note_turn
+from tripot_strategies.river_rats.learned.inputs import Inputs, empty
 from tripot_strategies.river_rats.learned.network import (
-    GAME,
-    Activity,
+    Forecast,
     Network,
-    log_odds,
-    propagate,
-    share,
+    Sums,
+    add_inputs,
+    chance_of_game,
+    predict,
 )
 from tripot_strategies.river_rats.learned.position import note_position
 
 
 class Memory(Struct):
-    """The Rat is weighed again in each turn, and when its cards change."""
+    """What the workspace was worked out for."""
 
-    threat: Threat
+    fight: int
     turn: int
     rat_cards: Cards
     hidden_count: int
+    keeps_weighing: bool  # from one turn to the next, as a search does within a world
+
+
+class Workspace(Struct):
+    fight: Sums
+    turn: Sums  # with those of the fight
+    threat: Threat
 
 
 class Judge(Struct):
-    """Room to work in. It keeps the inputs and the activity of the last move rated."""
+    """Room to work in."""
 
-    activity: Activity
     inputs: Inputs
-    shared_inputs: int  # how many; 0 if they are still to be noted
     after: After
     moves: Moves
+    forecasts: Annotated[Array, Forecast, MAX_MOVES]
     ratings: Annotated[Array, np.float64, MAX_MOVES]
     best: int  # a place in `moves`
 
 
 @inlined
-def _weigh(judge: Judge, view: View, rules: Rules, player: Player, move: Move) -> Threat:
-    """The Rat's strength once the move is made."""
-    memory = struct_at(address_of(player.memory), Memory)
-    shown, hidden = view.rat_cards, view.hidden_count
+def memory_of(player: Player) -> Memory:
+    return struct_at(address_of(player.memory), Memory)
+
+
+@inlined
+def workspace_of(player: Player) -> Workspace:
+    return struct_at(address_of(player.workspace), Workspace)
+
+
+@compiled
+def _sum_context(judge: Judge, view: View, rules: Rules, player: Player) -> None:
+    network, work = struct_at(player.knowledge, Network), workspace_of(player)
+    if memory_of(player).fight != view.fight:
+        memory_of(player).fight = view.fight
+        empty(judge.inputs)
+        note_fight(judge.inputs, view, rules)
+        clear(work.fight)
+        add_inputs(network, judge.inputs, work.fight, work.fight)
+    empty(judge.inputs)
+    note_turn(judge.inputs, view, rules, work.threat)
+    add_inputs(network, judge.inputs, work.fight, work.turn)
+
+
+@inlined
+def catch_up(judge: Judge, view: View, rules: Rules, player: Player, move: Move) -> None:
+    """Weigh the Rat as it will be after the move: in each turn, and when its cards change."""
+    memory, shown, hidden = memory_of(player), view.rat_cards, view.hidden_count
     if kind_of(move) == REMOVE:
         shown, hidden = shown ^ only(card_in(move)), hidden + rules.removal_cards
     elif kind_of(move) == REMOVE_HIDDEN:
         hidden += rules.removal_cards - 1
-    if (memory.turn, memory.rat_cards, memory.hidden_count) != (view.turns, shown, hidden):
+    has_changed = (memory.rat_cards, memory.hidden_count) != (shown, hidden)
+    if has_changed or memory.turn != view.turns:
+        if has_changed or not memory.keeps_weighing:
+            threat = workspace_of(player).threat
+            weigh_rat(threat, rules, shown, hidden, possible_hidden(view), player)
         memory.turn, memory.rat_cards, memory.hidden_count = view.turns, shown, hidden
-        weigh_rat(memory.threat, rules, shown, hidden, possible_hidden(view), player)
-        judge.shared_inputs = 0
-    return memory.threat
+        _sum_context(judge, view, rules, player)
 
 
 @compiled
-def rate(judge: Judge, view: View, rules: Rules, player: Player, move: Move) -> float:
-    """The log-odds of winning the game after this move."""
-    network = struct_at(player.knowledge, Network)
-    threat = _weigh(judge, view, rules, player, move)
-    if judge.shared_inputs == 0:
-        survey(judge.after, view)
-        note_context(judge.inputs, view, rules, threat)
-        share(network, judge.inputs, judge.activity)
-        judge.shared_inputs = judge.inputs.length
-    judge.inputs.length = judge.shared_inputs
-    foresee(judge.after, view, rules, move)
-    note_position(judge.inputs, judge.after, view, rules, threat, move)
-    propagate(network, judge.inputs, judge.shared_inputs, judge.activity)
-    return log_odds(network, judge.activity, GAME)
+def note_move(
+    inputs: Inputs, after: After, view: View, rules: Rules, threat: Threat, move: Move
+) -> None:
+    note_deck(inputs, view)
+    foresee(after, view, rules, move)
+    note_position(inputs, after, view, rules, threat, move)
 
 
 @kernel
 def rate_moves(view: View, rules: Rules, player: Player, judge: Judge) -> Move:
     """Rate the moves that the judge lists, and give the best."""
-    judge.shared_inputs = judge.best = 0
+    network, work = struct_at(player.knowledge, Network), workspace_of(player)
+    survey(judge.after, view)
+    judge.best = 0
     for place in range(judge.moves.length):
-        judge.ratings[place] = rate(judge, view, rules, player, judge.moves.items[place])
+        move, forecast = judge.moves.items[place], judge.forecasts[place]
+        catch_up(judge, view, rules, player, move)
+        empty(judge.inputs)
+        note_move(judge.inputs, judge.after, view, rules, work.threat, move)
+        predict(network, judge.inputs, work.turn, forecast)
+        judge.ratings[place] = chance_of_game(forecast)
         if judge.ratings[place] > judge.ratings[judge.best]:
             judge.best = place
     return judge.moves.items[judge.best]

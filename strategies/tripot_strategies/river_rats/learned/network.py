@@ -1,85 +1,122 @@
-"""The network: sparse inputs, two rectified layers, and the log-odds of the game and the round."""
+"""The network as it plays: in 16-bit whole numbers, which is faster and the same everywhere."""
 
 from typing import Annotated
 
 import numpy as np
 
-from tripot_evaluators.jit import compiled, inlined
-from tripot_evaluators.jit.lanes import Lanes, load, multiply_add, spread, store, total, where
-from tripot_evaluators.jit.structs import Array, Struct
+from tripot_evaluators.jit import compiled, inlined, kernel
+from tripot_evaluators.jit.fixed_point import (
+    floats,
+    high_product,
+    pair_products,
+    rectified,
+    saturating_add,
+)
+from tripot_evaluators.jit.lanes import Lanes, load, spread, store, total, view_as
+from tripot_evaluators.jit.structs import Array, Struct, new, scratch
 from tripot_strategies.river_rats.learned.inputs import INPUTS, Inputs
+from tripot_strategies.river_rats.learned.layers import (
+    IF_LOST,
+    IF_WON,
+    MAX_PARTS,
+    OUTPUTS,
+    PART,
+    ROUND,
+    SECOND,
+    Layers,
+    chance_of,
+)
 
-FIRST, SECOND = 192, 32
-PART = 64
-"""Units of the first layer that are summed at once: few enough to stay in registers."""
-GAME, ROUND = range(2)
-OUTPUTS = 2
+_FIRST_UNIT, _SECOND_UNIT = 2048, 4096
+"""What 1 is in each layer."""
+_LARGEST = 32767
+_PAIRS, _PAIR_LANES = PART // 2, 2 * SECOND
 
 
 class Network(Struct):
-    first: Annotated[Array, np.float32, INPUTS, FIRST]
-    second: Annotated[Array, np.float32, FIRST, SECOND]
-    second_bias: Annotated[Array, np.float32, SECOND]
+    first: Annotated[Array, np.int16, MAX_PARTS, INPUTS, PART]
+    second: Annotated[Array, np.int16, MAX_PARTS * _PAIRS, SECOND, 2]  # two sources side by side
+    second_bias: Annotated[Array, np.int32, SECOND]
     output: Annotated[Array, np.float32, OUTPUTS, SECOND]
     output_bias: Annotated[Array, np.float32, OUTPUTS]
+    parts: int
 
 
-class Activity(Struct):
-    shared: Annotated[Array, np.float32, FIRST]
-    """The first layer's sum over the inputs that all the moves of a choice share."""
-    first: Annotated[Array, np.float32, FIRST]
-    second: Annotated[Array, np.float32, SECOND]
+class Sums(Struct):
+    """The first layer, summed over some inputs."""
+
+    units: Annotated[Array, np.int16, MAX_PARTS * PART]
+
+
+class _Firing(Struct):
+    pairs: Annotated[Array, np.int32, _PAIRS]
+
+
+class Forecast(Struct):
+    round_won: float
+    if_won: float  # the chance of winning the game
+    if_lost: float
+
+
+@kernel
+def _round_off(weights: Array, whole: Array, unit: float) -> None:
+    for place in range(len(weights)):
+        whole[place] = np.rint(max(-_LARGEST, min(_LARGEST, weights[place] * unit)))
+
+
+def round_off(layers: Layers, parts: int, network: Network | None = None) -> Network:
+    network = new(Network) if network is None else network
+    paired = layers.second.reshape(-1, 2, SECOND).swapaxes(1, 2)
+    _round_off(layers.first[:parts].ravel(), network.first[:parts].ravel(), _FIRST_UNIT)
+    _round_off(paired.ravel(), network.second.ravel(), _SECOND_UNIT)
+    network.second_bias[:] = np.rint(layers.second_bias * _FIRST_UNIT * _SECOND_UNIT)
+    network.output[:] = layers.output / (_FIRST_UNIT * _SECOND_UNIT)
+    network.output_bias[:], network.parts = layers.output_bias[:OUTPUTS], parts
+    return network
 
 
 @inlined
-def _add_inputs(network: Network, inputs: Inputs, start: int, part: int, sums: Lanes) -> Lanes:
-    for place in range(start, inputs.length):
-        row = load(network.first, inputs.rows[place] * FIRST + part, PART)
-        sums = multiply_add(inputs.levels[place], row, sums)
+def _add_inputs(network: Network, inputs: Inputs, part: int, sums: Lanes) -> Lanes:
+    start = part * INPUTS * PART
+    for place in range(inputs.length):
+        sums = saturating_add(sums, load(network.first, start + inputs.rows[place] * PART, PART))
+    for place in range(inputs.scaled_length):
+        row = load(network.first, start + inputs.scaled_rows[place] * PART, PART)
+        half = high_product(row, spread(int(inputs.levels[place] * _LARGEST), np.int16, PART))
+        sums = saturating_add(saturating_add(sums, half), half)
     return sums
 
 
 @compiled
-def share(network: Network, inputs: Inputs, activity: Activity) -> None:
-    for part in range(0, FIRST, PART):
-        sums = _add_inputs(network, inputs, 0, part, spread(0, np.float32, PART))
-        store(activity.shared, part, sums)
+def add_inputs(network: Network, inputs: Inputs, before: Sums, after: Sums) -> None:
+    for part in range(network.parts):
+        sums = _add_inputs(network, inputs, part, load(before.units, part * PART, PART))
+        store(after.units, part * PART, sums)
 
 
 @inlined
-def _add_unit(network: Network, activity: Activity, unit: int, sums: Lanes) -> Lanes:
-    return multiply_add(activity.first[unit], load(network.second, unit * SECOND, SECOND), sums)
-
-
-@compiled
-def propagate(network: Network, inputs: Inputs, start: int, activity: Activity) -> None:
-    """Add the inputs from `start` on to the shared ones, and run both layers."""
-    for part in range(0, FIRST, PART):
-        sums = _add_inputs(network, inputs, start, part, load(activity.shared, part, PART))
-        store(activity.first, part, where(sums > 0, sums, 0))
-    # Four running sums, so that no addition waits for the one before it.
-    a = load(network.second_bias, 0, SECOND)
-    b = c = d = spread(0, np.float32, SECOND)
-    for unit in range(0, FIRST, 4):
-        a = _add_unit(network, activity, unit, a)
-        b = _add_unit(network, activity, unit + 1, b)
-        c = _add_unit(network, activity, unit + 2, c)
-        d = _add_unit(network, activity, unit + 3, d)
-    second = (a + b) + (c + d)
-    store(activity.second, 0, where(second > 0, second, 0))
-
-
-@inlined
-def log_odds(network: Network, activity: Activity, output: int) -> float:
+def _output(network: Network, second: Lanes, output: int) -> float:
     weights = load(network.output, output * SECOND, SECOND)
-    return total(weights * load(activity.second, 0, SECOND)) + network.output_bias[output]
+    return chance_of(total(weights * second) + network.output_bias[output])
 
 
 @inlined
-def chance_of(log_odds: float) -> float:
-    """The logistic function in plain arithmetic, which every processor rounds alike."""
-    step = -max(-30.0, min(30.0, log_odds)) / 256
-    odds_against = 1 + step * (1 + step / 2 * (1 + step / 3))
-    for _ in range(8):
-        odds_against *= odds_against
-    return 1 / (1 + odds_against)
+def predict(network: Network, inputs: Inputs, shared: Sums, forecast: Forecast) -> None:
+    """From these inputs, and others that are summed already."""
+    firing, second = scratch(_Firing), load(network.second_bias, 0, SECOND)
+    for part in range(network.parts):
+        sums = _add_inputs(network, inputs, part, load(shared.units, part * PART, PART))
+        store(firing.pairs, 0, rectified(sums))
+        for pair in range(_PAIRS):
+            sources = view_as(spread(firing.pairs[pair], np.int32, SECOND), np.int16)
+            weights = load(network.second, (part * _PAIRS + pair) * _PAIR_LANES, _PAIR_LANES)
+            second += pair_products(sources, weights)
+    active = floats(rectified(second))
+    forecast.round_won = _output(network, active, ROUND)
+    forecast.if_won = _output(network, active, IF_WON)
+    forecast.if_lost = _output(network, active, IF_LOST)
+
+
+@inlined
+def chance_of_game(forecast: Forecast) -> float:
+    return forecast.if_lost + forecast.round_won * (forecast.if_won - forecast.if_lost)

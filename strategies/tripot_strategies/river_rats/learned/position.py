@@ -12,7 +12,7 @@ from tripot_evaluators.ranking import category_of, repeats, suits_of, value_of
 from tripot_strategies.river_rats.learned import inputs as block
 from tripot_strategies.river_rats.learned.after import After
 from tripot_strategies.river_rats.learned.aims import note_aims
-from tripot_strategies.river_rats.learned.inputs import Inputs, mark, scale
+from tripot_strategies.river_rats.learned.inputs import Inputs, mark, mark_at, mark_up_to
 
 _WIN_STEPS = 16
 
@@ -24,6 +24,12 @@ def _note_turn(inputs: Inputs, after: After, view: View, rules: Rules, move: Mov
     if after.action != NONE:
         power = owns_power(view, rules, after.action)
         mark(inputs, block.ACTION, after.action, power, view.players == 1, after.slots)
+    if not rules.instant_top_up:
+        short, stage = (
+            rules.market_size - count(after.market),
+            2 if after.filling else after.slots > 0,
+        )
+        mark(inputs, block.LATE_REFILLS, kind_of(move), short, stage)
     wild = count(after.collective & JOKER)
     mark(inputs, block.JOKERS, after.jokers, view.locked_jokers, rules.joker_kind, wild)
 
@@ -59,8 +65,7 @@ def _note_stakes(inputs: Inputs, after: After, view: View, rules: Rules, threat:
         mark(inputs, block.MADE, category_of(value), after.slots)
         mark(inputs, block.MADE_WINS, int(wins * _WIN_STEPS), after.slots > 0)
         if after.slots == 0:
-            mark(inputs, block.MADE_STAKES, crew_room, rat_room, last_rat)
-            scale(inputs, wins)
+            mark_at(inputs, wins, block.MADE_STAKES, crew_room, rat_room, last_rat)
 
 
 @compiled
@@ -77,8 +82,7 @@ def _note_push(inputs: Inputs, after: After, view: View, rules: Rules, threat: T
     for place, level in enumerate(
         (4 * busts, 4 * gain / size, 4 * busts * lost, 1.0 * (view.pushed != 0))
     ):
-        mark(inputs, block.PUSH, place, room)
-        scale(inputs, level)
+        mark_up_to(inputs, level, block.PUSH, place, room)
 
 
 @compiled

@@ -11,39 +11,37 @@ from tripot.river_rats.engine.view import rules_of
 from tripot.river_rats.rules import MAX_PLAYERS
 from tripot_evaluators.jit import compiled, inlined, kernel
 from tripot_evaluators.jit.calls import call
-from tripot_evaluators.jit.structs import Array, Struct, copy_into, scratch, struct_at
-from tripot_evaluators.rng import uniform
-from tripot_strategies.river_rats.learned.inputs import Inputs
-from tripot_strategies.river_rats.learned.judging import Judge, rate, rate_moves
-from tripot_strategies.river_rats.learned.network import (
-    GAME,
-    OUTPUTS,
-    ROUND,
-    Network,
-    chance_of,
-    log_odds,
-)
+from tripot_evaluators.jit.structs import Array, Struct, scratch
+from tripot_evaluators.rng import below, uniform
+from tripot_strategies.river_rats.learned.context import note_fight, note_turn
+from tripot_strategies.river_rats.learned.inputs import Inputs, empty
+from tripot_strategies.river_rats.learned.judging import Judge, catch_up, note_move, workspace_of
+from tripot_strategies.river_rats.learned.layers import IF_LOST, IF_WON, OUTPUTS, ROUND
+from tripot_strategies.river_rats.learned.network import Forecast
 
 _clear_table = LOOP.clear_table
-_RARE_TRIALS = 0.01
-"""The share of choices with ten times the usual noise, so that poor moves are tried too."""
+
+Chances = Annotated[Array, np.float32, OUTPUTS]
+"""Of winning the round, of winning both it and the game, and of losing it and winning the game."""
 
 
 class Sample(Struct):
     """A position that a player chose, and what the network should have made of it."""
 
-    inputs: Inputs
-    targets: Annotated[Array, np.float32, OUTPUTS]
-    values: Annotated[Array, np.float32, OUTPUTS]
-    regret: float  # how much more the best move was worth than the one tried
+    targets: Chances
+    chosen: Chances
+    best: Chances  # after the best move, which need not be the one tried
     seat: int
     round_number: int
+    inputs: Inputs
 
 
 class SelfPlay(Struct):
-    deal: int  # the addresses of the engine's kernels
+    start: int  # the addresses of kernels
     step: int
-    noise: float  # on the log-odds, to try other moves than the best
+    rate_moves: int
+    noise: float  # on the chance of winning the round, to try other moves than the best
+    whims: float  # the share of choices left to chance
     decay: float  # lambda
     samples: int  # so far
     games: int
@@ -53,27 +51,49 @@ class SelfPlay(Struct):
 class _Ahead(Struct):
     """For each seat, what its next choice says that this one was worth."""
 
-    game_won: Annotated[Array, np.float64, MAX_PLAYERS]
-    round_won: Annotated[Array, np.float64, MAX_PLAYERS]
+    chances: Annotated[Array, np.float32, MAX_PLAYERS, OUTPUTS]
     round_number: Annotated[Array, int, MAX_PLAYERS]
 
 
-@compiled
-def _try_move(table: Any, judge: Judge, noise: float, sample: Sample) -> int:
-    view, player = view_of(table.game), table.seats[table.game.seat]
-    rate_moves(view, rules_of(view), player, judge)
-    noise *= 10 if uniform(player) < _RARE_TRIALS else 1
-    move, highest = 0, -np.inf
+@inlined
+def _write(chances: Array, round_won: float, if_won: float, if_lost: float) -> None:
+    chances[ROUND], chances[IF_WON] = round_won, round_won * if_won
+    chances[IF_LOST] = (1 - round_won) * if_lost
+
+
+@inlined
+def _note(chances: Array, forecast: Forecast) -> None:
+    _write(chances, forecast.round_won, forecast.if_won, forecast.if_lost)
+
+
+@inlined
+def _pick(judge: Judge, player: Any, self_play: SelfPlay) -> int:
+    if uniform(player) < self_play.whims:
+        return below(player, judge.moves.length)
+    best = judge.forecasts[judge.best]
+    noise, picked, highest = self_play.noise * abs(best.if_won - best.if_lost), 0, -np.inf
     for place in range(judge.moves.length):
         rating = judge.ratings[place] + noise * uniform(player)
         if rating > highest:
-            move, highest = judge.moves.items[place], rating
-    sample.values[GAME] = chance_of(rate(judge, view, rules_of(view), player, move))
-    network = struct_at(player.knowledge, Network)
-    sample.values[ROUND] = chance_of(log_odds(network, judge.activity, ROUND))
-    sample.regret = chance_of(judge.ratings[judge.best]) - sample.values[GAME]
+            picked, highest = place, rating
+    return picked
+
+
+@compiled
+def _try_move(table: Any, judge: Judge, self_play: SelfPlay, sample: Sample) -> int:
+    view, player = view_of(table.game), table.seats[table.game.seat]
+    rules, inputs, threat = rules_of(view), sample.inputs, workspace_of(player).threat
+    call(self_play.rate_moves, view, rules, player, judge)
+    place = _pick(judge, player, self_play)
+    move = judge.moves.items[place]
+    _note(sample.chosen, judge.forecasts[place])
+    _note(sample.best, judge.forecasts[judge.best])
     sample.seat, sample.round_number = view.seat, table.game.counts.rounds
-    copy_into(judge.inputs, sample.inputs)
+    catch_up(judge, view, rules, player, move)
+    empty(inputs)
+    note_fight(inputs, view, rules)
+    note_turn(inputs, view, rules, threat)
+    note_move(inputs, judge.after, view, rules, threat, move)
     return move
 
 
@@ -82,17 +102,20 @@ def _look_back(samples: Array, start: int, end: int, won: int, decay: float) -> 
     """Each player learns from their own next choice, since a partner does not know their hand."""
     ahead = scratch(_Ahead)
     for seat in range(MAX_PLAYERS):
-        ahead.game_won[seat], ahead.round_number[seat] = won, -1
+        _write(ahead.chances[seat], won, won, won)
+        ahead.round_number[seat] = -1
     for place in range(end - 1, start - 1, -1):
         sample = samples[place]
-        seat = sample.seat
-        sample.targets[GAME] = max(0.0, min(1.0, ahead.game_won[seat]))
-        if ahead.round_number[seat] == sample.round_number:
-            sample.targets[ROUND] = ahead.round_won[seat]
-        game, round_ = sample.values[GAME], sample.values[ROUND]
-        ahead.game_won[seat] = game + sample.regret + decay * (ahead.game_won[seat] - game)
-        ahead.round_won[seat] = round_ + decay * (sample.targets[ROUND] - round_)
-        ahead.round_number[seat] = sample.round_number
+        chances = ahead.chances[sample.seat]
+        if ahead.round_number[sample.seat] != sample.round_number:
+            game_won = chances[IF_WON] + chances[IF_LOST]
+            _write(chances, sample.targets[ROUND], game_won, game_won)
+        ahead.round_number[sample.seat] = sample.round_number
+        for output in range(OUTPUTS):
+            sample.targets[output] = chances[output]
+            chances[output] = sample.best[output] + decay * (
+                chances[output] - sample.chosen[output]
+            )
 
 
 @kernel
@@ -101,7 +124,7 @@ def play_itself(table: Any, first: int, games: int, self_play: SelfPlay, samples
     game, judge = table.game, scratch(Judge)
     for number in range(first, first + games):
         _clear_table(table, number)
-        call(self_play.deal, game, table.rules)
+        call(self_play.start, game, table.rules)
         start = end = round_start = self_play.samples
         while game.phase != OVER:
             if end == len(samples):
@@ -109,7 +132,7 @@ def play_itself(table: Any, first: int, games: int, self_play: SelfPlay, samples
             list_moves(view_of(game), rules_of(game), judge.moves)
             move, rounds, won = judge.moves.items[0], game.counts.rounds, game.counts.rounds_won
             if judge.moves.length > 1:
-                move = _try_move(table, judge, self_play.noise, samples[end])
+                move = _try_move(table, judge, self_play, samples[end])
                 end += 1
             call(self_play.step, game, table.rules, move)
             if game.counts.rounds > rounds or game.phase == OVER:

@@ -21,17 +21,20 @@ from tripot.river_rats.rules import NAME
 from tripot.running.pools import every_core
 from tripot.stats.intervals import estimate
 from tripot.stats.measures import Moments
+from tripot_strategies.river_rats.learned.layers import new_layers
 from tripot_strategies.river_rats.learned.train_step import (
     GAMES_A_STEP,
     Method,
     Trainer,
-    new_network,
 )
 from tripot_strategies.river_rats.learned.weights import SHIPPED, Weights, read_weights, rules_mark
 
-_FINE_TUNING = Method(rate=2e-4)
+_FINE_TUNING_RATE, _FINE_TUNING_GAMES = 2e-4, 200_000
+"""A longer run may stray further from its start, since it has time to settle."""
 _SAVE_SECONDS = 10
 _STAGES = 10
+_GAMES_FOR_AN_EXTENT = 500_000
+"""With fewer varied games than this, the weights do not claim to know other rules."""
 
 
 def _cases(options: TrainOptions) -> list[Case]:
@@ -61,17 +64,21 @@ class _Run:
             start = Attachment.read(
                 SHIPPED if options.start.lower() == "shipped" else options.start
             )
-        self.weights = read_weights(start) if start else Weights(new_network(options.seed), {})
+        self.weights = read_weights(start) if start else Weights(new_layers(1, options.seed), 1, {})
         marks = sorted({rules_mark(case.rules, len(case.bots)) for case in cases})
         self.plan = [marks, start and start.digest(), self.steps, options.seed, options.variety]
         commands = [*self.weights.about.get("commands", ()), _command(options)]
         self.weights.about = {"trained_on": marks, "commands": commands, "plan": self.plan}
         self.weights.about |= {"step": 0, "stages": [[0, 0] for _ in range(_STAGES)]}
         self._resume()
-        method = _FINE_TUNING if start else Method()
-        self.trainer = Trainer(self.weights.network, cases, options.seed, options.variety, method)
-        self.trainer.mean[:] = self.weights.extra.get("mean", 0)
-        self.trainer.square[:] = self.weights.extra.get("square", 0)
+        method = Method()
+        if start:
+            boldness = math.sqrt(max(1, options.games / _FINE_TUNING_GAMES))
+            method = Method(rate=min(method.rate, _FINE_TUNING_RATE * boldness))
+        layers, parts = self.weights.layers, self.weights.parts
+        self.trainer = Trainer(layers, parts, cases, options.seed, options.variety, method)
+        if self.weights.averages:
+            self.trainer.mean, self.trainer.square = self.weights.averages
 
     def _resume(self) -> None:
         if earlier := next((path for path in (self.out, self.checkpoint) if path.exists()), None):
@@ -84,7 +91,7 @@ class _Run:
             log.info(f"Carrying on from step {weights.about['step']:,} of {self.steps:,}.")
 
     def _save_checkpoint(self) -> None:
-        self.weights.extra = {"mean": self.trainer.mean, "square": self.trainer.square}
+        self.weights.averages = [self.trainer.mean, self.trainer.square]
         write_file(self.checkpoint, self.weights.to_bytes(exact=True))
 
     def finish(self, workers: int) -> None:
@@ -103,7 +110,9 @@ class _Run:
                 started = started or now  # The first step may have compiled.
                 left = (now - started) / max(1, step - first) * (self.steps - step)
                 progress.show(f"winning {stage[0] / max(1, stage[1]):.1%}", step / self.steps, left)
-        self.weights.extra = {}
+        self.weights.averages = []
+        if self.steps * GAMES_A_STEP * self.trainer.variety >= _GAMES_FOR_AN_EXTENT:
+            about["extent"] = self.trainer.extent(self.steps)
         write_file(self.out, self.weights.to_bytes())
         self.checkpoint.unlink(missing_ok=True)
 

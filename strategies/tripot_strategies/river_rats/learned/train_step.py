@@ -1,114 +1,142 @@
-"""The steps of training: some self-play, then one pass over its samples."""
+"""The steps of training: some self-play, and one pass over its samples."""
 
+from collections import Counter
 from collections.abc import Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
-from typing import Any
+from functools import cache
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from tripot.config.errors import InputError
+from tripot.bots.seat import Player
 from tripot.game.case import Case
 from tripot.game.driver import Driver
 from tripot.river_rats.engine.entries import LOOP
-from tripot.river_rats.engine.state import Rules, State
-from tripot.river_rats.rules import ABLATIONS, RULEBOOK
+from tripot.river_rats.engine.fight_rules import schedule
+from tripot.river_rats.engine.state import Rules, State, View
+from tripot.river_rats.fights import fights_of
 from tripot_evaluators.jit.calls import entry_address
-from tripot_evaluators.jit.structs import Array, address_of, new, new_array
+from tripot_evaluators.jit.structs import address_of, new, new_array
 from tripot_strategies.river_rats.learned.backprop import add_gradient, descend
-from tripot_strategies.river_rats.learned.network import FIRST, SECOND, Network
+from tripot_strategies.river_rats.learned.design_space import extent_of, varied
+from tripot_strategies.river_rats.learned.judging import Judge, rate_moves
+from tripot_strategies.river_rats.learned.layers import PART, Layers, flat
+from tripot_strategies.river_rats.learned.network import round_off
 from tripot_strategies.river_rats.learned.selfplay import Sample, SelfPlay, play_itself
 
-STINTS = 8
+STINTS = 4
 """The parts of a step that can be played side by side."""
-_CASES_A_STINT = 8
-_GAMES_A_CASE = 8
-GAMES_A_STEP = STINTS * _CASES_A_STINT * _GAMES_A_CASE
-_SAMPLES_A_STINT = 16_384
+_TABLES_A_STINT = 32
+_GAMES_A_TABLE = 4
+GAMES_A_STEP = STINTS * _TABLES_A_STINT * _GAMES_A_TABLE
+_SAMPLES_A_STINT = 32_768
 _WARM_UP_STEPS = 20
-_NUDGED = (
-    *("face_up_cards", "hidden_cards", "hidden_cards", "market_size", "starting_jokers"),
-    *("crew_debt_limit", "rat_debt_limit", "hand_size", "jokers"),
-)
+_MOST_VARIATIONS, _FEWEST_RULESETS = 4000, 5
 
 
 @dataclass(frozen=True)
 class Method:
     rate: float = 1e-3
     batch: int = 4096
-    decay: float = 0.35
-    noise: float = 0.06
+    decay: float = 0.4
+    noise: float = 0.08
+    whims: float = 0.02
 
 
-def flat(network: Any) -> Array:
-    """All the weights as one array, in the network's own memory."""
-    return np.asarray(network).reshape(1).view(np.float32)
+class Ruleset(NamedTuple):
+    """Some rules and a crew size, with the fights of each order."""
 
+    rules: Any
+    players: int
+    schedules: list[list[int]]
 
-def new_network(seed: int) -> Network:
-    network, random = new(Network), np.random.default_rng(seed)
-    network.first[:] = random.normal(0, 0.03, network.first.shape)
-    network.second[:] = random.normal(0, FIRST**-0.5, network.second.shape)
-    network.second_bias[:] = 0.1
-    network.output[:] = random.normal(0, SECOND**-0.5, network.output.shape)
-    return network
-
-
-def _nudged(case: Case, random: np.random.Generator) -> Case:
-    """The case with a few rules changed a little, if the deck can serve them."""
-    rules = case.rules.flat()
-    for name in random.choice(_NUDGED, 2):
-        rules[name] += int(random.choice((-1, 1)))
-    others = [*ABLATIONS.values(), *[RULEBOOK.editions["plain-deck"]] * 4, {"open_hands": True}]
-    if random.random() < 0.5:
-        rules |= others[random.integers(len(others))]
-    try:
-        changed = RULEBOOK.build(rules)
-        changed.check_deck(len(case.bots))
-    except InputError:
-        return case
-    return replace(case, rules=changed)
+    @classmethod
+    def of(cls, rules: Any, players: int) -> "Ruleset":
+        return cls(rules, players, [schedule(rules, order) for order in fights_of(rules).orders])
 
 
 class Trainer:
     """Each step depends on the seed and its number alone, whatever the number of workers."""
 
     def __init__(
-        self, network: Network, cases: Sequence[Case], seed: int, variety: float, method: Method
+        self,
+        layers: Layers,
+        parts: int,
+        cases: Sequence[Case],
+        seed: int,
+        variety: float,
+        method: Method,
     ) -> None:
-        self.network, self.cases, self.seed, self.variety = network, cases, seed, variety
+        self.layers, self.parts, self.seed, self.variety = layers, parts, seed, variety
         self.method = method
-        self.gradient = new(Network)
-        self.mean, self.square = np.zeros((2, flat(network).size), np.float32)
-        self.samples = new_array(Sample, STINTS * _SAMPLES_A_STINT)
+        self.gradient, self.mean, self.square = new(Layers), new(Layers), new(Layers)
+        self.network = round_off(layers, parts)
+        self.samples = new_array(Sample, STINTS * _SAMPLES_A_STINT).reshape(STINTS, -1)
+        tables = {(id(case.rules), len(case.bots)): case.rules for case in cases}
+        self.given = [Ruleset.of(rules, players) for (_, players), rules in tables.items()]
+        self.variation = cache(self._variation)
+        # Training has streams of its own, which no seed of a study reaches.
+        self.drivers = [Driver(replace(cases[0], deals="training"), seed) for _ in range(STINTS)]
 
-    def _stint(self, step: int, stint: int, noise: float) -> SelfPlay:
-        random = np.random.default_rng([self.seed, step, stint])
-        self_play = new(SelfPlay)
-        self_play.deal = entry_address(LOOP.start, State, Rules)
-        self_play.step = LOOP.step_address
-        self_play.noise, self_play.decay = noise, self.method.decay
-        samples = self.samples[stint * _SAMPLES_A_STINT :][:_SAMPLES_A_STINT]
-        for _ in range(_CASES_A_STINT):
-            case = self.cases[int(random.integers(len(self.cases)))]
-            case = _nudged(case, random) if random.random() < self.variety else case
-            # Training has streams of its own, which no seed of a study reaches.
-            table = Driver(replace(case, deals="training"), self.seed).table
-            table.seats["knowledge"] = address_of(self.network)
-            play_itself(table, int(random.integers(1 << 60)), _GAMES_A_CASE, self_play, samples)
+    def _variation(self, number: int) -> Ruleset:
+        rules, players, _ = self.given[number % len(self.given)]
+        return Ruleset.of(
+            varied(rules, players, np.random.default_rng([self.seed, number])), players
+        )
+
+    def variations(self, steps: int) -> int:
+        return min(_MOST_VARIATIONS, round(steps * self.variety) + 1)
+
+    def extent(self, steps: int) -> dict[str, list[Any]]:
+        """The values of each setting that several of the varied rules have."""
+        seen: Counter[tuple[str, Any]] = Counter()
+        for rules, players, _ in map(self.variation, range(self.variations(steps))):
+            seen.update((n, v) for n, values in extent_of(rules, players).items() for v in values)
+        extent: dict[str, list[Any]] = {}
+        for (name, value), rulesets in sorted(seen.items()):
+            if rulesets >= _FEWEST_RULESETS:
+                extent.setdefault(name, []).append(value)
+        return extent
+
+    def play_stint(self, step: int, steps: int, stint: int) -> SelfPlay:
+        random, method = np.random.default_rng([self.seed, step, stint]), self.method
+        self_play, table = new(SelfPlay), self.drivers[stint].table
+        self_play.start, self_play.step = entry_address(LOOP.start, State, Rules), LOOP.step_address
+        self_play.rate_moves = entry_address(rate_moves, View, Rules, Player, Judge)
+        daring = 1 - 0.5 * step / steps
+        self_play.noise, self_play.whims = method.noise * daring, method.whims * daring
+        self_play.decay = method.decay
+        table.seats["knowledge"] = address_of(self.network)
+        for first, *picks in random.integers(1 << 60, size=(_TABLES_A_STINT, 3)).tolist():
+            if random.random() < self.variety:
+                ruleset = self.variation(picks[0] % self.variations(steps))
+            else:
+                ruleset = self.given[picks[0] % len(self.given)]
+            table.players = ruleset.players
+            table.setup.fights[:] = ruleset.schedules[picks[1] % len(ruleset.schedules)]
+            play_itself(table, first, _GAMES_A_TABLE, self_play, self.samples[stint])
         return self_play
 
-    def step(self, step: int, steps: int, pool: Executor) -> tuple[int, int]:
-        """Play and learn. Give the games won and played. Rate and noise fall as the run goes on."""
-        left = 1 - step / steps
-        noise = self.method.noise * (0.3 + 0.7 * left)
-        stints = list(pool.map(lambda stint: self._stint(step, stint, noise), range(STINTS)))
-        places = np.concatenate(
-            [np.arange(stint.samples) + i * _SAMPLES_A_STINT for i, stint in enumerate(stints)]
+    def _learn(self, stint: int, samples: int, rate: float) -> None:
+        """Each batch takes every so many samples, and so sees all the stint's games."""
+        weights, gradient, mean, square = (
+            flat(each, self.parts) for each in (self.layers, self.gradient, self.mean, self.square)
         )
-        np.random.default_rng([self.seed, step, STINTS]).shuffle(places)
-        rate = self.method.rate * left * min(1, (step + 1) / _WARM_UP_STEPS)
-        for batch in np.array_split(places, max(1, len(places) // self.method.batch)):
-            add_gradient(self.network, self.gradient, self.samples, np.sort(batch))
-            descend(flat(self.network), flat(self.gradient), self.mean, self.square, rate)
-        return sum(int(s.wins) for s in stints), sum(int(s.games) for s in stints)
+        batches = max(1, samples // self.method.batch)
+        for first in range(batches):
+            batch = np.arange(first, samples, batches)
+            add_gradient(self.layers, self.gradient, self.parts * PART, self.samples[stint], batch)
+            descend(weights, gradient, mean, square, rate)
+
+    def step(self, step: int, steps: int, pool: Executor) -> tuple[int, int]:
+        """Give the games won and played. Each stint is learnt from while later ones are played."""
+        rate = self.method.rate * (1 - step / steps) * min(1, (step + 1) / _WARM_UP_STEPS)
+        wins = games = 0
+        for stint, played in enumerate(
+            pool.map(lambda n: self.play_stint(step, steps, n), range(STINTS))
+        ):
+            self._learn(stint, int(played.samples), rate)
+            wins, games = wins + int(played.wins), games + int(played.games)
+        round_off(self.layers, self.parts, self.network)
+        return wins, games

@@ -5,7 +5,7 @@ import io
 import json
 import zipfile
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -15,13 +15,22 @@ from tripot.config.errors import InputError
 from tripot.config.files import located, take_header
 from tripot.config.settings import Attachment, Settings
 from tripot.river_rats.rules import NAME
-from tripot_evaluators.jit.structs import Array, dtype_of, new
-from tripot_strategies.river_rats.learned.network import Network
+from tripot_evaluators.jit.structs import Array, new
+from tripot_strategies.river_rats.learned.design_space import extent_of
+from tripot_strategies.river_rats.learned.inputs import FIRST_RELEASE_INPUTS, INPUTS
+from tripot_strategies.river_rats.learned.layers import MAX_PARTS, OUTPUTS, PART, SECOND, Layers
+from tripot_strategies.river_rats.learned.network import Network, round_off
 
-WEIGHTS_VERSION = 1
+WEIGHTS_VERSION = 2
 SHIPPED = Path(__file__).with_name("weights.npz")
 MAX_UNPACKED_BYTES = 64 << 20
-_LAYERS = dtype_of(Network).names or ()
+_NAMES = ("first", "second", "second_bias", "output", "output_bias")
+_AVERAGES = ("mean", "square")
+_FIRST_RELEASE_SHAPES = ((FIRST_RELEASE_INPUTS, 192), (192, SECOND), (SECOND,), (2, SECOND), (2,))
+_FIRST_RELEASE_OUTPUTS = [1, 0, 0]
+"""It forecast the game and the round, so its chance of the game serves for either result."""
+
+Arrays = dict[str, Array]
 
 
 def rules_mark(rules: Settings, players: int) -> str:
@@ -31,20 +40,42 @@ def rules_mark(rules: Settings, players: int) -> str:
     return hashlib.sha256(json.dumps([players, changes]).encode()).hexdigest()[:12]
 
 
+def _arrays_of(layers: Layers, parts: int) -> Arrays:
+    return {
+        "first": np.hstack(list(layers.first[:parts])),
+        "second": layers.second[: parts * PART],
+        "second_bias": layers.second_bias,
+        "output": layers.output,
+        "output_bias": layers.output_bias[:OUTPUTS],
+    }
+
+
 @dataclass
 class Weights:
-    network: Network
+    layers: Layers
+    parts: int
     about: dict[str, Any]
-    """`trained_on` lists `rules_mark`s, and `commands` the training that made these weights."""
-    extra: dict[str, Array] = field(default_factory=dict)
-    """What a stopped training needs to go on."""
+    """`trained_on` lists `rules_mark`s, `extent` the values of each setting in varied training,
+    and `commands` the training that made these weights."""
+    averages: list[Layers] = field(default_factory=list)
+    """Adam's, which a stopped training needs to go on."""
+
+    @cached_property
+    def network(self) -> Network:
+        return round_off(self.layers, self.parts)
 
     def to_bytes(self, *, exact: bool = False) -> bytes:
         """In half precision and compressed, unless `exact`."""
         precision, save = (np.float32, np.savez) if exact else (np.float16, np.savez_compressed)
         about = json.dumps({"version": WEIGHTS_VERSION, "game": NAME, **self.about})
-        arrays: dict[str, Any] = {n: getattr(self.network, n).astype(precision) for n in _LAYERS}
-        arrays |= self.extra
+        sets = zip(
+            ("", *(f"{name}_" for name in _AVERAGES)), [self.layers, *self.averages], strict=False
+        )
+        arrays: dict[str, Any] = {
+            prefix + name: array.astype(precision)
+            for prefix, layers in sets
+            for name, array in _arrays_of(layers, self.parts).items()
+        }
         file = io.BytesIO()
         save(file, about=np.frombuffer(about.encode(), np.uint8), **arrays)
         return file.getvalue()
@@ -61,21 +92,45 @@ def _unpack(data: bytes) -> tuple[dict[str, Any], dict[str, Array]]:
         raise InputError("not a weights file from tripot train") from None
 
 
+def _from_first_release(arrays: Arrays) -> Arrays:
+    """The inputs that it lacked get no weight, and so do the units that fill its last part."""
+    upgraded = {}
+    ends = np.cumsum([np.prod(shape) for shape in _FIRST_RELEASE_SHAPES])
+    sets = {"": [arrays.get(name, np.empty(0)) for name in _NAMES]}
+    sets |= {f"{name}_": np.split(arrays[name], ends[:-1]) for name in _AVERAGES if name in arrays}
+    for prefix, found in sets.items():
+        try:
+            first, second, bias, output, output_bias = map(np.reshape, found, _FIRST_RELEASE_SHAPES)
+        except ValueError:
+            raise InputError("a layer is missing or damaged") from None
+        missing = -len(second) % PART
+        first = np.pad(first, ((0, INPUTS - len(first)), (0, missing)))
+        layers = [first, np.pad(second, ((0, missing), (0, 0))), bias]
+        layers += [output[_FIRST_RELEASE_OUTPUTS], output_bias[_FIRST_RELEASE_OUTPUTS]]
+        upgraded |= {prefix + name: layer for name, layer in zip(_NAMES, layers, strict=True)}
+    return upgraded
+
+
+def _layers_of(arrays: Arrays, prefix: str, parts: int) -> Layers:
+    layers = new(Layers)
+    for name, layer in _arrays_of(layers, parts).items():
+        found = arrays.get(prefix + name, np.empty(0))
+        if found.shape != layer.shape or found.dtype.kind != "f" or not np.isfinite(found).all():
+            raise InputError(f'the layer "{prefix}{name}" is missing or damaged')
+        layer[...] = found
+    layers.first[:parts] = np.hsplit(arrays[f"{prefix}first"], parts)
+    return layers
+
+
 def read_weights(file: Attachment) -> Weights:
     with located(file.path):
         about, arrays = _unpack(file.data)
+        if about.get("version", 1) == 1:
+            arrays = _from_first_release(arrays)
         take_header(about, WEIGHTS_VERSION, NAME)
-        network = new(Network)
-        for name in _LAYERS:
-            layer, found = getattr(network, name), arrays.pop(name, np.empty(0))
-            if (
-                found.shape != layer.shape
-                or found.dtype.kind != "f"
-                or not np.isfinite(found).all()
-            ):
-                raise InputError(f'the layer "{name}" is missing or damaged')
-            layer[...] = found
-    return Weights(network, about, arrays)
+        parts = MAX_PARTS if np.size(arrays.get("second", 0)) > PART * SECOND else 1
+        averages = [_layers_of(arrays, f"{n}_", parts) for n in _AVERAGES if f"{n}_first" in arrays]
+        return Weights(_layers_of(arrays, "", parts), parts, about, averages)
 
 
 @cache
@@ -89,5 +144,25 @@ def weights_in(file: Attachment | None) -> Weights:
     return read_weights(file or shipped())
 
 
+def _lies_within(values: set[Any], trained: list[Any]) -> bool:
+    if trained and all(type(value) is int for value in (*values, *trained)):
+        return bool(min(trained) <= min(values) and max(values) <= max(trained))
+    return values <= set(trained)
+
+
+def untrained_setting(file: Attachment | None, rules: Any, players: int) -> str | None:
+    """None if the weights were trained on such rules. Otherwise a setting that is not, or ""."""
+    about = weights_in(file).about
+    if rules_mark(rules, players) in about.get("trained_on", ()):
+        return None
+    if not (extent := about.get("extent")):
+        return ""
+    usual = extent_of(type(rules)(), players)  # of a setting that is newer than the weights
+    for name, values in extent_of(rules, players).items():
+        if not _lies_within(values, extent.get(name, list(usual[name]))):
+            return name
+    return None
+
+
 def is_trained_on(file: Attachment | None, rules: Settings, players: int) -> bool:
-    return rules_mark(rules, players) in weights_in(file).about.get("trained_on", ())
+    return untrained_setting(file, rules, players) is None

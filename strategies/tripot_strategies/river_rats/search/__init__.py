@@ -42,7 +42,7 @@ def leans_on(settings: SearchSettings) -> dict[str, Any]:
 
 STRATEGY = Strategy(
     "Plays each move on in many possible worlds",
-    1,
+    2,
     choose,
     SearchSettings,
     prepare,

@@ -15,11 +15,11 @@ from tripot_evaluators.jit import compiled, inlined
 from tripot_evaluators.jit.calls import call, is_raised
 from tripot_evaluators.jit.structs import Array, Struct
 from tripot_evaluators.rng import below, split
-from tripot_strategies.river_rats.learned.network import chance_of
 from tripot_strategies.river_rats.search.guide import Guide
 from tripot_strategies.river_rats.search.rollouts import (
     RolloutScratch,
     chance_by_debts,
+    enter_world,
     play_on,
     seat_guides,
 )
@@ -64,7 +64,7 @@ def _open(contest: Contest, work: RolloutScratch, view: View, rules: Rules, guid
     judge, player = work.judge, work.seats[view.seat]
     if guide.rate:
         contest.favourite = call(guide.rate, view, rules, player, judge)
-        chance = chance_of(judge.ratings[judge.best])
+        chance = judge.ratings[judge.best]
     else:
         contest.favourite = call(guide.decide, view, rules, player)
         chance = min(0.95, chance_by_debts(view, rules, guide))
@@ -73,13 +73,14 @@ def _open(contest: Contest, work: RolloutScratch, view: View, rules: Rules, guid
     for place in range(judge.moves.length):
         move = judge.moves.items[place]
         if guide.rate:
-            _enter(contest, move, chance_of(judge.ratings[place]) - chance)
+            _enter(contest, move, judge.ratings[place] - chance)
         else:
             _enter(contest, move, -_FAVOURITE_LEAD * doubt * (move != contest.favourite))
 
 
 @inlined
 def _play_world(contest: Contest, work: RolloutScratch, rules: Rules, guide: Guide) -> None:
+    enter_world(work, guide)
     usual = play_on(work, rules, guide, contest.favourite)
     contest.worlds += 1
     for candidate in contest.candidates[: contest.length]:

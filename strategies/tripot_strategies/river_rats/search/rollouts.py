@@ -13,8 +13,8 @@ from tripot.river_rats.rules import MAX_PLAYERS
 from tripot_evaluators.jit import compiled, inlined
 from tripot_evaluators.jit.calls import call
 from tripot_evaluators.jit.structs import Array, Struct, copy_into
-from tripot_strategies.river_rats.learned.judging import Judge
-from tripot_strategies.river_rats.learned.network import chance_of
+from tripot_evaluators.rng import split
+from tripot_strategies.river_rats.learned.judging import Judge, memory_of
 from tripot_strategies.river_rats.search.guide import ROOMS, Guide
 
 _JOKER_IN_LOG_ODDS = 0.3
@@ -32,6 +32,27 @@ def seat_guides(work: RolloutScratch, guide: Guide, players: int, luck: int) -> 
     for seat in range(players):
         take_seat(work.seats[seat], luck, seat)
         work.seats[seat].knowledge = guide.knowledge
+        if guide.rate:
+            memory_of(work.seats[seat]).keeps_weighing = True
+
+
+@inlined
+def enter_world(work: RolloutScratch, guide: Guide) -> None:
+    """A network's seats weigh the Rat once for all the moves that are tried in a world."""
+    if guide.rate:
+        for seat in range(work.world.players):
+            memory_of(work.seats[seat]).rat_cards = 0
+
+
+@inlined
+def _start_rollout(work: RolloutScratch, guide: Guide) -> None:
+    copy_into(work.world, work.trial)
+    if guide.rate:
+        for seat in range(work.world.players):
+            work.seats[seat].luck = split(work.world.luck, seat)
+            memory_of(work.seats[seat]).turn = -1
+    else:
+        seat_guides(work, guide, work.world.players, work.world.luck)
 
 
 @inlined
@@ -45,7 +66,7 @@ def chance_by_debts(view: View, rules: Rules, guide: Guide) -> float:
 @inlined
 def _best_rating(work: RolloutScratch, rules: Rules, guide: Guide) -> float:
     call(guide.rate, view_of(work.trial), rules, work.seats[work.trial.seat], work.judge)
-    return chance_of(work.judge.ratings[work.judge.best])
+    return work.judge.ratings[work.judge.best]
 
 
 @inlined
@@ -80,8 +101,7 @@ def _up_to_showdown(work: RolloutScratch, rules: Rules, guide: Guide, move: Move
 def play_on(work: RolloutScratch, rules: Rules, guide: Guide, move: Move) -> float:
     """The chance of winning after this move in the scratch's world."""
     game, seat = work.trial, work.world.seat
-    copy_into(work.world, game)
-    seat_guides(work, guide, game.players, game.luck)
+    _start_rollout(work, guide)
     if guide.showdowns == 0:
         return _up_to_showdown(work, rules, guide, move)
     while call(guide.step, game, rules, move) >= 0:

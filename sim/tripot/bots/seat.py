@@ -31,6 +31,9 @@ class Role(Struct):
     at_random: int  # 1 if it makes any legal move, which an engine may then draw by itself
     mistakes: float
     intend: int  # with mistakes: the strategy's own kernel, while `decide` may slip
+    never: int  # kinds of move that it is denied, as bits
+    always: int  # and those that it makes whenever it can
+    unbound: int  # with either: the kernel that would decide without them
 
 
 class Player(Role):

@@ -10,6 +10,7 @@ from tripot_evaluators.rng import split
 
 TABLE_STREAM, SETUP_STREAM, FIRST_SEAT_STREAM = range(3)
 """The children of a game's stream: cards or dice, what is drawn beforehand, then each seat."""
+SHARED_STREAM = 100
 
 FAILED = -1
 """In place of a move: the strategy broke, and the game stops where it is."""
@@ -39,6 +40,7 @@ class Role(Struct):
 class Player(Role):
     seat: int
     luck: int
+    shared_luck: int  # the same in every seat
     memory: Memory  # this seat's alone, and cleared for each game
     choices: int  # made by a user's compiled strategy
     workspace: Annotated[Array, np.int64, 200]  # never cleared: the memory says what of it holds
@@ -49,6 +51,7 @@ def take_seat(player: Player, stream: int, seat: int) -> None:
     """Begin the game that has this stream."""
     clear(player.memory)
     player.luck = split(stream, FIRST_SEAT_STREAM + seat)
+    player.shared_luck = split(stream, SHARED_STREAM)
 
 
 @kernel

@@ -18,6 +18,11 @@ from tripot.config.values import assignments, fold, one_of, split_settings
 class StrategySettings(Settings):
     mistakes: Fraction = setting(0.0, "The share of choices in which a lesser move is made")
 
+    @property
+    def slips(self) -> float:
+        """The share of choices that slip, for whatever cause."""
+        return self.mistakes
+
 
 @dataclass(frozen=True)
 class Strategy:

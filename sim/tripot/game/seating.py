@@ -43,7 +43,7 @@ def seat_bot(player: Role, bot: Bot, rules: Any, players: int) -> Any:
     with _preparing:
         strategy, knowledge = bot.strategy, _knowledge(bot, rules, players)
         player.knowledge = address_of(knowledge[0]) if knowledge else 0
-        player.stop, player.mistakes = address_of(_NEVER_RAISED), bot.settings.mistakes
+        player.stop, player.mistakes = address_of(_NEVER_RAISED), bot.settings.slips
         player.decide = player.intend = _address(
             strategy.choose, None if strategy.generic else game
         )

@@ -55,11 +55,8 @@ def _other_action(view: View, rules: Rules, intended: Move) -> Move:
     return RAISE if intended == PASS and raises else PASS
 
 
-@kernel
-def slip(view: View, rules: Rules, player: Player) -> Move:
-    intended = call(player.intend, view, rules, player)
-    if intended == FAILED or uniform(player) >= player.mistakes:
-        return intended
+@inlined
+def lesser_move(view: View, rules: Rules, intended: Move) -> Move:
     if view.phase == FILLING:
         return _other_fill(view, intended)
     if view.phase == PLAYING:
@@ -67,3 +64,11 @@ def slip(view: View, rules: Rules, player: Player) -> Move:
     if view.phase == PUSHING:
         return PUSH if intended == PASS else PASS
     return _other_action(view, rules, intended)
+
+
+@kernel
+def slip(view: View, rules: Rules, player: Player) -> Move:
+    intended = call(player.intend, view, rules, player)
+    if intended == FAILED or uniform(player) >= player.mistakes:
+        return intended
+    return lesser_move(view, rules, intended)

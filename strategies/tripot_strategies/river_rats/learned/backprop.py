@@ -36,6 +36,7 @@ class _Work(Struct):
     second: Annotated[Array, np.float32, SECOND, _WIDEST]
     second_gradient: Annotated[Array, np.float32, SECOND, _WIDEST]
     errors: Annotated[Array, np.float32, SECOND]
+    output_errors: Annotated[Array, np.float32, OUTPUTS]
     firing: Annotated[Array, int, _WIDEST]
 
 
@@ -74,14 +75,21 @@ def _error(sample: Sample, output: int, chance: float) -> float:
 
 
 @inlined
-def _back_from_outputs(layers: Layers, gradient: Layers, second: Lanes, sample: Sample) -> Lanes:
+def _find_errors(layers: Layers, work: _Work, sample: Sample, second: Lanes) -> None:
+    for output in range(OUTPUTS):
+        weights = load(layers.output, output * SECOND, SECOND)
+        chance = chance_of(total(weights * second) + layers.output_bias[output])
+        work.output_errors[output] = _error(sample, output, chance)
+
+
+@inlined
+def _back_from_outputs(
+    layers: Layers, gradient: Layers, work: _Work, second: Lanes, weight: float
+) -> Lanes:
     errors = spread(0, np.float32, SECOND)
     for output in range(OUTPUTS):
-        start = output * SECOND
+        start, error = output * SECOND, weight * work.output_errors[output]
         weights = load(layers.output, start, SECOND)
-        error = _error(
-            sample, output, chance_of(total(weights * second) + layers.output_bias[output])
-        )
         gradient.output_bias[output] += error
         store(
             gradient.output,
@@ -99,11 +107,9 @@ def _add_to(weights: Array, start: int, level: float, lanes: Lanes) -> None:
     store(weights, start, multiply_add(level, lanes, load(weights, start, _RUN)))
 
 
-@compiled
-def _study(layers: Layers, gradient: Layers, work: _Work, sample: Sample, width: int) -> None:
-    firing, inputs = 0, sample.inputs
-    second = _forward(layers, work, inputs, width)
-    store(work.errors, 0, _back_from_outputs(layers, gradient, second, sample))
+@inlined
+def _backward(layers: Layers, gradient: Layers, work: _Work, inputs: Inputs, width: int) -> None:
+    firing = 0
     for unit in range(SECOND):
         work.firing[firing] = unit
         firing += work.errors[unit] != 0
@@ -121,9 +127,24 @@ def _study(layers: Layers, gradient: Layers, work: _Work, sample: Sample, width:
             _add_to(gradient.first, start + row * PART, inputs.levels[place], errors)
 
 
+@compiled
+def _study(
+    layers: Layers, gradient: Layers, work: _Work, sample: Sample, width: int, contrast: float
+) -> None:
+    """An error counts `contrast` times more for what sets the move apart from its rival."""
+    inputs, weight = sample.inputs, 1 + contrast * sample.has_rival
+    for turn in range(1 + sample.has_rival):
+        second = _forward(layers, work, inputs, width)
+        if turn == 0:
+            _find_errors(layers, work, sample, second)
+        store(work.errors, 0, _back_from_outputs(layers, gradient, work, second, weight))
+        _backward(layers, gradient, work, inputs, width)
+        inputs, weight = sample.rival, -contrast
+
+
 @kernel
 def add_gradient(
-    layers: Layers, gradient: Layers, width: int, samples: Array, batch: Array
+    layers: Layers, gradient: Layers, width: int, samples: Array, batch: Array, contrast: float
 ) -> None:
     """Add up the gradient of the samples whose places are in `batch`."""
     work = scratch(_Work)
@@ -132,7 +153,7 @@ def add_gradient(
         for unit in range(SECOND):
             work.second[unit, source] = layers.second[source, unit]
     for place in batch:
-        _study(layers, gradient, work, samples[place], width)
+        _study(layers, gradient, work, samples[place], width, contrast)
     for source in range(width):
         for unit in range(SECOND):
             gradient.second[source, unit] += work.second_gradient[unit, source]

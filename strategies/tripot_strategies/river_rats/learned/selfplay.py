@@ -4,9 +4,10 @@ from typing import Annotated, Any
 
 import numpy as np
 
+from tripot.bots.seat import Player
 from tripot.river_rats.engine.entries import LOOP, view_of
 from tripot.river_rats.engine.legal import list_moves
-from tripot.river_rats.engine.state import OVER
+from tripot.river_rats.engine.state import OVER, View
 from tripot.river_rats.engine.view import rules_of
 from tripot.river_rats.rules import MAX_PLAYERS
 from tripot_evaluators.jit import compiled, inlined, kernel
@@ -33,7 +34,9 @@ class Sample(Struct):
     best: Chances  # after the best move, which need not be the one tried
     seat: int
     round_number: int
+    has_rival: int
     inputs: Inputs
+    rival: Inputs  # of another move that was as likely to be tried
 
 
 class SelfPlay(Struct):
@@ -80,21 +83,28 @@ def _pick(judge: Judge, player: Any, self_play: SelfPlay) -> int:
 
 
 @compiled
-def _try_move(table: Any, judge: Judge, self_play: SelfPlay, sample: Sample) -> int:
-    view, player = view_of(table.game), table.seats[table.game.seat]
-    rules, inputs, threat = rules_of(view), sample.inputs, workspace_of(player).threat
-    call(self_play.rate_moves, view, rules, player, judge)
-    place = _pick(judge, player, self_play)
-    move = judge.moves.items[place]
-    _note(sample.chosen, judge.forecasts[place])
-    _note(sample.best, judge.forecasts[judge.best])
-    sample.seat, sample.round_number = view.seat, table.game.counts.rounds
+def _describe(inputs: Inputs, judge: Judge, view: View, player: Player, move: int) -> None:
+    rules, threat = rules_of(view), workspace_of(player).threat
     catch_up(judge, view, rules, player, move)
     empty(inputs)
     note_fight(inputs, view, rules)
     note_turn(inputs, view, rules, threat)
     note_move(inputs, judge.after, view, rules, threat, move)
-    return move
+
+
+@compiled
+def _try_move(table: Any, judge: Judge, self_play: SelfPlay, sample: Sample) -> int:
+    view, player = view_of(table.game), table.seats[table.game.seat]
+    call(self_play.rate_moves, view, rules_of(view), player, judge)
+    place, rival = _pick(judge, player, self_play), _pick(judge, player, self_play)
+    _note(sample.chosen, judge.forecasts[place])
+    _note(sample.best, judge.forecasts[judge.best])
+    sample.seat, sample.round_number = view.seat, table.game.counts.rounds
+    sample.has_rival = rival != place
+    if sample.has_rival:
+        _describe(sample.rival, judge, view, player, judge.moves.items[rival])
+    _describe(sample.inputs, judge, view, player, judge.moves.items[place])
+    return judge.moves.items[place]
 
 
 @inlined

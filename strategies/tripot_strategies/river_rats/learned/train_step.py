@@ -42,6 +42,7 @@ class Method:
     decay: float = 0.4
     noise: float = 0.08
     whims: float = 0.02
+    contrast: float = 6.0
 
 
 class Ruleset(NamedTuple):
@@ -126,7 +127,14 @@ class Trainer:
         batches = max(1, samples // self.method.batch)
         for first in range(batches):
             batch = np.arange(first, samples, batches)
-            add_gradient(self.layers, self.gradient, self.parts * PART, self.samples[stint], batch)
+            add_gradient(
+                self.layers,
+                self.gradient,
+                self.parts * PART,
+                self.samples[stint],
+                batch,
+                self.method.contrast,
+            )
             descend(weights, gradient, mean, square, rate)
 
     def step(self, step: int, steps: int, pool: Executor) -> tuple[int, int]:

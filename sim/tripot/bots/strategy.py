@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, ClassVar, Protocol
 
 from tripot.bots.function import Function, function_named
 from tripot.bots.source import Code, Source
@@ -17,6 +17,8 @@ from tripot.config.values import assignments, fold, one_of, split_settings
 
 class StrategySettings(Settings):
     mistakes: Fraction = setting(0.0, "The share of choices in which a lesser move is made")
+    always_named: ClassVar[tuple[str, ...]] = ()
+    """The settings that a label gives even at their defaults."""
 
     @property
     def slips(self) -> float:
@@ -108,7 +110,7 @@ class Bot:
             if len(new) < len(changes):
                 raise InputError("a setting is given twice")
             settings, defaults = model.read(dict(self.changes) | new), model()
-        kept = [(name, value) for name, value in settings if value != getattr(defaults, name)]
+        kept = [(n, v) for n, v in settings if v != getattr(defaults, n) or n in model.always_named]
         return replace(self, changes=tuple(kept))
 
     def has(self, name: str) -> bool:

@@ -11,6 +11,7 @@ from tripot.river_rats.engine.legal import list_moves
 from tripot.river_rats.engine.moves import Move
 from tripot.river_rats.engine.state import Rules, View
 from tripot_evaluators.jit import kernel
+from tripot_evaluators.jit.calls import entry_address
 from tripot_evaluators.jit.structs import scratch
 from tripot_strategies.river_rats.learned.judging import Judge, rate_moves
 from tripot_strategies.river_rats.learned.network import Network
@@ -36,6 +37,11 @@ def choose(view: View, rules: Rules, player: Player) -> Move:
     if judge.moves.length == 1:
         return judge.moves.items[0]
     return rate_moves(view, rules, player, judge)
+
+
+def rate_address() -> int:
+    """For other strategies, which then need not compile the network into themselves."""
+    return entry_address(rate_moves, View, Rules, Player, Judge)
 
 
 def prepare(rules: Any, players: int, settings: LearnedSettings) -> tuple[Network]:

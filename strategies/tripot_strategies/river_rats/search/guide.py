@@ -14,7 +14,6 @@ from tripot.river_rats.rules import RiverRatsSettings
 from tripot_evaluators.jit.calls import entry_address
 from tripot_evaluators.jit.structs import Array, Struct, address_of, new
 from tripot_strategies.river_rats import heuristic, learned
-from tripot_strategies.river_rats.learned.judging import Judge, rate_moves
 from tripot_strategies.river_rats.learned.weights import is_trained_on, weights_in
 
 GUIDES = ("learned", "heuristic")
@@ -74,7 +73,7 @@ def build_guide(
         trained = is_trained_on(weights, rules, players)
         guide.doubt = _DOUBT_IF_TRAINED if trained else _DOUBT_IF_UNTRAINED
         guide.showdowns = 0 if trained else 1
-        guide.rate = entry_address(rate_moves, View, Rules, Player, Judge)
+        guide.rate = learned.rate_address()
     guide.decide = entry_address(choose, View, Rules, Player)
     guide.knowledge = address_of(knowledge)
     return guide, knowledge

@@ -14,7 +14,8 @@ from tripot.game.wording import ABSENT, ExactCurve, Shares, Wording
 from tripot.reporting import drawing
 from tripot.reporting.drawing import Point
 from tripot.reporting.phrases import describe, split, varying, without
-from tripot.studies.results import Candidates, Differences, Rates, Row
+from tripot.studies.balance.result import Candidates
+from tripot.studies.results import Differences, Rates, Row
 
 MAX_CHARTS = 32
 _MAX_LINES = 7

@@ -16,11 +16,10 @@ from tripot.reporting.phrases import (
     without,
 )
 from tripot.stats.intervals import ALPHA, z_for
+from tripot.studies.balance.result import OPEN, Candidates
 from tripot.studies.results import (
     ONLY_A,
     ONLY_B,
-    OPEN,
-    Candidates,
     Differences,
     Rates,
     Row,

@@ -11,11 +11,18 @@ from tripot.config.files import decode, located, read_bytes, take_header
 from tripot.game.findings import RESULT_VERSION
 from tripot.game.wording import Frozen, Wording, wording_for
 from tripot.reporting.formats import to_json
-from tripot.studies.results import RESULTS, StudyResult
+from tripot.studies.balance.result import Candidates
+from tripot.studies.results import Differences, Rates, StudyResult
 
 STUDY_VERSION = 2
 """Version 1 kept no wording, and was of the built-in games alone."""
 _MAX_BYTES = 256 << 20
+_RESULTS: dict[str, type[StudyResult]] = {
+    "simulate": Rates,
+    "sweep": Rates,
+    "compare": Differences,
+    "balance": Candidates,
+}
 
 
 class Damaged(InputError):
@@ -63,7 +70,7 @@ def _fault(error: ValueError) -> str:
 
 def _stored(table: dict[str, Any]) -> Stored:
     file = _File.model_validate(table)
-    if not (model := RESULTS.get(str(file.meta.get("kind")))):
+    if not (model := _RESULTS.get(str(file.meta.get("kind")))):
         raise ValueError('"kind" names no study')
     wording = file.wording if file.version > 1 else wording_for(str(file.meta.get("game")))
     result = model.model_validate(file.meta | {"rows": file.rows, "wording": wording})

@@ -10,7 +10,8 @@ from tripot.game.tables import CONDITIONS
 from tripot.game.wording import lot_name
 from tripot.reporting.formats import columns_of
 from tripot.reporting.phrases import Style, changed_rules, describe, figure, split, without
-from tripot.studies.results import Candidates, Differences, Rates, Row, StudyResult
+from tripot.studies.balance.result import Candidates
+from tripot.studies.results import Differences, Rates, Row, StudyResult
 
 _WIDTH = 100
 _GAP = "  "

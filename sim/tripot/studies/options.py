@@ -29,6 +29,7 @@ class StudyOptions(TableOptions):
     seat: Whole = setting(
         1, "The seat whose rate is measured, where seats win or lose apart", 1, MAX_PLAYERS
     )
+    title: Text | None = setting(None, "A heading for this study in its table and in a report")
 
 
 class _PooledOptions(StudyOptions):

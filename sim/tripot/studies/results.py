@@ -6,38 +6,37 @@ from typing import Any, Literal
 
 from pydantic import ConfigDict, Field
 
+from tripot.game.changes import Change
 from tripot.game.findings import Findings
 from tripot.game.wording import Frozen, Wording
 
 Row = dict[str, Any]
-WITHIN, OUTSIDE, OPEN = "within the tolerance", "outside the tolerance", "too few games to tell"
-"""The verdicts on a candidate of `balance`."""
 ONLY_A, ONLY_B = "only in A", "only in B"
 """The verdicts on a row of `compare` that one side lacks."""
 _LARGEST = 1e100
 
 
-def _is_number(value: Any) -> bool:
+def is_number(value: Any) -> bool:
     return type(value) in (int, float) and abs(value) < _LARGEST
 
 
-def _is_figure(value: Any) -> bool:
-    return value is None or _is_number(value)
+def is_figure(value: Any) -> bool:
+    return value is None or is_number(value)
 
 
-def _is_text(value: Any) -> bool:
+def is_text(value: Any) -> bool:
     return isinstance(value, str)
 
 
-def _is_label(value: Any) -> bool:
-    return isinstance(value, str | bool) or _is_figure(value)
+def is_label(value: Any) -> bool:
+    return isinstance(value, str | bool) or is_figure(value)
 
 
 def _is_names(value: Any) -> bool:
-    return isinstance(value, list) and all(map(_is_text, value))
+    return isinstance(value, list) and all(map(is_text, value))
 
 
-def _require(rows: Iterable[Row], names: Sequence[str], fits: Callable[[Any], bool]) -> None:
+def require(rows: Iterable[Row], names: Sequence[str], fits: Callable[[Any], bool]) -> None:
     for row in rows:
         for name in names:
             if name not in row:
@@ -46,19 +45,19 @@ def _require(rows: Iterable[Row], names: Sequence[str], fits: Callable[[Any], bo
                 raise ValueError(f'a row\'s "{name}" cannot be {row[name]!r:.40}')
 
 
-def _check_table(rows: Sequence[Row], labels: Sequence[str], value: str) -> None:
+def check_table(rows: Sequence[Row], labels: Sequence[str], value: str) -> None:
     """Every row has every label and its games, and each interval is whole or absent."""
     if not rows:
         raise ValueError("a table has no rows")
-    _require(rows, labels, _is_label)
-    _require(rows, ["games"], _is_number)
+    require(rows, labels, is_label)
+    require(rows, ["games"], is_number)
     for row in rows:
-        _require([row], list(row), lambda cell: _is_label(cell) or _is_names(cell))
+        require([row], list(row), lambda cell: is_label(cell) or _is_names(cell))
         stems = {name.rpartition("_")[0] for name in row if name.endswith(("_low", "_high"))}
         for stem in {"ci", *(stems & {"a", "b", "fresh", "spread", "confirm", "confirm_spread"})}:
             ends = [f"{stem}_low", f"{stem}_high"]
             names = [{"ci": value, "fresh": "fresh_difference"}.get(stem, stem), *ends]
-            _require([row], names, _is_figure if row.get(ends[0]) is None else _is_number)
+            require([row], names, is_figure if row.get(ends[0]) is None else is_number)
 
 
 def _keys(rows: Iterable[Row], labels: Sequence[str]) -> set[tuple[Any, ...]]:
@@ -76,6 +75,7 @@ class Asked(Frozen):
     ablate: bool = False
     even: str = ""
     confirm: str = ""
+    title: str = ""
 
 
 class StudyResult(Findings):
@@ -98,6 +98,11 @@ class StudyResult(Findings):
     rules: dict[str, dict[str, Any]]
     """By mode."""
     strategies: dict[str, Any] = Field(min_length=1)
+    players: list[int] = []
+    changed: list[Change] = []
+    """How the rules differ from their edition."""
+    changed_by_file: dict[str, list[Change]] = {}
+    """How each rules file that was compared or varied differs from those rules."""
 
     @property
     def subject(self) -> str:
@@ -106,7 +111,7 @@ class StudyResult(Findings):
 
     def check(self) -> None:
         """Raises ValueError unless the rows are such as this kind of study gives."""
-        _check_table(self.rows, self.labels, self.value)
+        check_table(self.rows, self.labels, self.value)
 
 
 class Rates(StudyResult):
@@ -126,22 +131,22 @@ class Rates(StudyResult):
         if missing := {*self.varied, *self.down, *filter(None, [own])} - {*self.labels}:
             raise ValueError(f'"{min(missing)}" is not among the labels')
         if self.table == "tallies":
-            _require(self.rows, ["measure"], _is_text)
+            require(self.rows, ["measure"], is_text)
         if self.table == "lengths":
-            _require(self.rows, [self.wording.length, "count"], _is_number)
+            require(self.rows, [self.wording.length, "count"], is_number)
         if self.down or self.pooled:
             self._check_pooled()
 
     def _check_pooled(self) -> None:
         others = [name for name in self.labels if name not in self.down]
-        _check_table(self.pooled, others, self.value)
-        _require(self.rows, self.down, _is_text)
+        check_table(self.pooled, others, self.value)
+        require(self.rows, self.down, is_text)
         if self.members:
-            _check_table(self.members, others, self.value)
-            _require(self.members, ["member", "place"], _is_text)
+            check_table(self.members, others, self.value)
+            require(self.members, ["member", "place"], is_text)
         judged = [row for row in self.pooled if "spread" in row]
-        _require(judged, ["spread"], _is_number)
-        _require(judged, ["above", "below"], _is_names)
+        require(judged, ["spread"], is_number)
+        require(judged, ["above", "below"], _is_names)
         tables = (self.rows, self.members or self.rows)
         if not self.down or any(_keys(t, others) != _keys(self.pooled, others) for t in tables):
             raise ValueError("the pooled rows do not match the others")
@@ -165,42 +170,9 @@ class Differences(StudyResult):
 
     def check(self) -> None:
         for rows in (self.rows, *(sheet.rows for sheet in self.sheets)):
-            _check_table(rows, self.labels, self.value)
-            _require(rows, ["change", "verdict"], _is_text)
+            check_table(rows, self.labels, self.value)
+            require(rows, ["change", "verdict"], is_text)
 
 
-class Candidates(StudyResult):
-    kind: Literal["balance"]
-    passed: bool
-    varied: list[str]
-    spread: float
-    before: list[Row]
-    """The rules as they stand, in each mode."""
-    fresh_seed: int
-    report_seed: int | None = None
-    optuna: str = ""
-    rules_file: str
-
-    def check(self) -> None:
-        super().check()
-        _check_table(self.before, [], self.value)
-        _require(self.before, ["mode"], _is_text)
-        _require(self.before, ["target"], _is_figure)
-        _require(self.before, ["tolerance"], _is_number)
-        _require(self.rows, ["changes", *["confirmed"] * bool(self.options.confirm)], _is_text)
-        _require(self.rows, ["within_tolerance"], _is_label)
-        if {row["mode"] for row in self.before} - {str(row.get("mode", "")) for row in self.rows}:
-            raise ValueError("a mode has no candidates")
-        for stem in ("spread", "confirm", "confirm_spread"):
-            if any(f"{stem}_low" in row for row in (*self.rows, *self.before)):
-                _require([*self.rows, *self.before], [f"{stem}_low"], _is_figure)
-
-
-RESULTS: dict[str, type[StudyResult]] = {
-    "simulate": Rates,
-    "sweep": Rates,
-    "compare": Differences,
-    "balance": Candidates,
-}
 Unsigned = Callable[..., StudyResult]
 """A result that still needs to be told where it came from."""

@@ -11,9 +11,11 @@ from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 
 from tripot.config.errors import InputError, log
+from tripot.config.rulebook import Variant
 from tripot.config.shell import shell_line
 from tripot.config.values import fold, one_of
 from tripot.game.case import Case
+from tripot.game.changes import changes_between, changes_of_files
 from tripot.game.selection import Selection, cautions
 from tripot.running.jobs import Job
 from tripot.running.runner import Keep, Runner
@@ -152,6 +154,7 @@ class Study(ABC):
         self.games = options.games or (DEFAULT_CAP if self.precision else DEFAULT_GAMES)
         self.notes: list[str] = []
         self.warnings = list(self.selection.variant.doubts)
+        self.changed_by_file = changes_of_files(selection)
         self.folder = Path()
         """Where the files that its options name are, seen from where it is run."""
         self.played_aside = 0
@@ -239,4 +242,7 @@ class Study(ABC):
             edition=variant.edition,
             rules={mode or "all": variant.rules(mode).model_dump(mode="json") for mode in modes},
             strategies={bot.label: bot.identity for case in cases for bot in case.bots},
+            players=sorted({len(case.bots) for case in cases}),
+            changed=changes_between(Variant(variant.book, variant.edition), variant, list(modes)),
+            changed_by_file=self.changed_by_file,
         )

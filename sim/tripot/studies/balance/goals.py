@@ -11,8 +11,8 @@ from tripot.game.case import Case
 from tripot.stats.evenness import spread
 from tripot.stats.intervals import ALPHA, Estimate, estimate
 from tripot.stats.measures import Measure
+from tripot.studies.balance.result import OPEN, OUTSIDE, WITHIN
 from tripot.studies.labels import keys_of, main_layout, spelt_out
-from tripot.studies.results import OPEN, OUTSIDE, WITHIN
 from tripot.studies.study import Series, copies, grouped, sharing, widest
 
 _DOUBT = 0.02

@@ -14,12 +14,12 @@ from tripot.running.runner import Runner
 from tripot.stats.intervals import ALPHA, Estimate
 from tripot.stats.measures import Moments
 from tripot.studies.balance.goals import Candidate, Goal
+from tripot.studies.balance.result import OPEN, OUTSIDE, WITHIN
 from tripot.studies.balance.search import Search
 from tripot.studies.balance.spaces import Space
 from tripot.studies.balance.stages import Stages
 from tripot.studies.options import DEFAULT_CAP, BalanceOptions
 from tripot.studies.pooling import or_none
-from tripot.studies.results import OPEN, OUTSIDE, WITHIN
 from tripot.studies.study import Series, extend, fresh_seed, play_until
 from tripot_evaluators.jit.structs import Array
 

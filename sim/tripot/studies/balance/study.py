@@ -18,10 +18,11 @@ from tripot.running.runner import Runner
 from tripot.studies.axes import axes_of
 from tripot.studies.balance.goals import Goal
 from tripot.studies.balance.mode_search import ModeSearch, Outcome, report_seed
+from tripot.studies.balance.result import Candidates
 from tripot.studies.balance.stages import Stages
 from tripot.studies.balance.targets import read_targets
 from tripot.studies.options import BalanceOptions
-from tripot.studies.results import Candidates, Unsigned
+from tripot.studies.results import Unsigned
 from tripot.studies.study import Study, fresh_seed
 
 

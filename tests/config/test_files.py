@@ -51,9 +51,9 @@ def test_a_file_as_people_save_it_reads_as_a_clean_one(folder, name, way):
 
 @pytest.mark.parametrize("name", READERS)
 def test_a_newer_version_is_refused(folder, name):
-    text = (folder / name).read_text("utf-8").replace("version = 1", "version = 2")
-    (folder / name).write_text(text.replace('"version":1', '"version":2'), "utf-8")
-    with pytest.raises(tripot.InputError, match="format version 2 is newer"):
+    text = (folder / name).read_text("utf-8").replace("version = 1", "version = 9")
+    (folder / name).write_text(text.replace('"version":1', '"version":9'), "utf-8")
+    with pytest.raises(tripot.InputError, match="format version 9 is newer"):
         READERS[name](folder / name)
 
 
@@ -107,12 +107,17 @@ def test_a_code_fence_that_was_copied_along_is_named(folder, name):
 def test_the_sample_records_are_the_games_that_their_seeds_still_give():
     """If this fails, play has changed: raise the version of the engine or of the strategy."""
     stored = [json.loads(line) for line in (SAMPLES / "records.jsonl").read_text().splitlines()]
-    assert stored == [
+    played = [
         tripot.play("river-rats", seed=1).meta["record"],
         tripot.play(
             "river-rats", seed=2, strategy="learned", mode="expert", edition="plain-deck"
         ).meta["record"],
         tripot.play("ruskof", seed=3, seats="solver,greedy,random").meta["record"],
+    ]
+    seats = [["heuristic"] * 2, ["learned"] * 2, ["solver", "greedy", "random"]]
+    assert played == [
+        record | {"version": 2, "seats": own, "hints": False}
+        for record, own in zip(stored, seats, strict=True)
     ]
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from tripot.api.signatures import takes
 from tripot.config.errors import InputError, log
-from tripot.config.files import check_writable, located, write_file
+from tripot.config.files import check_writable, located
 from tripot.config.settings import Whole, setting
 from tripot.game.findings import Findings
 from tripot.game.options import MAX_GAMES, Counts, Names, TableOptions, Text
@@ -21,19 +21,11 @@ class PlayOptions(TableOptions):
     record: Text | None = setting(None, "Add the game's record to this file")
 
 
-def _add_record(path: Path, record: dict[str, Any]) -> None:
-    from tripot.game.records import format_record, read_records
-
-    earlier = (
-        [old for _, old in read_records(path)] if path.is_file() and path.stat().st_size else []
-    )
-    write_file(path, "".join(map(format_record, earlier + [record] * (record not in earlier))))
-
-
 @takes(PlayOptions)
 def play(name: str, /, **options: Any) -> Result:
     """Tell one game, move by move. It has a row a round or a move, and `meta["record"]`."""
     from tripot.bots.source import output_set_aside
+    from tripot.game.records import add_record
     from tripot.game.selection import Selection, cautions, pick_seed
     from tripot.running.pools import interruptibly
 
@@ -52,7 +44,7 @@ def play(name: str, /, **options: Any) -> Result:
     for warning in (*selection.variant.doubts, *cautions([case]), *remarks):
         log.warning(f"Warning: {warning}.")
     if asked.record:
-        _add_record(Path(asked.record).expanduser(), record)
+        add_record(Path(asked.record).expanduser(), record)
     command = case.command(seed, asked.game - 1)
     told: dict[str, Any] = {
         "game": case.game.name,

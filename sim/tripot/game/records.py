@@ -16,13 +16,18 @@ from tripot.config.files import (
     read_text,
     take,
     take_header,
+    write_file,
 )
 from tripot.config.rulebook import EVERY_MODE, Rulebook
-from tripot.config.settings import Settings
+from tripot.config.settings import Settings, Switch
 from tripot.config.values import flatten, fold, unaccented
 from tripot.game.case import Case, Row
 
-RECORD_VERSION = 1
+RECORD_VERSION = 2
+HUMAN = "human"
+"""In place of a strategy, for a seat that a person takes."""
+USUAL_FILE = "tripot-games.jsonl"
+"""Where the games that people play are kept, unless another file is named."""
 MAX_RECORD_BYTES = 64 << 20
 
 
@@ -36,7 +41,10 @@ def _object(pairs: list[tuple[str, object]]) -> Row:
 
 def read_records(path: str | Path) -> Iterator[tuple[int, Row]]:
     """Each record with its line. Those spread over lines, or put in a list, are read too."""
-    text = read_text(path, MAX_RECORD_BYTES)
+    yield from records_in(read_text(path, MAX_RECORD_BYTES), path)
+
+
+def records_in(text: str, path: str | Path) -> Iterator[tuple[int, Row]]:
     if not text.strip():
         raise InputError(f"{path} holds no record")
     with located(path):
@@ -73,6 +81,18 @@ def format_record(record: Row) -> str:
     return json.dumps(record, separators=(",", ":"), ensure_ascii=False) + "\n"
 
 
+def records_kept(path: Path) -> list[Row]:
+    """Those of a file that games are added to, which may not be there yet."""
+    is_there = path.is_file() and path.stat().st_size
+    return [record for _, record in read_records(path)] if is_there else []
+
+
+def add_record(path: Path, record: Row) -> None:
+    """The same game is never there twice."""
+    earlier = records_kept(path)
+    write_file(path, "".join(map(format_record, earlier + [record] * (record not in earlier))))
+
+
 def check_outcome(recorded: Sequence[Row], index: int, played: Row) -> str | None:
     """How a recorded round differs from the one that was played, if it does."""
     if index >= len(recorded):
@@ -91,11 +111,12 @@ class Mismatch(Exception):
     """A record breaks the rules or disagrees with the engine. The message names the turn."""
 
 
-def heading_of(case: Case) -> Row:
-    """How every record starts: its version, its game and its rules."""
+def heading_of(case: Case, *, hints: bool = False) -> Row:
+    """How every record starts: its version, its game, its rules and who played."""
     mode, changes = case.departures()
     heading = {"version": RECORD_VERSION, "game": case.game.name, "edition": case.edition}
-    return heading | ({"mode": mode} if mode else {}) | ({"settings": changes} if changes else {})
+    heading |= ({"mode": mode} if mode else {}) | ({"settings": changes} if changes else {})
+    return heading | {"seats": [bot.label for bot in case.bots], "hints": hints}
 
 
 class Record(Settings):
@@ -103,6 +124,13 @@ class Record(Settings):
 
     edition: str | None = None
     settings: dict[str, Any] | None = None
+    seats: list[str] | None = None
+    """HUMAN or a bot's label for each. A record of version 1 does not say."""
+    hints: Switch = False
+
+    def check_seats(self, players: int) -> None:
+        if self.seats is not None and len(self.seats) != players:
+            raise InputError(f'"seats" names {len(self.seats)}, but the game has {players} players')
 
     @classmethod
     def open(cls, fields: Row, book: Rulebook) -> tuple[Self, Any]:

@@ -146,6 +146,7 @@ def tell(case: Case, seed: int, number: int) -> Told:
 def _sitting_for(game: "OwnGame", record: OwnRecord, rules: Any) -> Sitting:
     if not re.fullmatch(r"0x[0-9a-f]{16}", fold(record.luck)) or record.players not in game.players:
         raise InputError("luck is 0x and 16 hexadecimal digits, and players a number that can play")
+    record.check_seats(record.players)
     luck = int.from_bytes(bytes.fromhex(fold(record.luck)[2:]), signed=True)
     return Sitting(game.random_case(rules, record.players), 0, 0, luck)
 

@@ -151,6 +151,7 @@ def _check(record: RuskofRecord, rules: Any, made: list[Move]) -> str | None:
 
 def replay(fields: Row) -> None:
     (record, settings), made = RuskofRecord.open(fields, RULEBOOK), list[Move]()
+    record.check_seats(record.players)
     try:
         fault = _check(record, compile_rules(settings), made)
     except InputError as error:

@@ -96,6 +96,7 @@ class Replay:
         self.turn = 0
         self.game = game = new(State)
         aces = _suits("crew", record.crew, ACE, range(1, MAX_PLAYERS + 1))
+        record.check_seats(len(aces))
         self.settings.check_deck(len(aces))
         game.players, game.aces[: len(aces)] = len(aces), aces
         self.order = _order(record, fights_of(self.settings))

@@ -1,0 +1,19 @@
+import json
+
+import pytest
+
+import tripot
+from support import SAMPLES, write_records
+
+SAMPLE = SAMPLES / "records-2.jsonl"
+
+
+def test_records_that_say_who_played_replay():
+    assert [row["agrees"] for row in tripot.replay(SAMPLE).rows] == [True] * 3
+
+
+@pytest.mark.parametrize("line", range(3))
+def test_a_record_names_one_player_for_each_seat(tmp_path, line):
+    record = json.loads(SAMPLE.read_text("utf-8").splitlines()[line]) | {"seats": ["human"]}
+    with pytest.raises(tripot.InputError, match='"seats" names 1, but the game has 2 players'):
+        tripot.replay(write_records(tmp_path / "r.jsonl", record))

@@ -55,6 +55,15 @@ def _rare(a: Moments, b: Moments, variance: float, z: float, copies: int) -> Est
     )
 
 
+def paired_variance(a: Moments, b: Moments, products: Sequence[Sequence[int]]) -> float:
+    """Of B minus A, by the delta method."""
+    if not (a.y and b.y):
+        return math.nan
+    slopes = (0, -1 / a.y, a.x / a.y**2, 1 / b.y, -b.x / b.y**2)
+    terms = (slopes[i] * slopes[j] * products[i][j] for i in range(5) for j in range(5))
+    return max(0.0, math.fsum(terms))
+
+
 def paired(
     a: Moments, b: Moments, products: Sequence[Sequence[int]], alpha: float, copies: int
 ) -> Estimate:
@@ -69,9 +78,7 @@ def paired(
     gap = value_of(b) - value_of(a)
     if math.isnan(gap) or a.games < 2:
         return Estimate(gap, math.nan, math.nan)
-    slopes = (0, -1 / a.y, a.x / a.y**2, 1 / b.y, -b.x / b.y**2)
-    terms = (slopes[i] * slopes[j] * products[i][j] for i in range(5) for j in range(5))
-    variance = max(0.0, math.fsum(terms)) * copies * a.games / (a.games - 1)
+    variance = paired_variance(a, b, products) * copies * a.games / (a.games - 1)
     half = t_for(alpha, a.games) * math.sqrt(variance)
     floor = _rare(a, b, variance, z_for(alpha), copies) or Estimate(gap, gap, gap)
     return Estimate(gap, min(gap - half, floor.low), max(gap + half, floor.high))

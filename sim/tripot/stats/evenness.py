@@ -7,11 +7,11 @@ from operator import add
 from statistics import fmean, harmonic_mean
 from typing import Any, NamedTuple
 
+from tripot.stats.blends import Blend
 from tripot.stats.intervals import Estimate, estimate, value_of, variance, z_for
-from tripot.stats.measures import Moments
+from tripot.stats.measures import SUMS, Moments
 
 _WIDEST_OF_RATES = 0.5
-_SUMS = ("games", "x", "y", "xx", "yy", "xy")
 
 
 class Sharing(NamedTuple):
@@ -28,18 +28,23 @@ def evenly(parts: Sequence[Moments]) -> Moments:
     """Pool rows with equal weight, as if each had the harmonic mean of their games."""
     if len({part.games for part in parts}) == 1:
         return reduce(add, parts)
+    if blends := [part for part in parts if isinstance(part, Blend)]:
+        members = zip(*(blend.parts for blend in blends), strict=True)
+        return Blend.of(
+            [evenly([p for p in own if p.games] or own) for own in members], blends[0].mix
+        )
     games = harmonic_mean(part.games for part in parts)
-    sums: Any = (games * sum(getattr(p, name) / p.games for p in parts) for name in _SUMS)
+    sums: Any = (games * sum(getattr(p, name) / p.games for p in parts) for name in SUMS)
     return Moments(parts[0].kind, *sums)
 
 
 def _all_but_each(parts: Sequence[Moments]) -> Iterator[Moments]:
     """For each row, the others pooled `evenly`."""
-    totals = {name: math.fsum(getattr(p, name) / p.games for p in parts) for name in _SUMS}
+    totals = {name: math.fsum(getattr(p, name) / p.games for p in parts) for name in SUMS}
     inverse = math.fsum(1 / part.games for part in parts)
     for part in parts:
         games = (len(parts) - 1) / (inverse - 1 / part.games)
-        means = {name: max(0, totals[name] - getattr(part, name) / part.games) for name in _SUMS}
+        means = {name: max(0, totals[name] - getattr(part, name) / part.games) for name in SUMS}
         means["x"] = means["x"] if part.kind == "mean" else min(means["x"], means["y"])
         sums: Any = (games * mean for mean in means.values())
         yield Moments(part.kind, *sums)

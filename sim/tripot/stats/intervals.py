@@ -56,7 +56,7 @@ def value_of(sums: Moments) -> float:
 def variance(sums: Moments) -> float:
     """Of the ratio x / y, with each game as one cluster (the delta method)."""
     residual = sums.xx * sums.y**2 - 2 * sums.x * sums.y * sums.xy + sums.x**2 * sums.yy
-    return residual / sums.y**4 * sums.games / max(1, sums.games - 1)
+    return max(0, residual) / sums.y**4 * sums.games / max(1, sums.games - 1)
 
 
 def event_size(sums: Moments) -> float | None:
@@ -75,7 +75,8 @@ def estimate(sums: Moments, alpha: float = ALPHA, copies: float = 1) -> Estimate
         return wilson(value, sums.games / copies, z_for(alpha))
     spread = variance(sums)
     if sums.kind == "share":
-        trials = min(sums.y, value * (1 - value) / spread) if spread else min(sums.y, sums.games)
+        varies = spread and 0 < value < 1
+        trials = min(sums.y, value * (1 - value) / spread if varies else sums.games)
         return wilson(value, trials / copies, z_for(alpha))
     # A count that seldom or never varied may still vary in as many games as Wilson allows.
     unseen = wilson(0, sums.games / copies, z_for(alpha)).high

@@ -6,6 +6,7 @@ from typing import Literal
 Kind = Literal["rate", "share", "mean"]
 """`rate`: of games, each a yes or a no. `share`: of things that a game has several of, such as
 rounds. `mean`: a count a game."""
+SUMS = ("games", "x", "y", "xx", "yy", "xy")
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,14 @@ class Moments:
     def of_rate(cls, hits: int, games: int) -> "Moments":
         return cls("rate", games, hits, games, hits, games, hits)
 
+    @classmethod
+    def none(cls, kind: Kind) -> "Moments":
+        return cls(kind, 0, 0, 0, 0, 0, 0)
+
+    @property
+    def played(self) -> "Moments":
+        """The sums as they were counted, with no weights."""
+        return self
+
     def __add__(self, other: "Moments") -> "Moments":
-        names = ("games", "x", "y", "xx", "yy", "xy")
-        return Moments(self.kind, *(getattr(self, name) + getattr(other, name) for name in names))
+        return Moments(self.kind, *(getattr(self, name) + getattr(other, name) for name in SUMS))

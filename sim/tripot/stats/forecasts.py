@@ -1,0 +1,109 @@
+"""Intervals for real players: the luck of the games, and what is unknown of skill and style."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from tripot.stats.blends import Blend, Mix
+from tripot.stats.intervals import ALPHA, Estimate, estimate, value_of, variance, z_for
+from tripot.stats.measures import Moments
+
+STYLE_ALLOWANCE = 0.15
+"""How far players may stand from all the styles: a standard deviation, in a rate's log-odds."""
+_OF_A_DIFFERENCE = 1 / 3
+"""The allowance is at most this share of a difference: a change that does nothing has none."""
+_NEGLIGIBLE = 1e-12
+COLUMNS = ("luck_low", "luck_high", "skill_doubt", "style_doubt")
+
+
+class Forecast(NamedTuple):
+    """`skill` and `style` are the half-widths that each would give the interval by itself."""
+
+    wide: Estimate
+    luck: Estimate
+    skill: float = 0.0
+    style: float = 0.0
+
+    @property
+    def columns(self) -> dict[str, float | None]:
+        """What a row of an audience has after its usual columns."""
+        figures = zip(COLUMNS, (self.luck.low, self.luck.high, self.skill, self.style), strict=True)
+        return {name: None if math.isnan(self.luck.low) else x for name, x in figures}
+
+
+def _scatter(values: np.ndarray, noise: np.ndarray, weights: np.ndarray) -> tuple[float, ...]:
+    """The values' mean, its noise, and their variance less what their noise accounts for."""
+    weights = weights / weights.sum()
+    mean = weights @ values
+    excess = weights @ (values - mean) ** 2 - (weights * (1 - weights)) @ noise
+    return mean, weights**2 @ noise, excess
+
+
+def _variances(values: Sequence[float], sums: Blend, luck: float) -> tuple[float, float]:
+    """Among the skills of a style, and among the styles. `luck` is the variance of the mean."""
+    known, mix = ~np.isnan(values), sums.mix
+    found, weights, styles = (np.array(each)[known] for each in (values, mix.weights, mix.styles))
+    noise = luck * sums.games / np.array([part.games for part in sums.parts])[known]
+    groups = [styles == style for style in dict.fromkeys(styles)]
+    means, noises, within = np.array([_scatter(found[g], noise[g], weights[g]) for g in groups]).T
+    shares = np.array([weights[group].sum() for group in groups]) / weights.sum()
+    return max(0.0, float(shares @ within)), max(0.0, float(_scatter(means, noises, shares)[2]))
+
+
+def _allowance(sums: Moments, mix: Mix) -> float:
+    rate = value_of(sums)
+    return mix.allowance * rate * (1 - rate) if sums.kind == "rate" else 0.0
+
+
+def _sides_of_a_chance(mean: float, spread: float, alpha: float) -> tuple[float, float]:
+    """Those of the beta distribution with this mean and variance, which stays from 0 to 1."""
+    from scipy.special import betaincinv
+
+    size = mean * (1 - mean) / spread - 1
+    if size <= 0:
+        return mean, 1 - mean
+    low, high = betaincinv(mean * size, (1 - mean) * size, [alpha / 2, 1 - alpha / 2]).tolist()
+    return max(0, mean - low), max(0, high - mean)
+
+
+def _widened(luck: Estimate, sides: tuple[float, float], least: float, most: float) -> Estimate:
+    value, low, high = luck
+    return Estimate(
+        value,
+        min(low, max(least, value - math.hypot(value - low, sides[0]))),
+        max(high, min(most, value + math.hypot(high - value, sides[1]))),
+    )
+
+
+def forecast(sums: Moments, alpha: float = ALPHA, copies: float = 1) -> Forecast:
+    """For a bot's games, the wide interval is that of luck."""
+    luck = estimate(sums, alpha, copies)
+    if not isinstance(sums, Blend) or math.isnan(luck.low):
+        return Forecast(luck, luck)
+    skill, style = _variances(list(map(value_of, sums.parts)), sums, variance(sums))
+    style += _allowance(sums, sums.mix) ** 2
+    z, spread, is_chance = z_for(alpha), skill + style, sums.kind != "mean"
+    sides = z * math.sqrt(spread), z * math.sqrt(spread)
+    if is_chance and spread > _NEGLIGIBLE:
+        sides = _sides_of_a_chance(luck.value, spread, alpha)
+    wide = _widened(luck, sides, 0, 1 if is_chance else math.inf)
+    return Forecast(wide, luck, z * math.sqrt(skill), z * math.sqrt(style))
+
+
+def forecast_difference(
+    a: Moments, b: Moments, luck: Estimate, noise: float, alpha: float
+) -> Forecast:
+    """B minus A, member by member. `luck` is its interval, and `noise` its variance."""
+    if not isinstance(a, Blend) or math.isnan(luck.low):
+        return Forecast(luck, luck)
+    others = b.parts if isinstance(b, Blend) else [b] * len(a.parts)
+    gaps = [value_of(new) - value_of(old) for old, new in zip(a.parts, others, strict=True)]
+    skill, style = (0.0, 0.0) if np.isnan(gaps).all() else _variances(gaps, a, noise)
+    allowance = max(_allowance(a, a.mix), _allowance(b, a.mix))
+    style += min(allowance, abs(luck.value) * _OF_A_DIFFERENCE) ** 2
+    z, most = z_for(alpha), math.inf if a.kind == "mean" else 1
+    side = z * math.sqrt(skill + style)
+    wide = _widened(luck, (side, side), -most, most)
+    return Forecast(wide, luck, z * math.sqrt(skill), z * math.sqrt(style))

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from tripot.bots.source import output_set_aside
@@ -18,6 +19,7 @@ from tripot.running.former_keys import former_marks
 from tripot.running.pools import Pool, Threads, every_core
 from tripot.running.runner import Runner, kind_of
 from tripot.running.store import Store
+from tripot.studies.members import member_jobs
 from tripot.studies.options import RunOptions
 from tripot.studies.results import StudyResult
 from tripot.studies.study import Study, grouped
@@ -103,7 +105,8 @@ def dry_run(studies: Mapping[str, Study], options: RunOptions) -> Findings:
         _runner(Threads(1), None, options) as trial,
     ):
         for name, study in studies.items():
-            jobs, seconds, to_play = study.jobs(seeds[name]), 0.0, 0
+            shared, seconds, to_play = list(map(member_jobs, study.jobs(seeds[name]))), 0.0, 0
+            jobs, size = list(chain(*shared)), len(shared)
             for alike in grouped(jobs, kind_of).values():
                 games = sum(len(gap) for job in alike for gap in reader.split(job)[1])
                 sample, until = 1, trial.seconds + _TRIAL_SECONDS
@@ -114,7 +117,7 @@ def dry_run(studies: Mapping[str, Study], options: RunOptions) -> Findings:
                 to_play += games
             games = sum(len(job.games) for job in jobs)
             rows.append(
-                {"name": name, "kind": study.kind, "game": study.game.name, "rows": len(jobs)}
+                {"name": name, "kind": study.kind, "game": study.game.name, "rows": size}
                 | {"games": games, "to_play": to_play, "seconds": round(seconds)}
             )
     notes = [

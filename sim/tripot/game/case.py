@@ -3,13 +3,14 @@
 import hashlib
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from tripot.config.rulebook import Variant
 from tripot.config.shell import shell_line
 from tripot.config.values import shown
+from tripot.game.audience import StandIn
 
 if TYPE_CHECKING:
     from tripot.bots.source import Code
@@ -56,6 +57,16 @@ class Case:
     def every_bot(self) -> list["Bot"]:
         """Those in its seats, and their guides."""
         return [each for bot in self.bots for each in bot.with_guides]
+
+    @property
+    def stand_in(self) -> StandIn | None:
+        """If an audience has any of its seats."""
+        return next((bot for bot in self.bots if isinstance(bot, StandIn)), None)
+
+    def for_member(self, number: int) -> "Case":
+        """With one member of the audience in each of its seats."""
+        bots = (bot.members[number] if isinstance(bot, StandIn) else bot for bot in self.bots)
+        return replace(self, bots=tuple(bots))
 
     @property
     def sources(self) -> list["Code"]:

@@ -11,6 +11,7 @@ from tripot.bots.strategy import Bot
 from tripot.config.errors import InputError, log
 from tripot.config.rulebook import Variant
 from tripot.config.values import counted, fold, split_settings, whole
+from tripot.game.audience import Audience, StandIn, stand_in_for
 from tripot.game.case import Case, Lineup
 from tripot.game.interface import Game
 from tripot.game.layouts import APART
@@ -67,13 +68,19 @@ def _neighbours(given: Any) -> frozenset[str]:
 
 def _lineups(game: Game, options: TableOptions, neighbours: frozenset[str]) -> list[Lineup]:
     parse = partial(Bot.parse, game, neighbours=neighbours)
+    audience = getattr(options, "audience", None)
+    if audience and (options.strategy or options.seats):
+        raise InputError("audience takes the place of both strategy and seats; leave those out")
     if options.seats:
         if options.strategy or options.players not in (None, [len(options.seats)]):
             raise InputError("seats takes the place of both strategy and players; leave those out")
         _check_players(game, len(options.seats))
         return [tuple(map(parse, options.seats))]
     sizes = options.players or [game.usual_players(options)]
-    bots = list(map(parse, options.strategy or [game.default_strategy]))
+    if audience:
+        bots = [stand_in_for(game, audience, neighbours)]
+    else:
+        bots = list(map(parse, options.strategy or [game.default_strategy]))
     sizes = [_check_players(game, size) for size in dict.fromkeys(sizes)]
     return [(bot,) * size for size in sizes for bot in dict.fromkeys(bots)]
 
@@ -101,6 +108,10 @@ class Selection:
         neighbours = _neighbours(options.model_dump(exclude_defaults=True))
         lineups = _lineups(game, options, neighbours)
         return cls(game, options, options.variant(game.rulebook), lineups, picks, neighbours)
+
+    @property
+    def audience(self) -> Audience | None:
+        return next((bot.audience for bot in self.lineups[0] if isinstance(bot, StandIn)), None)
 
     def telling_apart(self, labels: Iterable[str]) -> "Selection":
         return replace(self, picks={**self.picks, APART: list(map(fold, labels))})

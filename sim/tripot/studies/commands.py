@@ -38,7 +38,7 @@ def _text(name: str, value: Any, folder: Path) -> str:
         return _strategy(shown(value), folder)
     if name == "rules" or name.startswith("strategy."):
         return _if_file(shown(value), folder)
-    return _moved(value, folder) if name == "save" else shown(value)
+    return _moved(value, folder) if name in ("save", "audience") else shown(value)
 
 
 def game_of(text: str, folder: Path) -> str:

@@ -14,12 +14,14 @@ from tripot.game.case import Row
 from tripot.game.selection import check_size
 from tripot.running.jobs import Job
 from tripot.running.runner import Runner
+from tripot.stats.forecasts import COLUMNS
 from tripot.stats.intervals import ALPHA
 from tripot.studies.axes import varied_name
 from tripot.studies.labels import main_layout
 from tripot.studies.like_players import are_alike, side_sheets
+from tripot.studies.members import doubt_note
 from tripot.studies.options import CompareOptions
-from tripot.studies.pairs import FIGURES, Contrast
+from tripot.studies.pairs import FIGURES, UNCLEAR, Contrast
 from tripot.studies.pooling import or_none, shared_labels
 from tripot.studies.results import Differences, Unsigned
 from tripot.studies.sides import Meeting, rows_of
@@ -119,10 +121,10 @@ class Comparison(Study):
         return ALPHA / len(self.rows) / looks
 
     def _wanted(self, series: Contrast) -> int:
-        alpha = self._alpha(series)
+        alpha, margin = self._alpha(series), self.options.margin
         if self.precision:
             return series.games_within([series.main_figure(alpha)], self.precision)
-        return series.games * (2 if series.verdict(alpha, self.options.margin) == "unclear" else 1)
+        return series.games * (2 if series.verdict_of_luck(alpha, margin) == UNCLEAR else 1)
 
     def _measure_again(
         self, runner: Runner, seed: int, played: list[Contrast], rows: list[Row]
@@ -131,7 +133,7 @@ class Comparison(Study):
         again = self._series(fresh_seed(seed))
         extend(runner, {new: old.games for new, old in zip(again, played, strict=True)})
         for row, series in zip(rows, again, strict=True):
-            row |= zip(_FRESH, map(or_none, series.difference(ALPHA)), strict=True)
+            row |= zip(_FRESH, map(or_none, series.forecast(ALPHA).wide), strict=True)
 
     def _look_aside(self, runner: Runner, rows: list[tuple[Row, Contrast]]) -> dict[str, Any]:
         """Where the measure cannot move, say so, and measure what can."""
@@ -176,7 +178,8 @@ class Comparison(Study):
             rows = [r for g in groups for r in sorted(g, key=lambda r: -abs(r["difference"] or 0))]
         if len(rows) > 1:
             self.notes.append(f"The {len(rows)} differences' intervals hold all at once, at 95%.")
-        numbers = [name for name in (*FIGURES, *_FRESH) if name in rows[0]]
+        self.notes += doubt_note(rows, in_points=self.measure.kind != "mean")
+        numbers = [name for name in (*FIGURES, *COLUMNS, *_FRESH) if name in rows[0]]
         return partial(
             Differences,
             rows=rows,

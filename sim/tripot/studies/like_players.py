@@ -6,6 +6,7 @@ from dataclasses import replace
 from tripot.bots.strategy import Bot
 from tripot.game.case import Case, Row
 from tripot.running.runner import Runner
+from tripot.stats.forecasts import COLUMNS
 from tripot.stats.intervals import ALPHA
 from tripot.stats.measures import Symmetry
 from tripot.studies.pairs import FIGURES, Contrast, Paired
@@ -64,7 +65,7 @@ def side_sheets(
         SideTable(
             title=f"What skill is worth: the {rate} of one outsider among them",
             subject=f"outsider's {rate}",
-            percent=list(FIGURES),
+            percent=[name for name in (*FIGURES, *COLUMNS) if name in skills[0]],
             rows=skills,
         ),
     ]

@@ -10,8 +10,10 @@ from tripot.config.values import counted
 from tripot.game.case import Case, Row
 from tripot.running.jobs import CaseTally, Job, PairTally
 from tripot.running.runner import Keep
-from tripot.stats.differences import paired, unpaired
-from tripot.stats.intervals import Estimate, estimate
+from tripot.stats.blends import Blend
+from tripot.stats.differences import paired, paired_variance, unpaired
+from tripot.stats.forecasts import Forecast, forecast, forecast_difference
+from tripot.stats.intervals import Estimate, estimate, variance
 from tripot.stats.measures import Measure, Moments
 from tripot.studies.pooling import or_none
 from tripot.studies.results import ONLY_A, ONLY_B
@@ -20,6 +22,7 @@ from tripot_evaluators.jit.structs import Array
 
 Pair = tuple[Case, Case]
 FIGURES = ("a", "a_low", "a_high", "b", "b_low", "b_high", "difference", "ci_low", "ci_high")
+UNCLEAR = "unclear"
 
 
 def _whole(_: Job, tally: Array) -> Array:
@@ -36,13 +39,21 @@ class Contrast(Series, ABC):
 
     pairs: Sequence[Pair] = ()
     measure: Measure
+    copies: tuple[int, int]
 
     @abstractmethod
-    def sides(self) -> tuple[Estimate, Estimate]: ...
+    def sides(self) -> tuple[Moments, Moments]: ...
 
     @abstractmethod
     def difference(self, alpha: float) -> Estimate:
-        """B minus A."""
+        """B minus A, with the interval of luck alone."""
+
+    def noise(self) -> float:
+        """The variance of that difference."""
+        return sum(variance(side) for side in self.sides() if side.y)
+
+    def forecast(self, alpha: float) -> Forecast:
+        return forecast_difference(*self.sides(), self.difference(alpha), self.noise(), alpha)
 
     @abstractmethod
     def sizes(self) -> Row:
@@ -52,21 +63,32 @@ class Contrast(Series, ABC):
         """What a precision is asked of."""
         return self.difference(alpha)
 
-    def verdict(self, alpha: float, margin: float) -> str:
-        found = self.difference(alpha)
+    def _verdict(self, found: Estimate, margin: float) -> str:
         size = f"{margin:g}" if self.measure.kind == "mean" else counted(100 * margin, "point")
         small = -margin < found.low and found.high < margin
         if found.low > 0 or found.high < 0:
             direction = "higher" if found.low > 0 else "lower"
             return f"B is {direction}" + (f", by less than {size}" if small else "")
-        return f"no difference bigger than {size}" if small else "unclear"
+        return f"no difference bigger than {size}" if small else UNCLEAR
+
+    def verdict_of_luck(self, alpha: float, margin: float) -> str:
+        return self._verdict(self.difference(alpha), margin)
+
+    def verdict(self, alpha: float, margin: float) -> str:
+        """What holds for an audience's mean need not hold for the players that it stands for."""
+        wide = self._verdict(self.forecast(alpha).wide, margin)
+        luck = self.verdict_of_luck(alpha, margin)
+        return f"{luck}, on average only" if wide == UNCLEAR != luck else wide
 
     def figures(self, alpha: float, margin: float) -> Row:
-        a, b = self.sides()
+        sides = zip(self.sides(), self.copies, strict=True)
+        a, b = (forecast(sums, copies=shared).wide for sums, shared in sides)
+        found = self.forecast(alpha)
         return {
             **self.sizes(),
-            **dict(zip(FIGURES, map(or_none, (*a, *b, *self.difference(alpha))), strict=True)),
+            **dict(zip(FIGURES, map(or_none, (*a, *b, *found.wide)), strict=True)),
             "verdict": self.verdict(alpha, margin),
+            **(found.columns if self.jobs[0].case.stand_in else {}),
         }
 
 
@@ -78,15 +100,31 @@ class Paired(Contrast):
         self.pairs, self.measure = pairs, measure
         self.copies = copies([a for a, _ in pairs]), copies([b for _, b in pairs])
 
+    def _members(self) -> list[PairTally]:
+        return [PairTally(self.measure.kind, n) for n in np.atleast_2d(np.sum(self.sums, axis=0))]
+
     def _tally(self) -> PairTally:
-        return PairTally(self.measure.kind, np.sum(self.sums, axis=0))
+        """With an audience, weighted."""
+        numbers = np.sum(self.sums, axis=0)
+        if stand_in := self.pairs[0][0].stand_in:
+            factors = stand_in.mix.factors([member.games for member in self._members()])
+            numbers = sum(factor * own for factor, own in zip(factors, numbers, strict=True))
+        return PairTally(self.measure.kind, numbers)
 
     def sizes(self) -> Row:
-        return {"games": self._tally().games}
+        return {"games": sum(member.games for member in self._members())}
 
-    def sides(self) -> tuple[Estimate, Estimate]:
+    def sides(self) -> tuple[Moments, Moments]:
+        members, tally = self._members(), self._tally()
+        of_a, of_b = (case.stand_in for case in self.pairs[0])
+        return (
+            Blend.of([member.a for member in members], of_a.mix) if of_a else tally.a,
+            Blend.of([member.b for member in members], of_b.mix) if of_b else tally.b,
+        )
+
+    def noise(self) -> float:
         tally = self._tally()
-        return estimate(tally.a, copies=self.copies[0]), estimate(tally.b, copies=self.copies[1])
+        return paired_variance(tally.a, tally.b, tally.products)
 
     def difference(self, alpha: float) -> Estimate:
         """If one side repeats its deals more than the other, they are other deals."""
@@ -105,23 +143,22 @@ class Unpaired(Contrast):
         self.copies = copies(a) if a else 1, copies(b) if b else 1
         self._only = "" if a and b else ONLY_A if a else ONLY_B
 
-    def _sums(self) -> tuple[Moments, Moments]:
-        none = Moments(self.measure.kind, 0, 0, 0, 0, 0, 0)
+    def sides(self) -> tuple[Moments, Moments]:
+        none = Moments.none(self.measure.kind)
         return sum(self.sums[: self._of_a], none), sum(self.sums[self._of_a :], none)
 
     def sizes(self) -> Row:
-        a, b = self._sums()
-        return {"games": a.games, "b_games": b.games}
-
-    def sides(self) -> tuple[Estimate, Estimate]:
-        a, b = self._sums()
-        return estimate(a, copies=self.copies[0]), estimate(b, copies=self.copies[1])
+        a, b = self.sides()
+        return {"games": a.played.games, "b_games": b.played.games}
 
     def difference(self, alpha: float) -> Estimate:
-        return unpaired(*self._sums(), alpha, self.copies)
+        return unpaired(*self.sides(), alpha, self.copies)
 
     def main_figure(self, alpha: float) -> Estimate:
-        return self.sides()[self._only == ONLY_B] if self._only else self.difference(alpha)
+        if not self._only:
+            return self.difference(alpha)
+        side = self._only == ONLY_B
+        return estimate(self.sides()[side], copies=self.copies[side])
 
-    def verdict(self, alpha: float, margin: float) -> str:
-        return self._only or super().verdict(alpha, margin)
+    def _verdict(self, found: Estimate, margin: float) -> str:
+        return self._only or super()._verdict(found, margin)

@@ -9,9 +9,12 @@ from typing import Any
 from tripot.game.case import Case, Row
 from tripot.game.layouts import Cell, Column, Layout, Tally
 from tripot.game.tables import CONDITIONS
+from tripot.stats.blends import Blend, Mix
 from tripot.stats.evenness import evenly
-from tripot.stats.intervals import Estimate, estimate, value_of
+from tripot.stats.forecasts import forecast
+from tripot.stats.intervals import Estimate, value_of
 from tripot.stats.measures import Measure, Moments
+from tripot.studies.members import blended
 from tripot.studies.study import copies, grouped
 
 
@@ -32,13 +35,36 @@ class CellSums:
         return CellSums([*self, *other])
 
 
-def every_length(cases: Sequence[CellSums], games: int, unit: str) -> list[list[Cell]]:
+@blended.register
+def _(first: CellSums, parts: Sequence[Any], mix: Mix) -> Any:
+    """A member that never met a cell has no say in it."""
+
+    def blend(key: tuple[Any, ...], name: str, like: Moments) -> Blend:
+        own = (part.cells.get(key) for part in parts)
+        return Blend.of([c.moments[name] if c else Moments.none(like.kind) for c in own], mix)
+
+    cells = {key: cell for part in parts for key, cell in part.cells.items()}
+    return CellSums(
+        Cell(cell.labels, {name: blend(key, name, like) for name, like in cell.moments.items()})
+        for key, cell in cells.items()
+    )
+
+
+def _out_of(hits: Moments | None, every: Moments) -> Moments:
+    """The games of one length, as a rate of those of every length."""
+    if not isinstance(every, Blend):
+        return Moments.of_rate(hits.x if hits else 0, every.x)
+    parts = hits.parts if isinstance(hits, Blend) else [None] * len(every.parts)
+    return Blend.of(list(map(_out_of, parts, every.parts)), every.mix)
+
+
+def every_length(cases: Sequence[CellSums], unit: str) -> list[list[Cell]]:
     """Give each case a cell, out of all its games, for each length that any of them had."""
-    counts = [{c.labels[unit]: c.moments[unit].x for c in cells} for cells in cases]
+    counts = [{c.labels[unit]: c.moments[unit] for c in cells} for cells in cases]
     lengths = sorted(set().union(*counts))
     return [
-        [Cell({unit: n}, {unit: Moments.of_rate(hits.get(n, 0), games)}) for n in lengths]
-        for hits in counts
+        [Cell({unit: n}, {unit: _out_of(hits.get(n), every)}) for n in lengths]
+        for hits, every in ((hits, reduce(add, hits.values())) for hits in counts)
     ]
 
 
@@ -61,9 +87,9 @@ def or_none(number: float) -> float | None:
     return None if math.isnan(number) else number
 
 
-def _entry(column: Column, sums: Moments, weighted: Moments, shared: int) -> float | None:
+def _entry(column: Column, sums: Moments, weighted: Moments, wide: Estimate) -> float | None:
     if column.part in ("low", "high"):
-        return or_none(getattr(estimate(weighted, copies=shared), column.part))
+        return or_none(getattr(wide, column.part))
     counts = {"games": sums.games, "numerator": sums.x, "denominator": sums.y}
     return counts[column.part] if column.part in counts else or_none(value_of(weighted))
 
@@ -75,16 +101,19 @@ def pool(
 
     With `equally`, cells weigh the same in each estimate, however many games they have.
     """
-    rows = []
+    rows, main = [], next(column.measure for column in layout.columns if column.part == "low")
     for key, group in grouped(cells, lambda part: tuple(part[1].labels[n] for n in by)).items():
         parts = {name: [cell.moments[name] for _, cell in group] for name in group[0][1].moments}
         sums = {name: reduce(add, each) for name, each in parts.items()}
         weighted = {name: evenly(each) for name, each in parts.items()} if equally else sums
         cases = [case for case, _ in group]
         shared = copies(cases if layout.teams else list({id(c): c for c in cases}.values()))
+        found = forecast(weighted[main], copies=shared)
         entries = {
-            c.name: _entry(c, sums[c.measure], weighted[c.measure], shared) for c in layout.columns
+            c.name: _entry(c, sums[c.measure].played, weighted[c.measure], found.wide)
+            for c in layout.columns
         }
+        entries |= found.columns if cases[0].stand_in else {}
         rows.append(dict(zip(by, key, strict=True)) | entries)
     return rows
 
@@ -98,8 +127,8 @@ def shared_labels(groups: Iterable[Sequence[Mapping[str, Any]]], by: Sequence[st
 
 
 def intervals_of(rows: Sequence[Row], value: str) -> list[Estimate]:
-    """NaN where a row has none yet. A share of nothing is left out."""
-    ends = (
-        [row[n] for n in (value, "ci_low", "ci_high")] for row in rows if row.get("out_of") != 0
-    )
+    """Of luck alone. NaN where a row has none yet. A share of nothing is left out."""
+    stem = "luck" if rows and "luck_low" in rows[0] else "ci"
+    names = (value, f"{stem}_low", f"{stem}_high")
+    ends = ([row[name] for name in names] for row in rows if row.get("out_of") != 0)
     return [Estimate(*(math.nan if end is None else end for end in each)) for each in ends]

@@ -9,6 +9,7 @@ from pydantic import ConfigDict, Field
 from tripot.game.changes import Change
 from tripot.game.findings import Findings
 from tripot.game.wording import Frozen, Wording
+from tripot.stats.forecasts import COLUMNS
 
 Row = dict[str, Any]
 ONLY_A, ONLY_B = "only in A", "only in B"
@@ -58,6 +59,8 @@ def check_table(rows: Sequence[Row], labels: Sequence[str], value: str) -> None:
             ends = [f"{stem}_low", f"{stem}_high"]
             names = [{"ci": value, "fresh": "fresh_difference"}.get(stem, stem), *ends]
             require([row], names, is_figure if row.get(ends[0]) is None else is_number)
+        if "luck" in stems:
+            require([row], COLUMNS, is_figure if row.get("luck_low") is None else is_number)
 
 
 def _keys(rows: Iterable[Row], labels: Sequence[str]) -> set[tuple[Any, ...]]:
@@ -76,6 +79,23 @@ class Asked(Frozen):
     even: str = ""
     confirm: str = ""
     title: str = ""
+
+
+class StoredMember(Frozen):
+    skill: float
+    style: str
+    weight: float
+
+
+class StoredAudience(Frozen):
+    """Who played, so that a report needs no audience file. The weights add up to 1."""
+
+    name: str
+    skill: float
+    """The weighted mean."""
+    playtests: int | None
+    explained: bool
+    members: list[StoredMember] = Field(min_length=1)
 
 
 class StudyResult(Findings):
@@ -103,6 +123,7 @@ class StudyResult(Findings):
     """How the rules differ from their edition."""
     changed_by_file: dict[str, list[Change]] = {}
     """How each rules file that was compared or varied differs from those rules."""
+    audience: StoredAudience | None = None
 
     @property
     def subject(self) -> str:

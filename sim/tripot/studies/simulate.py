@@ -11,9 +11,11 @@ from tripot.game.layouts import Cell, Layout
 from tripot.game.tables import LONGEST
 from tripot.running.jobs import CaseTally, Job
 from tripot.running.runner import Runner
+from tripot.stats.forecasts import COLUMNS
 from tripot.stats.intervals import Estimate
 from tripot.studies.labels import aligned, with_members
 from tripot.studies.lots import over_lots
+from tripot.studies.members import doubt_note
 from tripot.studies.options import SimulateOptions
 from tripot.studies.pooling import (
     CellSums,
@@ -83,7 +85,7 @@ class Simulation(Study):
 
     def cells(self, series: Series) -> list[tuple[Case, Cell]]:
         unit = self.main.measure
-        sums = every_length(series.sums, series.games, unit) if self.of_lengths else series.sums
+        sums = every_length(series.sums, unit) if self.of_lengths else series.sums
         return [
             (job.case, Cell(labels, cell.moments))
             for job, cells in zip(series.jobs, sums, strict=True)
@@ -118,13 +120,15 @@ class Simulation(Study):
         lots = over_lots(self.layout, cells, self.by, main.measure) if keeps_lots else {}
         if "members" in lots and (lot := self.game.wording.lot):
             self.notes.append(_MANY_LOTS.format(lot=lot))
+        percent = self._chances(cells[0][1])
+        self.notes += doubt_note(lots.get("pooled", rows), in_points="ci_low" in percent)
         return partial(
             Rates,
             rows=self._regrouped(rows, cells) if self.options.by else rows,
             table=self.table_name,
             labels=self.by,
             value=main.name,
-            percent=self._chances(cells[0][1]),
+            percent=percent,
             **lots,
         )
 
@@ -133,7 +137,8 @@ class Simulation(Study):
         columns = [c for c in self.layout.columns if cell.moments[c.measure].kind != "mean"]
         chances = [column.name for column in columns if column.name.endswith("_rate")]
         is_chance = self.table_name != "tallies" and self.main in columns
-        return [*chances, *([self.main.name, "ci_low", "ci_high"] if is_chance else [])]
+        figures = [self.main.name, "ci_low", "ci_high", *(COLUMNS if self.audience else ())]
+        return [*chances, *(figures if is_chance else [])]
 
     def _regrouped(self, rows: list[Row], cells: list[tuple[Case, Cell]]) -> list[Row]:
         """Sorted by their labels, and with what their cells or else their cases share."""

@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from operator import add
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 
@@ -14,6 +13,7 @@ from tripot.config.errors import InputError, log
 from tripot.config.rulebook import Variant
 from tripot.config.shell import shell_line
 from tripot.config.values import fold, one_of
+from tripot.game.audience import Audience
 from tripot.game.case import Case
 from tripot.game.changes import changes_between, changes_of_files
 from tripot.game.selection import Selection, cautions
@@ -23,6 +23,7 @@ from tripot.stats.evenness import Sharing
 from tripot.stats.intervals import Estimate
 from tripot.studies.commands import flags_of, game_of
 from tripot.studies.labels import spelt_out
+from tripot.studies.members import audience_note, blended, member_jobs
 from tripot.studies.options import DEFAULT_CAP, DEFAULT_GAMES, StudyOptions
 from tripot.studies.results import StudyResult, Unsigned
 
@@ -68,11 +69,28 @@ class Series:
     """Jobs that are pooled, and so always have the same number of games.
 
     A tally may be megabytes, so `sums` holds only what `keep` makes of each job's. That must add.
+    An audience shares each job's games among its members, and its `sums` are then `blended`.
     """
 
     def __init__(self, jobs: Sequence[Job], keep: Keep) -> None:
         self.jobs, self.keep, self.games = jobs, keep, 0
         self.sums: list[Any] = []
+        self._parts: list[dict[int, Any]] = [{} for _ in jobs]
+
+    def _more_jobs(self, games: int) -> list[tuple[dict[int, Any], int, Job]]:
+        """Those that bring it to so many games, each after the sums and member it adds to."""
+        return [
+            (parts, member, each)
+            for job, parts in zip(self.jobs, self._parts, strict=True)
+            for member, each in enumerate(member_jobs(replace(job, games=range(self.games, games))))
+            if each.games
+        ]
+
+    def _reach(self, games: int) -> None:
+        self.games, self.sums = games, []
+        for job, parts in zip(self.jobs, self._parts, strict=True):
+            stand_in, first = job.case.stand_in, parts[0]
+            self.sums.append(blended(first, [*parts.values()], stand_in.mix) if stand_in else first)
 
     @property
     def first_look(self) -> int:
@@ -109,12 +127,12 @@ def extend(runner: Runner, goals: Mapping[S, int]) -> None:
     """Play each series on to its number of games."""
     growing = [series for series, games in goals.items() if games > series.games]
     for keep, alike in grouped(growing, lambda series: series.keep).items():
-        jobs = [replace(j, games=range(s.games, goals[s])) for s in alike for j in s.jobs]
-        kept = iter(runner.run(jobs, keep))
+        work = [each for series in alike for each in series._more_jobs(goals[series])]
+        kept = runner.run([job for _, _, job in work], keep)
+        for (parts, member, _), more in zip(work, kept, strict=True):
+            parts[member] = parts[member] + more if member in parts else more
         for series in alike:
-            more = [next(kept) for _ in series.jobs]
-            series.sums = list(map(add, series.sums, more)) if series.games else more
-            series.games = goals[series]
+            series._reach(goals[series])
 
 
 def play_until(
@@ -131,6 +149,11 @@ def play_until(
 def _warn(warnings: Iterable[str]) -> None:
     for warning in warnings:
         log.warning(f"Warning: {warning}.")
+
+
+def _stored(audience: Audience) -> dict[str, Any]:
+    members = [member._asdict() for member in audience.members]
+    return vars(audience) | {"skill": audience.skill, "members": members}
 
 
 class Study(ABC):
@@ -155,6 +178,14 @@ class Study(ABC):
         self.notes: list[str] = []
         self.warnings = list(self.selection.variant.doubts)
         self.changed_by_file = changes_of_files(selection)
+        self.audience = self.selection.audience
+        if self.audience:
+            self.notes.append(audience_note(self.audience))
+        if self.audience and not self.audience.explained:
+            self.warnings.append(
+                f"no skill explains the playtests that {self.audience.name} was fitted to, so "
+                "its intervals may be too narrow"
+            )
         self.folder = Path()
         """Where the files that its options name are, seen from where it is run."""
         self.played_aside = 0
@@ -245,4 +276,5 @@ class Study(ABC):
             players=sorted({len(case.bots) for case in cases}),
             changed=changes_between(Variant(variant.book, variant.edition), variant, list(modes)),
             changed_by_file=self.changed_by_file,
+            **({"audience": _stored(self.audience)} if self.audience else {}),
         )

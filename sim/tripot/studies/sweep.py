@@ -39,6 +39,8 @@ class Sweep(Simulation):
             with located(changes_text(point)):
                 changed = self.selection.changed(point, self.seat)
                 found = changed.cases()
+                if self.audience and not changed.audience:
+                    raise InputError("this leaves the audience no seat; vary it without --audience")
             self.warnings += changed.variant.doubts
             cases += [replace(case, labels=point | dict(case.labels)) for case in found]
             check_size(len(cases))

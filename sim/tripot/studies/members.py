@@ -1,0 +1,77 @@
+"""Sharing a job among the members of an audience, and blending what they give."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import singledispatch
+from statistics import median
+from typing import Any
+
+import numpy as np
+
+from tripot.game.audience import Audience
+from tripot.game.case import Row
+from tripot.game.seating import stream_of
+from tripot.running.jobs import Job
+from tripot.stats.blends import Blend, Mix
+from tripot.stats.measures import Moments
+
+_SEEDS = 2**63
+
+
+def member_jobs(job: Job) -> list[Job]:
+    """A job for each member, of which some may be empty. A bot's job stays as it is.
+
+    Each member has a seed of its own, so that no two meet the same deals.
+    """
+    if not (stand_in := job.case.stand_in):
+        return [job]
+    audience = stand_in.audience
+    shares = map(range, audience.shares(job.games.start), audience.shares(job.games.stop))
+    return [
+        replace(
+            job,
+            case=job.case.for_member(number),
+            against=job.against and job.against.for_member(number),
+            seed=stream_of(job.seed, float(member.skill), member.style) % _SEEDS,
+            games=games,
+        )
+        for number, (member, games) in enumerate(zip(audience.members, shares, strict=True))
+    ]
+
+
+@singledispatch
+def blended(first: Any, parts: Sequence[Any], mix: Mix) -> Any:
+    """What was kept of each member's tally, as one. It goes by the type of the first."""
+    return np.stack(parts)
+
+
+@blended.register
+def _(first: Moments, parts: Sequence[Any], mix: Mix) -> Any:
+    return Blend.of(parts, mix)
+
+
+def audience_note(audience: Audience) -> str:
+    fitted = f", fitted to {audience.playtests:,} playtests" if audience.playtests else ""
+    return (
+        f"Played by the audience {audience.name}{fitted}: graded bots whose skill is "
+        f"{audience.skill:.0f} on average. Each figure is their weighted mean."
+    )
+
+
+def doubt_note(rows: Sequence[Row], *, in_points: bool) -> list[str]:
+    """What makes up a typical row's interval, if any row has one."""
+    parts = [
+        ((row["luck_high"] - row["luck_low"]) / 2, row["skill_doubt"], row["style_doubt"])
+        for row in rows
+        if row.get("luck_low") is not None
+    ]
+    if not parts:
+        return []
+    sizes = map(median, zip(*parts, strict=True))
+    luck, skill, style = (f"±{100 * x:.1f} points" if in_points else f"±{x:.2g}" for x in sizes)
+    return [
+        f"{'A typical' if len(parts) > 1 else 'The'} interval joins three doubts. Skill gives "
+        f"{skill}, and more playtests would shrink that. Style gives {style}, which they would "
+        f"hardly change. The luck of the games gives {luck} (luck_low to luck_high), and more "
+        "--games would shrink that."
+    ]

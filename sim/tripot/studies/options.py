@@ -25,6 +25,9 @@ class StudyOptions(TableOptions):
         1,
         MAX_GAMES,
     )
+    audience: Text | None = setting(
+        None, "An audience file, as `tripot calibrate` saves it, in place of strategy and seats"
+    )
     measure: Text | None = setting(None, "What to measure in place of the win or loss rate")
     seat: Whole = setting(
         1, "The seat whose rate is measured, where seats win or lose apart", 1, MAX_PLAYERS

@@ -1,55 +1,119 @@
 """Single games and single positions, and training."""
 
+import itertools
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from tripot.api.signatures import takes
 from tripot.config.errors import InputError, log
 from tripot.config.files import check_writable, located
-from tripot.config.settings import Whole, setting
+from tripot.config.settings import Switch, Whole, setting
+from tripot.config.values import fold
 from tripot.game.findings import Findings
 from tripot.game.options import MAX_GAMES, Counts, Names, TableOptions, Text
+from tripot.game.records import (
+    HUMAN,
+    USUAL_FILE,
+    Mismatch,
+    add_record,
+    game_of,
+    read_records,
+    records_kept,
+)
 from tripot.game.registry import BUILT_IN, find_game, game_name, is_file, own_commands
 from tripot.reporting.result import Result
+
+if TYPE_CHECKING:
+    from tripot.game.match import Match
+    from tripot.game.selection import Selection
 
 
 class PlayOptions(TableOptions):
     players: Counts | None = setting(None, "The number of players (default 2)")
     mode: Names | None = setting(None, "The mode of difficulty")
     game: Whole = setting(1, "Which game of the simulated row with these options", 1, MAX_GAMES)
-    record: Text | None = setting(None, "Add the game's record to this file")
+    seats: Names | None = setting(None, "A strategy or `human` for each seat, as in human,learned")
+    record: Text | None = setting(
+        None, f"Add the game's record to this file (default with a human seat: {USUAL_FILE})"
+    )
+    hints: Switch = setting(False, "Show people the chance of winning after each of their moves")
+
+
+def _is_human(name: str) -> bool:
+    return fold(name) == HUMAN
+
+
+def _selection(name: str, asked: PlayOptions) -> "Selection":
+    """A person's seat is first set for a bot, and then handed over."""
+    from tripot.game.match import Person
+    from tripot.game.selection import Selection
+
+    key = "seats" if asked.seats else "strategy"
+    names = getattr(asked, key) or []
+    stand_ins = ["random" if _is_human(each) else each for each in names] or None
+    selection = Selection.of(name, asked.model_copy(update={key: stand_ins}), every_mode=False)
+    modes = {case.labels.get("mode") for case in selection.cases()}
+    mixes_people = key == "strategy" and len(set(map(_is_human, names))) > 1
+    if len(selection.lineups) > 1 or len(modes) > 1 or mixes_people:
+        raise InputError("one game has one mode, one number of players and one strategy a seat")
+    seated = zip(selection.lineups[0], itertools.cycle(names or [""]))
+    bots = (Person(selection.game, HUMAN) if _is_human(each) else bot for bot, each in seated)
+    return replace(selection, lineups=[tuple(bots)])
+
+
+def deal(name: str, asked: PlayOptions) -> tuple["Match", tuple[str, ...]]:
+    """A game that is ready for its first move, and any warnings about it."""
+    from tripot.game.selection import cautions, pick_seed
+
+    selection = _selection(name, asked)
+    cases, seed = selection.cases(), pick_seed() if asked.seed is None else asked.seed
+    game: Any = selection.game
+    match = game.begin(cases[seed % len(cases)], seed, asked.game - 1)
+    if asked.hints and not match.humans:
+        raise InputError(f"hints are for people; give one a seat, as in --seats {HUMAN},random")
+    match.hints = asked.hints
+    return match, (*selection.variant.doubts, *cautions([match.case]))
+
+
+def _file_for(match: "Match", asked: PlayOptions) -> Path | None:
+    """Where the record goes. A file that cannot take it is refused before anyone plays."""
+    if not (asked.record or match.humans):
+        return None
+    check_writable(path := Path(asked.record or USUAL_FILE).expanduser())
+    records_kept(path)
+    return path
 
 
 @takes(PlayOptions)
 def play(name: str, /, **options: Any) -> Result:
-    """Tell one game, move by move. It has a row a round or a move, and `meta["record"]`."""
+    """Play or tell one game, move by move. It has a row a round or a move, and `meta["record"]`.
+
+    A seat given as `human` is asked for its moves.
+    """
+    from tripot.api.terminal import Terminal
     from tripot.bots.source import output_set_aside
-    from tripot.game.records import add_record
-    from tripot.game.selection import Selection, cautions, pick_seed
     from tripot.running.pools import interruptibly
 
     asked = PlayOptions.of(options)
-    selection = Selection.of(name, asked, every_mode=False)
-    cases = selection.cases()
-    if len(selection.lineups) > 1 or len({c.labels.get("mode") for c in cases}) > 1:
-        raise InputError("one game has one mode, one number of players and one strategy a seat")
-    if asked.record:
-        check_writable(asked.record)
-    seed = pick_seed() if asked.seed is None else asked.seed
-    case = cases[seed % len(cases)]
     with output_set_aside():
-        story, record, rows = interruptibly(lambda: selection.game.tell(case, seed, asked.game - 1))
+        match, warnings = interruptibly(lambda: deal(name, asked))
+        file, case, seed = _file_for(match, asked), match.case, match.driver.seed
+        if match.humans:
+            Terminal(match).play()
+        story, record, rows = interruptibly(match.play_out)
     remarks = [remark for source in case.sources for remark in source.observed.remarks]
-    for warning in (*selection.variant.doubts, *cautions([case]), *remarks):
+    for warning in (*warnings, *remarks):
         log.warning(f"Warning: {warning}.")
-    if asked.record:
-        add_record(Path(asked.record).expanduser(), record)
-    command = case.command(seed, asked.game - 1)
+    if file:
+        add_record(file, record)
+    if match.humans:
+        log.info(f"The game was added to {file}. Here it is again, with every card shown.\n")
     told: dict[str, Any] = {
         "game": case.game.name,
         "seed": seed,
-        "command": command,
+        "command": case.command(seed, asked.game - 1),
         "record": record,
     }
     return Result(Findings.of("play", rows, story=story, **told))
@@ -69,7 +133,6 @@ def replay(file: str | Path, *, game: str | Path | None = None) -> Result:
     The records of your own game need its file as `game`: a record never makes Tripot run a file.
     """
     from tripot.bots.source import output_set_aside
-    from tripot.game.records import Mismatch, game_of, read_records
 
     if is_file(file):
         raise InputError(f"name the records first: replay RECORDS --game {file}")

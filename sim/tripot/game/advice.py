@@ -1,6 +1,8 @@
 """The chance of winning after each move, from whole games played on in the same worlds."""
 
+import itertools
 import time
+from collections.abc import Iterator
 from contextlib import closing
 from typing import Any
 
@@ -14,7 +16,9 @@ from tripot.config.progress import Progress
 from tripot.game.engine import WIN, Opaque
 from tripot.game.rollouts import Rollouts, RolloutScratch, score_world
 from tripot.game.seating import seat_bot
-from tripot_evaluators.jit.structs import address_of, new, struct_at
+from tripot_evaluators.jit.structs import Array, address_of, new, struct_at
+
+_FEWEST_WORLDS = 8
 
 
 def plan_rollouts(game: Any, guide: Bot | None, rules: Any, players: int) -> tuple[Rollouts, Any]:
@@ -24,20 +28,48 @@ def plan_rollouts(game: Any, guide: Bot | None, rules: Any, players: int) -> tup
     return plan, guide and seat_bot(plan.guide, guide, rules, players)
 
 
+def _wins_by_world(
+    plan: Rollouts, view: Any, rules: Any, moves: list[int], seed: int
+) -> Iterator[Array]:
+    """For one world after another: whether each move wins there."""
+    table = [struct_at(address_of(each), Opaque) for each in (view, rules)]
+    work, codes, scores = new(RolloutScratch), np.array(moves), np.zeros(len(moves), np.int64)
+    for world in itertools.count():
+        score_world(plan, work, table[0], table[1], seed, world, codes, scores)
+        if FAILED in scores.tolist():
+            raise RunError(f"a game that was played on {take_fault().cause}")
+        yield scores == WIN
+
+
 def count_wins(
     plan: Rollouts, view: Any, rules: Any, moves: list[int], worlds: int, seed: int
 ) -> list[int]:
-    table = [struct_at(address_of(each), Opaque) for each in (view, rules)]
-    work, codes = new(RolloutScratch), np.array(moves)
-    scores, wins = np.zeros((2, len(moves)), np.int64)
-    started = 0.0
+    wins, started = np.zeros(len(moves), np.int64), 0.0
     with closing(Progress("To shorten it, ask for fewer --worlds.")) as progress:
-        for world in range(worlds):
-            score_world(plan, work, table[0], table[1], seed, world, codes, scores)
-            if FAILED in scores:
-                raise RunError(f"a game that was played on {take_fault().cause}")
-            wins += scores == WIN
+        played = itertools.islice(_wins_by_world(plan, view, rules, moves, seed), worlds)
+        for world, won in enumerate(played):
+            wins += won
             started = started or time.monotonic()  # The first world may have compiled.
             left = (time.monotonic() - started) / max(1, world) * (worlds - world)
             progress.show(f"{world:,} worlds", world / worlds, left)
     return list(wins.tolist())
+
+
+class Playouts:
+    """A guide in every seat, to play on from any position of one game."""
+
+    def __init__(self, guide: Bot, settings: Any, players: int, rules: Any) -> None:
+        self.guide, self.rules = guide, rules
+        self.plan, self._alive = plan_rollouts(guide.game, guide, settings, players)
+
+    def wins(
+        self, view: Any, seat: int, moves: list[int], worlds: int, seed: int, seconds: float
+    ) -> Array:
+        """Whether the seat wins, by world and move. A slow game gets fewer worlds."""
+        self.plan.seat, rows, deadline = seat, list[Array](), 0.0
+        for won in _wins_by_world(self.plan, view, self.rules, moves, seed):
+            rows.append(won)
+            deadline = deadline or time.monotonic() + seconds
+            if len(rows) == worlds or (len(rows) >= _FEWEST_WORLDS and time.monotonic() > deadline):
+                break
+        return np.array(rows)

@@ -30,6 +30,7 @@ from tripot.own_game.definition import EDITION, read_definition
 from tripot.own_game.engine import LOOP, MOVES
 from tripot.own_game.knobs import ablations_of, knobs_of
 from tripot.own_game.leaks import leak_in
+from tripot.own_game.match import OwnMatch, reopen
 from tripot.own_game.referee import Referee
 from tripot.own_game.trials import differs_compiled, fails_at_once, own_chance
 from tripot.own_game.wording import wording_of
@@ -185,8 +186,14 @@ class OwnGame(Game):
     def ablations(self, rules: Any) -> Mapping[str, Changes]:
         return ablations_of(self.definition)
 
+    def begin(self, case: Case, seed: int, number: int) -> OwnMatch:
+        return OwnMatch(case, seed, number)
+
+    def reopen(self, record: Row) -> tuple[OwnMatch, list[int]]:
+        return reopen(self, record)
+
     def tell(self, case: Case, seed: int, number: int) -> Told:
-        return records.tell(case, seed, number)
+        return self.begin(case, seed, number).play_out()
 
     def replay(self, record: Row) -> None:
         records.replay(self, record)

@@ -9,8 +9,7 @@ from tripot.config.settings import Switch, Whole
 from tripot.config.values import fold
 from tripot.game.case import Case, Row
 from tripot.game.engine import FAULT, OVER
-from tripot.game.interface import Told
-from tripot.game.records import Mismatch, Record, heading_of
+from tripot.game.records import Mismatch, Record
 from tripot.own_game.declarations import NOBODY, Cards
 from tripot.own_game.definition import Definition
 from tripot.own_game.engine import LOOP
@@ -32,9 +31,9 @@ class OwnRecord(Record):
     draw: Switch = False
 
 
-def _text(value: Any, name: Any) -> str:
+def part_text(value: Any, name: Any) -> str:
     if isinstance(value, Piles):
-        return " | ".join(_text(pile, name) for pile in value)
+        return " | ".join(part_text(pile, name) for pile in value)
     if isinstance(value, Pile):
         hidden = f"{len(value)} hidden" if value._words[IS_HIDDEN] else ""
         return hidden or ", ".join(map(name, value)) or "none"
@@ -44,7 +43,7 @@ def _text(value: Any, name: Any) -> str:
 def parts_of(definition: Definition, table: Any) -> dict[str, str]:
     """Each part of a state, or of a view, in words."""
     return {
-        name.replace("_", " "): _text(
+        name.replace("_", " "): part_text(
             getattr(table, name), definition.card_name if isinstance(part, Cards) else str
         )
         for name, part in definition.layout.parts.items()
@@ -104,7 +103,7 @@ class Sitting:
                 yield f"{name}: {text}"
 
 
-def _result_told(result: Row, is_cooperative: bool) -> str:
+def result_told(result: Row, is_cooperative: bool) -> str:
     winners = " and ".join(map(str, result["winners"]))
     if result["draw"] or is_cooperative:
         return f"The game is {'drawn' if result['draw'] else 'won' if winners else 'lost'}."
@@ -117,55 +116,30 @@ def _result_told(result: Row, is_cooperative: bool) -> str:
     )
 
 
-def tell(case: Case, seed: int, number: int) -> Told:
-    sitting, rows = Sitting(case, seed, number), list[Row]()
-    story = [
-        ", ".join(
-            [
-                case.game.name,
-                *(str(case.labels[n]) for n in ("mode", "strategy") if n in case.labels),
-            ]
-        )
-        + "."
-    ]
-    story += [*(f"  {line}" for line in sitting.changes({})), ""]
-    while not sitting.is_over:
-        before, seat, move = sitting.parts, sitting.table.seat + 1, sitting.driver.choice()
-        sitting.make(move)
-        rows.append({"number": len(rows) + 1, "seat": seat, "move": sitting.name_of(move)})
-        changes = "; ".join(sitting.changes(before))
-        story.append(
-            f"{len(rows)}. Player {seat}: {rows[-1]['move']}" + (changes and f"  ({changes})")
-        )
-    played = {"players": len(case.bots), "luck": f"0x{int(sitting.luck) % 2**64:016x}"}
-    record = heading_of(case) | played | {"moves": [row["move"] for row in rows]} | sitting.result
-    ending = _result_told(sitting.result, sitting.game.definition.is_cooperative)
-    return Told([*story, "", ending], record, rows)
-
-
-def _sitting_for(game: "OwnGame", record: OwnRecord, rules: Any) -> Sitting:
+def open_record(game: "OwnGame", fields: Row) -> tuple[OwnRecord, Any, int]:
+    """The record, its rules and its luck."""
+    record, rules = OwnRecord.open(
+        {k: v for k, v in fields.items() if fold(k) != "game"}, game.rulebook
+    )
     if not re.fullmatch(r"0x[0-9a-f]{16}", fold(record.luck)) or record.players not in game.players:
         raise InputError("luck is 0x and 16 hexadecimal digits, and players a number that can play")
     record.check_seats(record.players)
-    luck = int.from_bytes(bytes.fromhex(fold(record.luck)[2:]), signed=True)
-    return Sitting(game.random_case(rules, record.players), 0, 0, luck)
+    return record, rules, int.from_bytes(bytes.fromhex(fold(record.luck)[2:]), signed=True)
 
 
-def replay(game: "OwnGame", fields: Row) -> None:
-    """A file may be renamed, so a record of another name is tried all the same."""
+def replay(game: "OwnGame", fields: Row) -> list[int]:
+    """Gives its moves. A file may be renamed, so a record of another name is tried all the same."""
     try:
-        _replay(game, fields)
+        return _replay(game, fields)
     except (Mismatch, InputError) as error:
         if (name := fields.get("game", game.name)) != game.name:
             raise type(error)(f"{error} (the record is of {name}, not {game.name})") from None
         raise
 
 
-def _replay(game: "OwnGame", fields: Row) -> None:
-    record, rules = OwnRecord.open(
-        {k: v for k, v in fields.items() if fold(k) != "game"}, game.rulebook
-    )
-    sitting = _sitting_for(game, record, rules)
+def _replay(game: "OwnGame", fields: Row) -> list[int]:
+    record, rules, luck = open_record(game, fields)
+    sitting, moves = Sitting(game.random_case(rules, record.players), 0, 0, luck), []
     for turn, text in enumerate(record.moves, 1):
         if sitting.is_over:
             raise Mismatch(f'turn {turn}: "{text}" comes after the end of the game')
@@ -175,11 +149,13 @@ def _replay(game: "OwnGame", fields: Row) -> None:
         ]
         if not named:
             raise Mismatch(f'turn {turn}: "{text}" is not legal; the moves are: {", ".join(legal)}')
-        sitting.make(legal[named[0]])
+        moves.append(legal[named[0]])
+        sitting.make(moves[-1])
     place = f"turn {len(record.moves)}"
     if not sitting.is_over:
         raise Mismatch(f"{place}: the record ends, but the game is not over")
     if sitting.result != {"winners": sorted(record.winners), "draw": record.draw}:
         raise Mismatch(
-            f"{place}: the record has another result. {_result_told(sitting.result, False)}"
+            f"{place}: the record has another result. {result_told(sitting.result, False)}"
         )
+    return moves

@@ -20,7 +20,8 @@ from tripot.river_rats.engine.view import rules_at
 from tripot.river_rats.fights import Order, fights_of
 from tripot.river_rats.listing import fight_lines
 from tripot.river_rats.mistakes import slip
-from tripot.river_rats.records import recording, replaying
+from tripot.river_rats.records import replaying
+from tripot.river_rats.records.match import RatsMatch, reopen
 from tripot.river_rats.records.story import describe
 from tripot.river_rats.rules import KNOBS, MAX_PLAYERS, NAME, RULEBOOK, ablations, even_order_knobs
 from tripot.river_rats.wording import WORDING
@@ -109,8 +110,14 @@ class RiverRats(Game):
     def ablations(self, rules: Any) -> Mapping[str, Changes]:
         return ablations(rules)
 
+    def begin(self, case: Case, seed: int, number: int) -> RatsMatch:
+        return RatsMatch(case, seed, number)
+
+    def reopen(self, record: Row) -> tuple[RatsMatch, list[int]]:
+        return reopen(self, record)
+
     def tell(self, case: Case, seed: int, number: int) -> Told:
-        return recording.tell(case, seed, number)
+        return self.begin(case, seed, number).play_out()
 
     def replay(self, record: Row) -> None:
         replaying.Replay(record).check()

@@ -4,11 +4,12 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from tripot.game.case import Case
-from tripot.game.interface import Game
+from tripot.game.case import Case, Row
+from tripot.game.interface import Game, Told
 from tripot.ruskof import records, tables
 from tripot.ruskof.engine.entries import LOOP
 from tripot.ruskof.engine.state import compile_rules
+from tripot.ruskof.match import RuskofMatch, reopen
 from tripot.ruskof.mistakes import slip
 from tripot.ruskof.rules import KNOBS, MAX_PLAYERS, NAME, RULEBOOK, ablations
 from tripot.ruskof.wording import WORDING
@@ -23,7 +24,13 @@ class Ruskof(Game):
     default_strategy, starter = "greedy", Path(__file__).with_name("starter.py")
     kit = property(lambda _: import_module("tripot.ruskof.adapter").KIT)
     slip, ablations = staticmethod(slip), staticmethod(ablations)
-    tell, replay = staticmethod(records.tell), staticmethod(records.replay)
+    begin, replay = staticmethod(RuskofMatch), staticmethod(records.replay)
+
+    def reopen(self, record: Row) -> tuple[RuskofMatch, list[int]]:
+        return reopen(self, record)
+
+    def tell(self, case: Case, seed: int, number: int) -> Told:
+        return self.begin(case, seed, number).play_out()
 
     def arrange(self, table: Any, case: Case) -> None:
         table.rules = compile_rules(case.rules)

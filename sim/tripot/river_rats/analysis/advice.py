@@ -3,13 +3,13 @@
 from contextlib import chdir
 from pathlib import Path
 
-from tripot.bots.seat import Player
 from tripot.bots.strategy import Bot
 from tripot.config.errors import InputError, log
 from tripot.config.files import located, read_text, read_toml
-from tripot.game.advice import count_wins, plan_rollouts
+from tripot.game.advice import count_wins
 from tripot.game.findings import Findings
 from tripot.game.records import MAX_RECORD_BYTES, Mismatch, read_records
+from tripot.river_rats.analysis.playouts import playouts_for
 from tripot.river_rats.commands import AdviseOptions
 from tripot.river_rats.engine.entries import LOOP
 from tripot.river_rats.engine.moves import format_move
@@ -22,19 +22,7 @@ from tripot.river_rats.records.story import describe
 from tripot.river_rats.rules import NAME, RiverRatsSettings
 from tripot.stats.intervals import estimate
 from tripot.stats.measures import Moments
-from tripot_evaluators.jit import kernel
-from tripot_evaluators.jit.calls import call, entry_address
-from tripot_evaluators.jit.structs import Struct, copy_into, new
-
-
-class _Guide(Struct):
-    decide: int
-
-
-@kernel
-def _ask_guide(view: View, guide: _Guide, player: Player) -> int:
-    """Rollouts hand on one record throughout. It leads to the guide, who gets each fight's."""
-    return call(guide.decide, view, rules_of(view), player)
+from tripot_evaluators.jit.structs import copy_into, new
 
 
 def _from_record(options: AdviseOptions) -> Moment:
@@ -80,12 +68,10 @@ def _cautions(bot: Bot, settings: RiverRatsSettings, players: int) -> list[str]:
 def advise(options: AdviseOptions) -> Findings:
     is_record = read_text(options.file, MAX_RECORD_BYTES).lstrip().startswith("{")
     view, settings, order = _from_record(options) if is_record else _from_position(options)
-    guide, worlds, relay = Bot.parse(GAME, options.guide), options.worlds, new(_Guide)
+    guide, worlds = Bot.parse(GAME, options.guide), options.worlds
     moves = LOOP.legal_moves(view, rules_of(view))
-    plan, _alive = plan_rollouts(GAME, guide, settings, int(view.players))
-    relay.decide = plan.guide.decide
-    plan.guide.decide = entry_address(_ask_guide, View, _Guide, Player)
-    wins = count_wins(plan, view, relay, moves, worlds, options.seed)
+    playouts = playouts_for(guide, settings, int(view.players))
+    wins = count_wins(playouts.plan, view, playouts.rules, moves, worlds, options.seed)
     warnings = _cautions(guide, settings, int(view.players))
     for warning in warnings:
         log.warning(f"Warning: {warning}.")

@@ -16,7 +16,7 @@ from tripot.river_rats.engine.fight_rules import compile_rules, schedule
 from tripot.river_rats.engine.moves import PASS, PUSH, Move, format_move, parse_move
 from tripot.river_rats.engine.state import ACTING, OVER, PUSHING, TAPE, State
 from tripot.river_rats.fights import Fights, Order, fights_of
-from tripot.river_rats.records.recording import outcome_of, result_of
+from tripot.river_rats.records.outcomes import outcome_of, result_of
 from tripot.river_rats.rules import MAX_PLAYERS, RULEBOOK
 from tripot_evaluators.cards import ACE, KING, SUIT_NAMES, Card, card_name, read_cards
 from tripot_evaluators.jit import kernel
@@ -87,6 +87,12 @@ def _step_if_legal(list_moves: int, step: int, game: int, rules: int, move: Move
     return False
 
 
+def load_tape(tape: Any, draws: list[Card], places: range) -> None:
+    """It is a ring, which holds the next draws."""
+    for place in places:
+        tape[place % TAPE] = draws[place] if place < len(draws) else -1
+
+
 class Replay:
     def __init__(self, fields: Row) -> None:
         self.record, self.settings = RiverRatsRecord.open(fields, RULEBOOK)
@@ -114,9 +120,7 @@ class Replay:
         return Mismatch(f"{f'turn {self.turn}' if self.turn else 'before turn 1'}: {fault}")
 
     def _load_tape(self, dealt: int) -> None:
-        """It is a ring, which holds the next draws."""
-        for place in range(self._loaded, dealt + TAPE):
-            self._tape[place % TAPE] = self.draws[place] if place < len(self.draws) else -1
+        load_tape(self._tape, self.draws, range(self._loaded, dealt + TAPE))
         self._loaded = dealt + TAPE
 
     def _follow(self) -> None:
@@ -134,20 +138,20 @@ class Replay:
         if fault := check_outcome(self.record.rounds, showdowns, outcome_of(game.showdown)):
             raise self._mismatch(fault)
 
-    def _make(self, move: Move) -> Iterator[None]:
-        yield
+    def _make(self, move: Move) -> Iterator[Move]:
+        yield move
         if not _step_if_legal(*self._addresses, move):
             choices = ", ".join(map(format_move, LOOP.legal_moves(self.game, self.rules)))
             raise self._mismatch(f'"{format_move(move)}" is not legal; the moves are: {choices}')
         self._follow()
 
-    def _push(self, cards: int) -> Iterator[None]:
+    def _push(self, cards: int) -> Iterator[Move]:
         for _ in range(cards):
             if self.game.phase != PUSHING:
                 raise self._mismatch("no card can be pushed here")
             yield from self._make(PUSH)
 
-    def _turn(self, text: str) -> Iterator[None]:
+    def _turn(self, text: str) -> Iterator[Move]:
         game, turns = self.game, self.game.turns
         for step in text.split(","):
             if game.phase == OVER or game.turns > turns:
@@ -163,8 +167,8 @@ class Replay:
         if game.turns == turns:
             yield from self._make(PASS)
 
-    def choices(self) -> Iterator[None]:
-        """Play the record, pausing before each choice."""
+    def choices(self) -> Iterator[Move]:
+        """Play the record, pausing before each choice to give its move."""
         self._load_tape(0)
         LOOP.start(self.game, self.rules)
         self._follow()
@@ -176,10 +180,9 @@ class Replay:
             if self.game.phase == PUSHING and (pushed or not push_follows):
                 yield from self._make(PASS)
 
-    def check(self) -> None:
-        for _ in self.choices():
-            pass
-        game, record = self.game, self.record
+    def check(self) -> list[Move]:
+        """Raises Mismatch, or gives the moves."""
+        moves, game, record = list(self.choices()), self.game, self.record
         if game.phase != OVER:
             raise self._mismatch("the record ends, but the game is not over")
         if game.showdowns < len(record.rounds):
@@ -188,3 +191,4 @@ class Replay:
             raise self._mismatch(f"{len(self.draws)} draws are recorded, not {game.dealt}")
         if fold(record.result) != result_of(game):
             raise self._mismatch(f'the result is "{result_of(game)}", not "{record.result}"')
+        return moves

@@ -1,0 +1,108 @@
+"""People's seats in a terminal. All that they are shown goes to standard error."""
+
+import sys
+import textwrap
+from collections.abc import Iterable
+
+from tripot.bots.strategy import Bot
+from tripot.config.errors import InputError, RunError
+from tripot.config.values import fold, tidy
+from tripot.game.match import ONLOOKER, Match
+from tripot.game.review import hint
+from tripot.running.pools import interruptibly
+
+_CLEAR_SCREEN = "\x1b[2J\x1b[3J\x1b[H"
+_WIDTH = 96
+
+
+def _say(*lines: str) -> None:
+    print(*lines, sep="\n", file=sys.stderr, flush=True)
+
+
+def _say_wrapped(items: Iterable[str]) -> None:
+    """No item is cut at the end of a line."""
+    text = "   ".join(item.replace(" ", "\0") for item in items)
+    lines = textwrap.wrap(text, _WIDTH, break_on_hyphens=False, break_long_words=False)
+    _say(*("  " + line.replace("\0", " ") for line in lines))
+
+
+def _answer(prompt: str) -> str:
+    try:
+        return input(prompt)
+    except EOFError:
+        raise RunError("the input ended before the game did, so nothing was recorded") from None
+    except UnicodeDecodeError:
+        return "?"
+
+
+class Terminal:
+    """Where several people share it, each is shown their cards only once they have the screen."""
+
+    def __init__(self, match: Match) -> None:
+        self.match, self.humans = match, match.humans
+        self.viewer = self.humans[0] if len(self.humans) == 1 else ONLOOKER
+        self._told = 0
+        self._last_seen = dict.fromkeys(self.humans, 0)
+        self._playouts = match.hints and match.playouts(Bot.parse(match.case.game, match.guide))
+
+    def _catch_up(self) -> None:
+        for event in self.match.log(self.viewer, slice(self._told, None)):
+            _say(f"\n{event['text']}" if event["kind"] == "heading" else event["text"])
+        self._told = len(self.match.events)
+
+    def _hand_over(self, seat: int) -> None:
+        if self.viewer == seat or not self.match.has_secrets:
+            return
+        if self.viewer != ONLOOKER:
+            self._last_seen[self.viewer] = self._told
+        _answer(f"\nGive the screen to player {seat + 1}, who presses Enter. ")
+        _say(_CLEAR_SCREEN if sys.stderr.isatty() else "")
+        self.viewer, self._told = seat, self._last_seen[seat]
+        self._catch_up()
+
+    def _show_hint(self) -> None:
+        if playouts := self._playouts:
+            rows = interruptibly(lambda: hint(self.match, playouts))
+            _say(
+                f"Hint: the chance of {self.match.goal}, in {rows[0]['games']:,} games a move that "
+                f"{playouts.guide.label} played on, with 95% intervals:"
+            )
+            _say_wrapped(
+                f"{row['move']} {row['chance']:.0%} [{row['low']:.0%}, {row['high']:.0%}]"
+                for row in rows[:6]
+            )
+
+    def _ask(self) -> int:
+        match, moves = self.match, self.match.legal()
+        names = list(map(match.name_of, moves))
+        numbers = map(str, range(1, len(moves) + 1))
+        numbered = {} if any(map(str.isdigit, names)) else dict(zip(numbers, moves, strict=True))
+        _say("", *(f"  | {line}" for line in match.position(match.seat)))
+        self._show_hint()
+        while True:
+            _say_wrapped(f"{n}) {name}" if numbered else name for n, name in enumerate(names, 1))
+            try:
+                text = tidy(_answer(f"Player {match.seat + 1}, your move: "))
+                if fold(text) == "quit" and "quit" not in names:
+                    raise RunError("you left the game, so nothing was recorded")
+                return numbered[text] if text in numbered else match.read_move(text)
+            except InputError as error:
+                _say(f"That is no move here ({error}). Type one of these, its number, or quit.")
+
+    def _next_move(self) -> int:
+        match = self.match
+        if match.seat not in self.humans:
+            return interruptibly(match.bots_move)
+        if len(moves := match.legal()) == 1:
+            return moves[0]
+        self._hand_over(match.seat)
+        return self._ask()
+
+    def play(self) -> None:
+        seats = (f"Player {seat}: {label}." for seat, label in enumerate(self.match.seats, 1))
+        _say(" ".join(seats))
+        self._catch_up()
+        while not self.match.is_over:
+            self.match.make(self._next_move())
+            self._catch_up()
+        _say("", self.match.ending)

@@ -1,0 +1,128 @@
+"""Judging moves by playing them out: a hint before a move, and a review after the game."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from tripot.game.advice import Playouts
+from tripot.game.case import Row
+from tripot.game.match import Match
+from tripot.stats.differences import tango
+from tripot.stats.intervals import ALPHA, Estimate, wilson, z_for
+from tripot_evaluators.jit.structs import Array
+
+HINT_GAMES = 6000
+SCREENING_GAMES = 1500
+"""Each is shared among the moves of one position."""
+CHART_WORLDS = 500
+VERDICT_WORLDS = 2500
+MOST_POSITIONS = 160
+"""A longer game is looked at in evenly spaced places."""
+COSTLIEST = 5
+_FEWEST_WORLDS = 30
+_SECONDS = 1.5
+_CHART_SEED, _SCREENING_SEED, _VERDICT_SEED = range(3)
+
+
+def _chance(wins: Array) -> Row:
+    found = wilson(float(wins.mean()), len(wins), z_for(ALPHA))
+    return {"chance": found.value, "low": found.low, "high": found.high, "games": len(wins)}
+
+
+def _gain(wins: Array, others: Array, claims: int) -> Estimate:
+    """Of one move over another, in the same worlds. All the `claims` hold together at 95%."""
+    gained, lost = int((wins & ~others).sum()), int((others & ~wins).sum())
+    return tango(gained, lost, len(wins), z_for(ALPHA / claims))
+
+
+def _worlds(games: int, moves: int) -> int:
+    return max(_FEWEST_WORLDS, games // moves)
+
+
+def hint(match: Match, playouts: Playouts) -> list[Row]:
+    """The moves, best first. Those that cannot be told from the best are `close`."""
+    moves = match.legal()
+    worlds = _worlds(HINT_GAMES, len(moves))
+    wins = playouts.wins(match.view(), match.seat, moves, worlds, len(match.made), _SECONDS).T
+    ranked = sorted(range(len(moves)), key=lambda place: -wins[place].sum())
+    best, pairs = wins[ranked[0]], max(1, math.comb(len(moves), 2))
+    return [
+        {"move": match.name_of(moves[place]), **_chance(wins[place])}
+        | {"close": _gain(best, wins[place], pairs).low <= 0}
+        for place in ranked
+    ]
+
+
+class Choice(NamedTuple):
+    """A position with more than one move, as its player saw it."""
+
+    step: int
+    """How many moves came before."""
+    seat: int
+    view: Any
+    names: dict[int, str]
+    made: int
+
+    @classmethod
+    def of(cls, match: Match, move: int) -> "Choice":
+        names = {legal: match.name_of(legal) for legal in match.legal()}
+        return cls(len(match.made), match.seat, match.view(), names, move)
+
+
+def _spaced(choices: Sequence[Choice]) -> Sequence[Choice]:
+    return choices[:: math.ceil(len(choices) / MOST_POSITIONS) or 1]
+
+
+class Review:
+    """One seat's chance after each choice, and the costliest moves of the `judged` seats.
+
+    The moves that look costliest are measured again, in worlds that played no part in picking them.
+    """
+
+    def __init__(
+        self, choices: Sequence[Choice], playouts: Playouts, seat: int, judged: Sequence[int]
+    ) -> None:
+        self._playouts, self._seat, self._charted = playouts, seat, _spaced(choices)
+        self.choices = [choice for choice in choices if choice.seat in judged]
+        self.screened = _spaced(self.choices)
+        self.chart: list[Row] = []
+        self.costliest: list[Row] = []
+
+    def _wins(self, choice: Choice, moves: list[int], worlds: int, seed: int) -> Array:
+        return self._playouts.wins(choice.view, self._seat, moves, worlds, seed, _SECONDS).T
+
+    def _screen(self, choice: Choice) -> tuple[float, Choice, int]:
+        """What the move seems to have cost, and the best of the others."""
+        moves = list(choice.names)
+        wins = self._wins(choice, moves, _worlds(SCREENING_GAMES, len(moves)), _SCREENING_SEED)
+        chances = dict(zip(moves, wins.mean(axis=1).tolist(), strict=True))
+        own = chances.pop(choice.made)
+        better = max(chances, key=chances.__getitem__)
+        return chances[better] - own, choice, better
+
+    def _verdict(self, choice: Choice, better: int, claims: int) -> Row:
+        made, other = self._wins(choice, [choice.made, better], VERDICT_WORLDS, _VERDICT_SEED)
+        cost = _gain(other, made, claims)
+        return {
+            **{"step": choice.step, "seat": choice.seat, "games": len(made)},
+            **{"move": choice.names[choice.made], "better": choice.names[better]},
+            **{"cost": cost.value, "low": cost.low, "high": cost.high, "close": cost.low <= 0},
+        }
+
+    def work(self) -> Iterator[float]:
+        """Fill in `chart` and `costliest`, pausing often to give the share that is done."""
+        total, suspects = len(self._charted) + len(self.screened) + COSTLIEST, []
+        for choice in self._charted:
+            (wins,) = self._wins(choice, [choice.made], CHART_WORLDS, _CHART_SEED)
+            self.chart.append({"step": choice.step, **_chance(wins)})
+            yield len(self.chart) / total
+        for choice in self.screened:
+            suspects.append(self._screen(choice))
+            yield (len(self.chart) + len(suspects)) / total
+        suspects = sorted((s for s in suspects if s[0] > 0), key=lambda s: -s[0])[:COSTLIEST]
+        verdicts = []
+        for _, choice, better in suspects:
+            verdicts.append(self._verdict(choice, better, len(suspects)))
+            yield 1 - (COSTLIEST + 1 - len(verdicts)) / total
+        costly = (verdict for verdict in verdicts if verdict["high"] > 0)
+        self.costliest = sorted(costly, key=lambda verdict: (verdict["close"], -verdict["cost"]))

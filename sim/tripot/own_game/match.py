@@ -1,0 +1,160 @@
+"""A designer's game in progress."""
+
+import inspect
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from tripot.config.errors import RunError
+from tripot.game.case import Case, Row
+from tripot.game.interface import Told
+from tripot.game.match import ALL_SHOWN, ONLOOKER, Event, Match
+from tripot.own_game import records
+from tripot.own_game.declarations import EVERYONE, OWNER, Cards, Numbers
+from tripot.own_game.moves import move_of
+from tripot.own_game.veiling import Snapshot, veiled_name
+from tripot_evaluators.jit.structs import copy_into
+
+if TYPE_CHECKING:
+    from tripot.own_game.game import OwnGame
+
+
+def _spelt(value: Any) -> str:
+    if not isinstance(value, list):
+        return str(value).lower()
+    return f"{len(value)} hidden" if None in value else ", ".join(value) or "none"
+
+
+def _lines(scene: Row) -> dict[str, str]:
+    """Each part in words. One that every seat has is given seat by seat."""
+    lines = {}
+    for part in scene["parts"]:
+        if "by_seat" in part:
+            for seat, value in enumerate(part["by_seat"], 1):
+                lines[f"{part['name']} of player {seat}"] = _spelt(value)
+        else:
+            lines[part["name"]] = _spelt(part["value"])
+    return lines
+
+
+def _changes(before: dict[str, str], after: dict[str, str]) -> str:
+    """Of a pile that has grown, only the new cards."""
+    told = (
+        f"{name} gains {text.removeprefix(old)}" if text.startswith(old) else f"{name}: {text}"
+        for name, text in after.items()
+        if (old := f"{before[name]}, ") != f"{text}, "
+    )
+    return "; ".join(told)
+
+
+class OwnMatch(Match):
+    """With `luck`, its dice and shuffles start there."""
+
+    def __init__(self, case: Case, seed: int, number: int, luck: int | None = None) -> None:
+        self.sitting = sitting = records.Sitting(case, seed, number, luck)
+        super().__init__(sitting.driver)
+        self.definition, self.table = sitting.game.definition, sitting.table
+        self.has_secrets = bool(self.rules.secret_count)
+        self.rows: list[Row] = []
+        self._story = [*(f"  {line}" for line in sitting.changes({})), ""]
+        self.events.append([])
+
+    @property
+    def is_over(self) -> bool:
+        return bool(self.sitting.is_over)
+
+    @property
+    def seat(self) -> int:
+        return int(self.table.seat)
+
+    @property
+    def ending(self) -> str:
+        return records.result_told(self.sitting.result, self.definition.is_cooperative)
+
+    @property
+    def guide(self) -> str:
+        """The first of the file's own strategies."""
+        return str(next(iter(self.definition.strategies), super().guide))
+
+    def legal(self) -> list[int]:
+        return list(dict.fromkeys(self.table._legal))
+
+    def name_of(self, move: int) -> str:
+        return self.sitting.name_of(move)
+
+    def _snapshot(self) -> Snapshot:
+        return Snapshot.of(self.definition, self.table)
+
+    def _other_kinds(self, move: int) -> Iterator[Snapshot]:
+        """What each move of another kind would have led to."""
+        saved = self.state.copy()
+        for other in self.legal():
+            if move_of(other).kind != move_of(move).kind:
+                with suppress(RunError):
+                    self.sitting.make(other)
+                    yield self._snapshot()
+                copy_into(saved, self.state)
+                self.sitting.is_over = False
+
+    def _make_veiled(self, move: int) -> str:
+        """Make the move, and give its name as the others are told it."""
+        before, others = self._snapshot(), list(self._other_kinds(move))
+        self.sitting.make(move)
+        after = self._snapshot()
+        if any(other != after and other.in_the_open == after.in_the_open for other in others):
+            return "a secret move"
+        name = partial(veiled_name, self.definition, move_of(move), before, after)
+        return str(records.naming(self.sitting.game, name))
+
+    def _make(self, move: int) -> list[Event]:
+        seat, name, parts = self.seat, self.name_of(move), self.sitting.parts
+        before, veiled = _lines(self.scene(ONLOOKER)), None
+        if self.has_secrets and self.humans:
+            veiled = f"Player {seat + 1}: {self._make_veiled(move)}"
+        else:
+            self.sitting.make(move)
+        self.rows.append({"number": len(self.rows) + 1, "seat": seat + 1, "move": name})
+        told, changes = f"Player {seat + 1}: {name}", "; ".join(self.sitting.changes(parts))
+        self._story.append(f"{len(self.rows)}. {told}" + (changes and f"  ({changes})"))
+        in_the_open = _changes(before, _lines(self.scene(ONLOOKER)))
+        return [Event(told, "move", veiled, (seat,)), Event(in_the_open)]
+
+    def _part(self, name: str, part: Any, viewer: int) -> Row:
+        """A pile is a list of its cards' names, with None for the back of one."""
+        value, shown = getattr(self.table, name), {"name": name.replace("_", " ")}
+
+        def cards(pile: Any, seat: int | None = None) -> list[str | None]:
+            is_own = part.seen_by == OWNER and viewer == seat
+            is_seen = part.seen_by == EVERYONE or viewer == ALL_SHOWN or is_own
+            return [self.definition.card_name(card) if is_seen else None for card in pile]
+
+        if isinstance(part, Cards) and part.each_seat:
+            return shown | {"by_seat": [cards(pile, seat) for seat, pile in enumerate(value)]}
+        if isinstance(part, Numbers):
+            return shown | {"by_seat": list(value)}
+        return shown | {"value": cards(value) if isinstance(part, Cards) else value}
+
+    def scene(self, viewer: int) -> Row:
+        parts = self.definition.layout.parts.items()
+        shown = records.naming(self.sitting.game, lambda: [self._part(*p, viewer) for p in parts])
+        about = inspect.cleandoc(self.definition.names.get("__doc__") or "")
+        meaning, values = self.definition.rulebook.meaning_of, self.case.rules.flat()
+        settings = [[meaning(name), value] for name, value in values.items()]
+        return {"parts": shown, "about": about, "settings": settings}
+
+    def position(self, viewer: int) -> list[str]:
+        return [f"{name}: {text}" for name, text in _lines(self.scene(viewer)).items()]
+
+    def told(self) -> Told:
+        labels = (str(self.case.labels[n]) for n in ("mode", "strategy") if n in self.case.labels)
+        played = {"players": len(self.seats), "luck": f"0x{int(self.sitting.luck) % 2**64:016x}"}
+        record = self.heading | played | {"moves": self.made} | self.sitting.result
+        heading = ", ".join([self.case.game.name, *labels]) + "."
+        return Told([heading, *self._story, "", self.ending], record, self.rows)
+
+
+def reopen(game: "OwnGame", fields: Row) -> tuple[OwnMatch, list[int]]:
+    moves = records.replay(game, fields)
+    record, rules, luck = records.open_record(game, fields)
+    return OwnMatch(game.random_case(rules, record.players), 0, 0, luck), moves

@@ -1,0 +1,74 @@
+"""People's seats in the terminal."""
+
+import io
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+FILE = Path("tripot-games.jsonl")
+
+
+@pytest.fixture
+def typing(monkeypatch):
+    return lambda text: monkeypatch.setattr("sys.stdin", io.StringIO(text))
+
+
+@pytest.mark.parametrize(
+    ("game", "seats"),
+    [("river-rats", "human,naive"), ("ruskof", "greedy,human"), ("lighthouse", "human,human")],
+)
+def test_a_person_plays_a_whole_game_whose_record_replays(cli, typing, game, seats):
+    typing("1\n" * 2000)
+    assert cli(f"play {game} --seats {seats} --seed 2").status == 0
+    record = json.loads(FILE.read_text("utf-8"))
+    assert (record["seats"], record["hints"]) == (seats.split(","), False)
+    assert cli(f"replay {FILE}").out == "1 of 1 records replay exactly.\n"
+
+
+def test_a_slip_is_asked_again_and_a_card_may_be_typed_in_any_spelling(cli, typing):
+    typing("drw\n\n99\nplay 2x\n DRAW \nplay dame de cœur\n")
+    status, out, err = cli("play river-rats --seats human,naive --seed 1")
+    assert err.count("That is no move here") == 4
+    assert "Player 1 plays Qh." in err
+    assert (status, out, FILE.exists()) == (1, "", False)
+    assert "the input ended before the game did" in err
+
+
+def test_a_person_is_not_told_what_a_partner_draws(cli, typing):
+    typing("1\n" * 2000)
+    _, out, err = cli("play river-rats --seats human,naive --seed 2")
+    assert set(re.findall(r"Player 2 draws ([^.]*)", err)) == {"a card"}
+    assert re.search(r"player 2 \(.*\): draws \w\w,", out)
+
+
+def test_people_who_share_a_screen_see_their_cards_only_once_it_is_theirs(cli, typing):
+    typing("\n1\n1\n1\n")
+    err = cli("play river-rats --seats human,human --order clubs-hearts --seed 1").err
+    before, first = err.split("Give the screen to player 1")
+    assert "Player 1 (" not in before
+    assert set(re.findall(r"Player 2 \(A.\): (.*)", first)) == {"?? ??"}
+    assert "Give the screen to player 2" in first
+
+
+def test_hints_are_shown_and_recorded(cli, typing, monkeypatch):
+    monkeypatch.setattr("tripot.game.review.HINT_GAMES", 60)
+    typing("roll\nhold\n" * 200)
+    err = cli("play pig --seats human,hold --set goal=10 --seed 1 --hints --record r.jsonl").err
+    assert "Hint: the chance of winning, in 30 games a move that hold played on" in err
+    assert json.loads(Path("r.jsonl").read_text("utf-8"))["hints"] is True
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ("--hints", "hints are for people"),
+        ("--strategy human,random", "one strategy a seat"),
+        ("--seats human,greedy --record notes.txt", "notes.txt, line 1: not valid JSON"),
+    ],
+)
+def test_what_would_spoil_a_game_is_refused_before_it_starts(cli, flags, cause):
+    Path("notes.txt").write_text("my notes")
+    status, _, err = cli(f"play ruskof {flags}")
+    assert (status, cause in err, "your move" in err) == (2, True, False)

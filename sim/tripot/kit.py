@@ -1,5 +1,6 @@
 """For writing a game of your own, as one Python file. See docs/your-own-game.md."""
 
+from tripot.own_game.asking import built_in
 from tripot.own_game.declarations import (
     face_down,
     face_up,
@@ -17,6 +18,7 @@ __all__ = [
     "LOST",
     "WON",
     "Move",
+    "built_in",
     "face_down",
     "face_up",
     "hands",

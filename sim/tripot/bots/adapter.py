@@ -9,14 +9,15 @@ import warnings
 from functools import lru_cache
 from typing import Any
 
+from tripot.bots.asking import choosing
 from tripot.bots.cautions import changed_by_compiling, own_luck, pieces_of
-from tripot.bots.compiling import Twins, obstacle
+from tripot.bots.compiling import Twins, asked_by, obstacle
 from tripot.bots.faults import Fault, note_fault
 from tripot.bots.kits import Kit
 from tripot.bots.reading import watching
 from tripot.bots.script import Script
 from tripot.bots.seat import FAILED, Memory, Player
-from tripot.bots.strategy import Strategy
+from tripot.bots.strategy import BOUNDS, Strategy
 from tripot.config.errors import log
 from tripot_evaluators.jit import allocating, kernel
 from tripot_evaluators.jit.calls import attempt, call_back, entry_address
@@ -115,7 +116,7 @@ class _Seated:
         try:
             seen = (kit.read_plain or kit.read)(*table, struct_at(player, Player))
             legal = list(seen.moves)
-            with watching(source.note_read):
+            with watching(source.note_read), choosing(player):
                 move = self.choose(seen)
             if isinstance(move, tuple) and move in legal:
                 return kit.encode(*table, legal[legal.index(move)])
@@ -128,15 +129,19 @@ class _Seated:
 
 def adapt_script(script: Script, kit: Kit) -> Strategy:
     pieces = pieces_of(script.usual)
-    repeats = own_luck(pieces) is None
+    repeats, is_asking = own_luck(pieces) is None, bool(asked_by(script.usual))
 
     @lru_cache(maxsize=64)
     def seat(settings: Any) -> _Seated:
         return _Seated(script, kit, settings, repeats=repeats)
 
     def prepare(rules: Any, players: int, settings: Any) -> tuple[Any, ...]:
-        seated = seat(settings.model_copy(update={"mistakes": 0.0}))
+        bounds = {name: None for name in BOUNDS if isinstance(getattr(settings, name), str)}
+        seated = seat(settings.model_copy(update={"mistakes": 0.0} | bounds))
         return seated.line, seated
+
+    def asks(settings: Any) -> list[str]:
+        return asked_by(script.function(dict(settings))) if is_asking else []
 
     def caution(rules: Any, players: int, settings: Any) -> str | None:
         if not repeats:
@@ -155,4 +160,5 @@ def adapt_script(script: Script, kit: Kit) -> Strategy:
         generic=True,
         source=script.source,
         repeats=repeats,
+        asks=asks,
     )

@@ -11,6 +11,7 @@ from pathlib import Path
 from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any
 
+from tripot.bots.asking import BuiltIn
 from tripot.bots.reading import USERS_CODE
 from tripot.bots.rewrites import HELPERS, rewrite
 from tripot.bots.source import Code, Source
@@ -42,14 +43,18 @@ def _members(module: ModuleType, function: FunctionType) -> dict[str, Any]:
     }
 
 
-def _callees(function: FunctionType) -> list[FunctionType]:
-    things = [thing for thing in named_by(function).values() if _is_users(thing)]
+def _used_by(function: FunctionType) -> list[Any]:
+    """All that a function names, by way of the user's modules too."""
+    things, opened = list(named_by(function).values()), set()
     for thing in things:
-        if isinstance(thing, ModuleType):
-            things += [
-                m for m in _members(thing, function).values() if _is_users(m) and m not in things
-            ]
-    return [thing for thing in things if isinstance(thing, FunctionType)]
+        if isinstance(thing, ModuleType) and _is_users(thing) and thing not in opened:
+            opened.add(thing)
+            things += _members(thing, function).values()
+    return things
+
+
+def _callees(function: FunctionType) -> list[FunctionType]:
+    return [t for t in _used_by(function) if isinstance(t, FunctionType) and _is_users(t)]
 
 
 def reachable(*functions: Any) -> list[FunctionType]:
@@ -58,6 +63,14 @@ def reachable(*functions: Any) -> list[FunctionType]:
     for function in found:
         found += [callee for callee in dict.fromkeys(_callees(function)) if callee not in found]
     return list(filter(_is_users, found))
+
+
+def asked_by(choose: Any) -> list[str]:
+    """The built-in strategies that a user's functions name, alone or in a list or a dict."""
+    things = [choose, *(thing for function in reachable(choose) for thing in _used_by(function))]
+    groups = [list(t.values()) if isinstance(t, dict) else t for t in things]
+    things += [item for group in groups if isinstance(group, list | tuple) for item in group]
+    return sorted({thing.name for thing in things if isinstance(thing, BuiltIn)})
 
 
 @lru_cache(maxsize=64)
@@ -120,11 +133,12 @@ class Twins:
     """Makes the compiled twin of a function. numba compiles it when a kernel first calls it."""
 
     def __init__(self) -> None:
-        self._made: dict[FunctionType, Any] = {}
+        self._made: dict[FunctionType | BuiltIn, Any] = {}
 
-    def of(self, function: FunctionType) -> Any:
+    def of(self, function: FunctionType | BuiltIn) -> Any:
         if function not in self._made:
-            self._made[function] = self.make(function)
+            twin = function.twin() if isinstance(function, BuiltIn) else self.make(function)
+            self._made[function] = twin
         return self._made[function]
 
     def make(self, function: FunctionType, node: ast.FunctionDef | None = None) -> Any:
@@ -156,6 +170,8 @@ class Twins:
         return twin
 
     def _stand_in(self, thing: Any, user: FunctionType, modules: dict[Any, Any]) -> Any:
+        if isinstance(thing, BuiltIn):
+            return self.of(thing)
         if isinstance(thing, list):
             return _frozen(thing)
         if isinstance(thing, type) and getattr(thing, "_field_defaults", None):

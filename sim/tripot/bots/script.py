@@ -10,7 +10,7 @@ from pydantic import create_model
 
 from tripot.bots.function import Function
 from tripot.bots.source import Code, Source
-from tripot.bots.strategy import StrategySettings
+from tripot.bots.strategy import BOUNDS, StrategySettings
 from tripot.config.errors import InputError
 from tripot.config.settings import Number, Switch, Whole, setting
 
@@ -39,8 +39,8 @@ def _constants(tree: ast.Module) -> dict[str, ast.expr]:
                 signed = isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub | ast.UAdd)
                 bare: Any = getattr(node, "operand", None) if signed else node
                 is_number = isinstance(bare, ast.Constant) and type(bare.value) in KINDS
-                is_free = name[0].isalpha() and not hasattr(ScriptSettings(), name.lower())
-                if is_number and name.isupper() and is_free:
+                is_free = name.lower() in BOUNDS or not hasattr(ScriptSettings(), name.lower())
+                if is_number and name.isupper() and name[0].isalpha() and is_free:
                     found[name.lower()] = node
     return found
 

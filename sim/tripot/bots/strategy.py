@@ -2,11 +2,13 @@
 
 import itertools
 from collections.abc import Callable, Collection, Mapping
+from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar, Protocol
 
+from tripot.bots.asking import MAX_ASKED
 from tripot.bots.function import Function, function_named
 from tripot.bots.source import Code, Source
 from tripot.config.errors import InputError
@@ -14,9 +16,14 @@ from tripot.config.files import located
 from tripot.config.settings import Attachment, Fraction, Settings, setting
 from tripot.config.values import assignments, fold, one_of, split_settings
 
+BOUNDS = ("never", "always")
+_is_asked = ContextVar("is_asked", default=False)
+
 
 class StrategySettings(Settings):
     mistakes: Fraction = setting(0.0, "The share of choices in which a lesser move is made")
+    never: str | None = setting(None, "Kinds of move that it avoids, joined by +")
+    always: str | None = setting(None, "Kinds of move that it makes whenever it can, joined by +")
     always_named: ClassVar[tuple[str, ...]] = ()
     """The settings that a label gives even at their defaults."""
 
@@ -53,6 +60,8 @@ class Strategy:
     """The user's code behind it."""
     repeats: bool = True
     """Whether a seed always gives the same moves."""
+    asks: Callable[[Any], Collection[str]] = lambda _: ()
+    """By its settings: the built-in strategies that a user's code asks, as it names them."""
 
 
 def for_any_game(make: Callable[[Any], Strategy]) -> Callable[[Any], Strategy]:
@@ -65,6 +74,9 @@ class Host(Protocol):
     """What a bot needs of its game."""
 
     name: str
+
+    @property
+    def kinds(self) -> Any: ...
 
     @property
     def strategies(self) -> Mapping[str, Any]: ...
@@ -80,6 +92,24 @@ def _shortest_name(path: str, others: Collection[str]) -> str:
     return Path(path).name if size == 1 else Path(*parts[-size:]).as_posix()
 
 
+def _kinds_named(game: Host, given: Any) -> str | None:
+    """In the game's own order, so that one set of kinds has one text and one key."""
+    names = game.kinds.names
+    if given is None or (fold(given) == "none" and "none" not in names):
+        return None
+    picked = {one_of("kind of move", name, names) for name in str(given).split("+")}
+    return "+".join(name for name in names if name in picked)
+
+
+def _beside(text: str, source: Code | None) -> str:
+    """A setting that names a file beside a user's own means that file."""
+    name, *changes = split_settings(text)
+    for key, value in assignments(changes).items():
+        file = isinstance(source, Source) and Path(source.path).parent / value
+        name += f"@{key}={file if file and file.is_file() else value}"
+    return name
+
+
 @dataclass(frozen=True)
 class Bot:
     """Plain data, so that it can travel to a worker."""
@@ -90,6 +120,8 @@ class Bot:
     changes: tuple[tuple[str, Any], ...] = ()
     neighbours: frozenset[str] = field(default=frozenset(), compare=False)
     """The files and functions that its label must not be taken for."""
+    asked: tuple[tuple[str, "Bot"], ...] = ()
+    """The built-in bots that its code asks, each after the name that it has there."""
 
     @classmethod
     def parse(cls, game: Host, text: str, neighbours: frozenset[str] = frozenset()) -> "Bot":
@@ -109,9 +141,43 @@ class Bot:
             new = {one_of("setting", key, model.model_fields): v for key, v in changes.items()}
             if len(new) < len(changes):
                 raise InputError("a setting is given twice")
+            new |= {n: _kinds_named(self.game, new[n]) for n in self._bounds if n in new}
             settings, defaults = model.read(dict(self.changes) | new), model()
-        kept = [(n, v) for n, v in settings if v != getattr(defaults, n) or n in model.always_named]
-        return replace(self, changes=tuple(kept))
+            named = model.always_named
+            kept = [(n, v) for n, v in settings if v != getattr(defaults, n) or n in named]
+            bot = replace(self, changes=tuple(kept), asked=self._find_asked(settings))
+            if bot.bits("never") & bot.bits("always"):
+                raise InputError("never and always cannot name the same kind of move")
+        return bot
+
+    def _find_asked(self, settings: Any) -> tuple[tuple[str, "Bot"], ...]:
+        names = self.strategy.asks(settings)
+        if len(names) > MAX_ASKED:
+            raise InputError(f"it asks {len(names)} strategies; the limit is {MAX_ASKED}")
+        if names and _is_asked.get():
+            raise InputError("a strategy that is asked cannot ask in turn")
+        before = _is_asked.set(True)
+        try:
+            asked = {n: Bot.parse(self.game, _beside(n, self.strategy.source)) for n in names}
+        finally:
+            _is_asked.reset(before)
+        for bot in asked.values():
+            if bot.strategy.source:
+                raise InputError(f"{bot.name} is not built in; import its function and call that")
+        return tuple(asked.items())
+
+    @property
+    def _bounds(self) -> list[str]:
+        """A user's file keeps a number of its own that has the name of one."""
+        fields = self.strategy.settings.model_fields
+        return [name for name in BOUNDS if fields[name].default is None]
+
+    def bits(self, bound: str) -> int:
+        """The kinds of move in its setting `never` or `always`."""
+        kinds = dict(self.changes).get(bound)
+        if not isinstance(kinds, str):
+            return 0
+        return sum(1 << self.game.kinds.names.index(name) for name in kinds.split("+"))
 
     def has(self, name: str) -> bool:
         return fold(name) in map(fold, self.strategy.settings.model_fields)
@@ -126,8 +192,8 @@ class Bot:
 
     @cached_property
     def with_guides(self) -> list["Bot"]:
-        """Itself, and the bots among its settings."""
-        guides = (value for _, value in self.changes if isinstance(value, Bot))
+        """Itself, the bots among its settings, and those that it asks."""
+        guides = (value for _, value in (*self.changes, *self.asked) if isinstance(value, Bot))
         return [self, *(bot for guide in guides for bot in guide.with_guides)]
 
     def _text(self, name: str, path: Callable[[str], str]) -> str:
@@ -160,14 +226,17 @@ class Bot:
         """As a result records it."""
         strategy, settings = self.strategy, self.settings
         own = {"name": self.name, "version": strategy.version}
-        return own | settings.flat() | strategy.leans_on(settings)
+        asked = {"asks": {name: bot.identity for name, bot in self.asked}} if self.asked else {}
+        return own | settings.flat() | strategy.leans_on(settings) | asked
 
     @cached_property
     def key(self) -> dict[str, Any]:
         """All that its play depends on: not a file's name, nor a setting left at its default."""
         strategy, settings = self.strategy, self.settings
         changes = {n: v.key if isinstance(v, Bot) else self.identity[n] for n, v in self.changes}
-        own = {"version": strategy.version} | ({} if self.source else {"name": self.name})
+        own: dict[str, Any] = {"version": strategy.version}
+        own |= {} if self.source else {"name": self.name}
+        own |= {"asks": {name: bot.key for name, bot in self.asked}} if self.asked else {}
         return own | {"settings": changes, "leans_on": strategy.leans_on(settings)}
 
 

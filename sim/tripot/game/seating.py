@@ -7,12 +7,13 @@ from typing import Any
 
 import numpy as np
 
+from tripot.bots.asking import Panel, choose_with_panel, number_of
 from tripot.bots.seat import Player, Role
 from tripot.bots.strategy import Bot
 from tripot.game import mistakes
 from tripot.game.engine import Opaque
 from tripot_evaluators.jit.calls import entry_address
-from tripot_evaluators.jit.structs import address_of
+from tripot_evaluators.jit.structs import address_of, new
 
 _preparing = threading.RLock()
 _NEVER_RAISED = np.zeros(1, np.int64)
@@ -24,7 +25,7 @@ def stream_of(*identity: object) -> int:
     return int.from_bytes(digest[:8], "little", signed=True)
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=128)
 def _knowledge(bot: Bot, rules: Any, players: int) -> tuple[Any, ...]:
     prepare = bot.strategy.prepare
     return prepare(rules, players, bot.settings) if prepare else ()
@@ -37,6 +38,18 @@ def _address(kernel: Any, game: Any) -> int:
     return entry_address(kernel, view, rules, Player)
 
 
+def _seat_panel(player: Role, bot: Bot, rules: Any, players: int) -> Any:
+    """Seat those whom the bot asks beside it."""
+    panel = new(Panel)
+    panel.owner, panel.length = address_of(player), len(bot.asked)
+    panel.decide, panel.knowledge = player.decide, player.knowledge
+    panel.numbers[: panel.length] = [number_of(name) for name, _ in bot.asked]
+    player.decide = player.intend = _address(choose_with_panel, None)
+    player.knowledge = address_of(panel)
+    members = zip(panel.members, bot.asked, strict=False)
+    return panel, [seat_bot(member, asked, rules, players) for member, (_, asked) in members]
+
+
 def seat_bot(player: Role, bot: Bot, rules: Any, players: int) -> Any:
     """Fill a Role struct. The caller holds what is returned for as long as it plays."""
     game: Any = bot.game
@@ -47,9 +60,16 @@ def seat_bot(player: Role, bot: Bot, rules: Any, players: int) -> Any:
         player.decide = player.intend = _address(
             strategy.choose, None if strategy.generic else game
         )
-        player.at_random = strategy.at_random and not player.mistakes
+        if bot.asked:
+            knowledge = knowledge, _seat_panel(player, bot, rules, players)
+        player.never, player.always = bot.bits("never"), bot.bits("always")
+        is_bound = bool(player.never or player.always)
+        player.at_random = strategy.at_random and not (player.mistakes or is_bound)
         if player.mistakes:
             player.decide = _address(game.slip or mistakes.slip, game.slip and game)
+        if is_bound:
+            player.unbound = player.decide
+            player.decide = _address(game.kinds.sieve.restrain, game)
         if (strategy.generic and not strategy.source) or (player.mistakes and not game.slip):
             player.list_moves = game.loop.list_moves_address
     return knowledge

@@ -3,14 +3,17 @@
 Everything here works alike in plain Python and compiled.
 """
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
 from numba.extending import register_jitable
 
+from tripot.bots.asking import BuiltIn
 from tripot.bots.seat import next_random
 from tripot.river_rats.engine.hands import judge, order_hands
 from tripot.river_rats.engine.moves import (
+    CARDS_NAMED,
     DISCARD,
     DRAW,
     OFFER,
@@ -25,7 +28,10 @@ from tripot.river_rats.engine.moves import (
     SWAP,
     TAKE,
     WILD,
+    card_in,
     format_move,
+    incoming,
+    kind_of,
     move_of,
 )
 from tripot.river_rats.engine.state import NO_PATTERN, Rules
@@ -92,6 +98,7 @@ __all__ = [
     "Card",
     "Move",
     "View",
+    "built_in",
     "category",
     "count_rank",
     "count_suit",
@@ -141,6 +148,13 @@ def _place(card: Card) -> int:
 @register_jitable
 def _card_at(place: int) -> Card:
     return JOKER if place == JOKER_CARD else Card(_ACE - place % SUIT_BITS, place // SUIT_BITS)
+
+
+@register_jitable
+def _readable(view: Any, code: int) -> Move:
+    named = CARDS_NAMED[kind_of(code)]
+    card = _card_at(card_in(code)) if named > 0 else NO_CARD
+    return Move(kind_of(code), card, _card_at(incoming(code)) if named > 1 else NO_CARD)
 
 
 @register_jitable
@@ -274,3 +288,11 @@ class View(NamedTuple):
 
 
 compile_methods(View)
+
+
+def built_in(name: str) -> Callable[[View], Move]:
+    """A function that gives the move of a built-in strategy, such as `built_in("learned")(view)`.
+
+    Make it once, outside `choose`. The name takes settings, as on the command line.
+    """
+    return BuiltIn(name, _readable)

@@ -3,19 +3,21 @@
 Everything here works alike in plain Python and compiled. Dice are tuples of three, highest first.
 """
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
 from numba.extending import register_jitable
 
+from tripot.bots.asking import BuiltIn
 from tripot.bots.seat import next_random
-from tripot.ruskof.engine.moves import THROWS
+from tripot.ruskof.engine.moves import TAP, THROWS
 from tripot_evaluators.combinations import OF_THROW
 from tripot_evaluators.jit import kernel
 from tripot_evaluators.jit.methods import compile_methods
 from tripot_evaluators.jit.structs import Array
 
-__all__ = ["NO_DICE", "Move", "View"]
+__all__ = ["NO_DICE", "Move", "View", "built_in"]
 
 Dice = tuple[int, int, int]
 NO_DICE = (0, 0, 0)
@@ -99,3 +101,17 @@ class View(NamedTuple):
 
 
 compile_methods(View)
+
+
+@register_jitable
+def _readable(view: View, code: int) -> Move:
+    kept = [view.dice[die] for die in range(3) if code >> die & 1] + [0, 0, 0]
+    return Move((kept[0], kept[1], kept[2]), code >= TAP)
+
+
+def built_in(name: str) -> Callable[[View], Move]:
+    """A function that gives the move of a built-in strategy, such as `built_in("solver")(view)`.
+
+    Make it once, outside `choose`. The name takes settings, as on the command line.
+    """
+    return BuiltIn(name, _readable)

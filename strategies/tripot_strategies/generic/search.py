@@ -27,6 +27,7 @@ _FEWEST_WORLDS = 8
 
 class Plan(Rollouts):
     worlds: int
+    narrow: int  # for a player with `never` or `always`: the address of the game's kernel
 
 
 class Contest(Struct):
@@ -66,7 +67,11 @@ def _next_cut(moves: int, worlds: int) -> int:
 def choose(view: Opaque, rules: Opaque, player: Player) -> int:
     contest, work, plan = scratch(Contest), scratch(RolloutScratch), scratch(Rollouts)
     moves, worlds = contest.moves, struct_at(player.knowledge, Plan).worlds
-    if call(player.list_moves, view, rules, moves) == 1:
+    call(player.list_moves, view, rules, moves)
+    narrow = struct_at(player.knowledge, Plan).narrow
+    if narrow:
+        call(narrow, view, rules, player, moves)
+    if moves.length == 1:
         return moves.items[0]
     copy_into(struct_at(player.knowledge, Plan), plan)
     plan.seat, plan.guide.stop = player.seat, player.stop
@@ -105,6 +110,8 @@ def strategy_for(game: Any) -> Strategy:
         plan, (rollouts, alive) = new(Plan), plan_rollouts(game, settings.guide, rules, players)
         copy_into(rollouts, plan)
         plan.worlds = settings.worlds
+        if settings.never or settings.always:
+            plan.narrow = game.kinds.sieve.narrow_address
         return plan, alive
 
     summary = "Plays each move on in many possible worlds"

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import numpy as np
 
+from tripot.game.engine import Moves
 from tripot.ruskof.engine.moves import KEPT, KEPT_DICE, MOVES, STOP, TAP, THROWS, WAYS, Move
 from tripot.ruskof.engine.state import BY_TAP, FREELY, Rules, View
 from tripot.ruskof.engine.turns import leads, legal_moves
@@ -12,7 +13,7 @@ from tripot.ruskof.solver.turn import TIE
 from tripot_evaluators.combinations import COMBINATIONS
 from tripot_evaluators.jit import compiled, inlined, kernel
 from tripot_evaluators.jit.structs import Array, Struct
-from tripot_evaluators.masks import holds
+from tripot_evaluators.masks import holds, only
 
 _SETS = len(KEPT_DICE)
 # What each kept set can lead to, as one list: most combinations cannot follow most sets.
@@ -60,6 +61,25 @@ def _step_back(choices: Choices, used: int, stopping: int) -> None:
         choices.ahead[dice] = least
 
 
+@inlined
+def _cheapest_of(choices: Choices, moves: int) -> Move:
+    """`moves` has a bit for each."""
+    best, least = 0, np.inf
+    for move in _PREFERENCE:
+        if holds(moves, move) and choices.costs[move] < least - TIE:
+            best, least = move, choices.costs[move]
+    return best
+
+
+@inlined
+def cheapest_among(choices: Choices, moves: Moves) -> Move:
+    """Once the costs are filled in."""
+    listed = 0
+    for place in range(moves.length):
+        listed |= only(moves.items[place])
+    return _cheapest_of(choices, listed)
+
+
 @kernel
 def cheapest(view: View, rules: Rules, choices: Choices) -> Move:
     """Fill in the cost of every legal move, and give the best."""
@@ -74,8 +94,4 @@ def cheapest(view: View, rules: Rules, choices: Choices) -> Move:
         choices.costs[keep] = choices.going_on[KEPT[view.dice, keep]]
         choices.costs[keep | TAP] = choices.tapping[KEPT[view.dice, keep]]
     choices.costs[STOP] = choices.endings[max(0, view.throws - 1), view.dice]
-    best, least = 0, np.inf
-    for move in _PREFERENCE:
-        if holds(legal_moves(view, rules), move) and choices.costs[move] < least - TIE:
-            best, least = move, choices.costs[move]
-    return best
+    return _cheapest_of(choices, legal_moves(view, rules))

@@ -1,0 +1,47 @@
+"""The habits of a game's players."""
+
+from contextlib import closing
+from typing import Any
+
+from tripot.api.signatures import takes
+from tripot.config.errors import InputError
+from tripot.config.settings import Fraction, Whole, setting
+from tripot.game.options import MAX_GAMES, MAX_PLAYERS, Names, TableOptions
+from tripot.reporting.result import Result
+
+
+class HabitsOptions(TableOptions):
+    strategy: Names | None = setting(
+        None, "Whose habits: NAME or FILE.py, then any @SETTING=VALUE (default: a strong player)"
+    )
+    games: Whole | None = setting(
+        None, "Games for each way to set the game up, played again for each habit", 1, MAX_GAMES
+    )
+    kind: Names | None = setting(None, "Look only into these kinds of move")
+    seat: Whole = setting(
+        1, "The seat that changes its habits, where seats win or lose apart", 1, MAX_PLAYERS
+    )
+    margin: Fraction = setting(0.02, "A smaller loss in the chance of winning does not matter")
+    workers: Whole | None = setting(None, "Threads to play on (default: every core)", 1, 1024)
+
+
+@takes(HabitsOptions)
+def habits(game: str, **options: Any) -> Result:
+    """How often each kind of move is chosen, and what never or always choosing it costs."""
+    from tripot.bots.source import output_set_aside
+    from tripot.game.selection import pick_seed
+    from tripot.reporting.habits import habit_lines
+    from tripot.running.pools import Threads
+    from tripot.running.runner import Runner
+    from tripot.studies.habits import Habits
+
+    asked = HabitsOptions.of(options)
+    if asked.margin >= 0.5:
+        raise InputError(f"margin {asked.margin:g} is too wide; write 2% or 0.02 for 2 points")
+    study = Habits(game, asked)
+    seed = pick_seed() if asked.seed is None else asked.seed
+    with output_set_aside(), closing(Threads(asked.workers)) as pool:
+        runner = Runner(pool)
+        with closing(runner.progress):
+            findings = study.run(runner, seed)
+    return Result(findings.model_copy(update={"story": habit_lines(findings)}))

@@ -1,0 +1,71 @@
+"""The habits of a game's players, as tables for people."""
+
+import textwrap
+from collections.abc import Iterator
+
+from tripot.config.values import counted
+from tripot.game.case import Row
+from tripot.game.findings import Findings
+from tripot.game.tables import CONDITIONS
+from tripot.reporting.phrases import describe, split
+from tripot.reporting.text import Sheet, _aligned
+
+_WIDTH = 100
+_HEADER = ["kind", "a game", "when it can", "cost of never", "cost of always", "verdict"]
+_KEY = (
+    '"a game" is how many times {who} chose the move in a game, and "when it can" is the share of '
+    "the chances to do so. A cost is the points of win rate that are lost on the same deals by "
+    "never making the move, or by making it at every chance; a negative cost is a gain. The "
+    "verdicts take a cost of under {margin} not to matter."
+)
+
+
+def _hundredths(row: Row, name: str, unit: str = "") -> str:
+    if row[name] is None:
+        return "-"
+    stem = "ci" if name == "take_rate" else name
+    value, low, high = (round(100 * row[n], 1) + 0.0 for n in (name, f"{stem}_low", f"{stem}_high"))
+    return f"{value:.1f}{unit} [{low:.1f}, {high:.1f}]"
+
+
+def _sheet(findings: Findings, rows: list[Row]) -> Sheet:
+    first = rows[0]
+    who = f"seat {first['seat']} wins" if "seat" in first else "they win"
+    title = (
+        f"{describe(first, CONDITIONS, findings.wording)}: {who} "
+        f"{_hundredths(first, 'win_rate', '%')} of {first['games']:,} games"
+    )
+    lines = [
+        [
+            row["kind"],
+            f"{row['taken_a_game']:.1f}",
+            _hundredths(row, "take_rate", "%"),
+            _hundredths(row, "never_cost"),
+            _hundredths(row, "always_cost"),
+            row["verdict"],
+        ]
+        for row in rows
+    ]
+    return Sheet(title, _HEADER, lines, [False, True, True, True, True, False])
+
+
+def _meanings(rows: list[Row]) -> Iterator[str]:
+    """Of the kinds whose names do not say it all."""
+    meanings = {row["kind"]: row["meaning"] for row in rows if row["meaning"] != row["kind"]}
+    width = max(map(len, meanings), default=0) + 2
+    for kind, meaning in meanings.items():
+        yield textwrap.fill(kind.ljust(width) + meaning, _WIDTH, subsequent_indent=" " * width)
+
+
+def habit_lines(findings: Findings) -> list[str]:
+    rows, meta = findings.rows, findings.meta
+    blocks = [[f"Habits, with 95% intervals ({findings.game}, seed {meta['seed']})"]]
+    notes = findings.notes
+    if rows:
+        for own in split(rows, [name for name in CONDITIONS if name in rows[0]]).values():
+            sheet = _sheet(findings, own)
+            blocks.append([sheet.title, *_aligned(sheet)])
+        who = "the seat" if "seat" in rows[0] else "the players, between them,"
+        notes = [_KEY.format(who=who, margin=counted(100 * meta["margin"], "point")), *notes]
+    blocks += [list(_meanings(rows)), [textwrap.fill(note, _WIDTH) for note in notes]]
+    return "\n\n".join("\n".join(block) for block in blocks if block).splitlines()

@@ -1,0 +1,50 @@
+"""A job that counts a case's choices, and plays the same deals with each habit changed."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from tripot.game.case import Case
+from tripot.game.watching import Watcher
+from tripot.running.jobs import Job, PairTally
+from tripot.stats.measures import Kind, Moments
+from tripot_evaluators.jit.structs import Array
+
+_PAIR = 5 * 5
+
+
+@dataclass(frozen=True)
+class HabitJob(Job):
+    """The case is played once, however many `rivals` it is paired with."""
+
+    rivals: tuple[Case, ...] = ()
+    seats: tuple[int, ...] = ()
+    """Whose choices are counted, from 0."""
+
+    @property
+    def cases(self) -> list[Case]:
+        return [self.case, *self.rivals]
+
+    def drivers(self, stop: int) -> list[Any]:
+        own, *others = super().drivers(stop)
+        return [Watcher(own, self.seats), *others]
+
+    def tally(self, drivers: list[Any], sides: list[Array]) -> Array:
+        pairs = [Job.tally(self, drivers, [sides[0], side]) for side in sides]
+        columns = np.insert(drivers[0].choices, 0, 1, axis=2)
+        return np.concatenate([*pairs, np.einsum("gki,gkj->kij", columns, columns).ravel()])
+
+
+class HabitTally:
+    """The case paired with itself and with each rival, then each kind's sums of products."""
+
+    def __init__(self, kind: Kind, rivals: int, numbers: Array) -> None:
+        pairs, choices = np.split(numbers, [_PAIR * (1 + rivals)])
+        own, *self.pairs = (PairTally(kind, pair) for pair in pairs.reshape(-1, _PAIR))
+        self.outcome = own.a
+        self.choices = [
+            Moments("share", sums[0][0], sums[0][2], sums[0][1], sums[2][2], sums[1][1], sums[1][2])
+            for sums in choices.reshape(-1, 3, 3).tolist()
+        ]
+        """By kind: the times that it was taken, out of the chances to take it."""

@@ -1,0 +1,184 @@
+"""For each kind of choice: how often it is taken, and what never or always taking it costs."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from tripot.bots.strategy import BOUNDS
+from tripot.config.errors import InputError, RunError, log
+from tripot.config.shell import shell_line
+from tripot.config.values import one_of
+from tripot.game.case import Case, Row
+from tripot.game.findings import Findings
+from tripot.game.options import TableOptions
+from tripot.game.registry import find_game
+from tripot.game.selection import Selection, cautions
+from tripot.game.tables import CONDITIONS
+from tripot.running.habit_jobs import HabitJob, HabitTally
+from tripot.running.jobs import PairTally
+from tripot.running.runner import Runner
+from tripot.stats.differences import paired
+from tripot.stats.intervals import ALPHA, Estimate, estimate
+from tripot.studies.commands import flags_of
+from tripot.studies.pooling import or_none
+from tripot.studies.study import copies, grouped
+
+Bound = tuple[str, str]
+"""`never` or `always`, and a kind of move."""
+
+_UNKNOWN = Estimate(math.nan, math.nan, math.nan)
+_TRIAL_GAMES = 10
+_FIGURES = {
+    "take_rate": ("take_rate", "ci_low", "ci_high"),
+    **{b: (f"{b}_cost", f"{b}_cost_low", f"{b}_cost_high") for b in BOUNDS},
+    "win_rate": ("win_rate", "win_rate_low", "win_rate_high"),
+}
+
+
+def verdict_on(never: Estimate, always: Estimate, margin: float) -> str:
+    """From the two costs. Each claim holds at the end of the interval that favours it least."""
+    if always.high < margin and always.high < never.low:
+        return "nearly always right"
+    if never.high < margin:
+        return "nearly useless"
+    return "a real choice" if never.low > 0 and always.low > 0 else "unclear"
+
+
+def _negated(found: Estimate, whole: float = 0) -> Estimate:
+    return Estimate(whole - found.value, whole - found.high, whole - found.low)
+
+
+class Habits:
+    """Where players win or lose together, all of them change a habit. Elsewhere one seat does."""
+
+    def __init__(self, game: str, options: Any) -> None:
+        self.game, self.options = find_game(game), options
+        table = {name: getattr(options, name) for name in TableOptions.model_fields}
+        if not (options.strategy or options.seats):
+            table["strategy"] = [self.game.kinds.strong_strategy]
+        self.selection = Selection.of(game, TableOptions.of(table), every_mode=False)
+        self.cases = self.selection.cases()
+        if (fewest := min(len(case.bots) for case in self.cases)) < options.seat:
+            raise InputError(f"there is no seat {options.seat} among {fewest} players")
+        name, measure = next(iter(self.game.measures.items()))
+        self.measure, self.counts_losses = measure.at(options.seat), name == "loss_rate"
+        self.seat = options.seat if self.measure != measure else None
+        names, usual = self.game.kinds.names, (k.name for k in self.game.kinds.listed if k.is_habit)
+        picked = {one_of("kind of move", kind, names) for kind in options.kind or usual}
+        self.kinds = [kind for kind in names if kind in picked]
+        self.notes: list[str] = []
+
+    def _seats(self, case: Case) -> tuple[int, ...]:
+        return (self.seat - 1,) if self.seat else tuple(range(len(case.bots)))
+
+    def _bound(self, case: Case, bound: str, kind: str) -> Case:
+        """The kind joins any that a bot is held to already, and leaves the other setting."""
+        bots = list(case.bots)
+        for seat in self._seats(case):
+            own = {b: str(dict(bots[seat].changes).get(b, "")).split("+") for b in BOUNDS}
+            own = {b: [k for k in kinds if k and k != kind] for b, kinds in own.items()}
+            own[bound].append(kind)
+            bots[seat] = bots[seat].changed({b: "+".join(own[b]) or None for b in BOUNDS})
+        return replace(case, bots=tuple(bots))
+
+    def _tally(
+        self, runner: Runner, cases: Sequence[Case], bounds: Sequence[Bound], seed: int, games: int
+    ) -> HabitTally:
+        jobs = [
+            HabitJob(
+                case,
+                seed,
+                range(games),
+                measure=self.measure,
+                rivals=tuple(self._bound(case, *bound) for bound in bounds),
+                seats=self._seats(case),
+            )
+            for case in cases
+        ]
+        return HabitTally(self.measure.kind, len(bounds), np.sum(runner.run(jobs), axis=0))
+
+    def _can_be_played(self, runner: Runner, case: Case, bound: Bound, seed: int) -> bool:
+        """A designer's game may never end once a move is forbidden, or forced."""
+        try:
+            self._tally(runner, [case], [bound], seed, _TRIAL_GAMES)
+        except RunError as error:
+            self.notes.append(f"With {'='.join(bound)}, {str(error).splitlines()[0]}")
+            return False
+        return True
+
+    def _cost(self, pair: PairTally | None, shared: int) -> Estimate:
+        if pair is None:
+            return _UNKNOWN
+        change = paired(pair.a, pair.b, pair.products, ALPHA, shared)
+        return change if self.counts_losses else _negated(change)
+
+    def _row(
+        self, kind: str, tally: HabitTally, pairs: Mapping[Bound, PairTally], shared: int
+    ) -> Row:
+        place = self.game.kinds.names.index(kind)
+        choices, outcome = tally.choices[place], estimate(tally.outcome, copies=shared)
+        found = {"take_rate": estimate(choices, copies=shared)}
+        found |= {bound: self._cost(pairs.get((bound, kind)), shared) for bound in BOUNDS}
+        found["win_rate"] = _negated(outcome, 1) if self.counts_losses else outcome
+        row: Row = {"kind": kind, "games": choices.games, "chances": choices.y, "taken": choices.x}
+        row["taken_a_game"] = choices.x / choices.games
+        for name, columns in _FIGURES.items():
+            row |= zip(columns, map(or_none, found[name]), strict=True)
+        margin = self.options.margin
+        has_something_to_lose = found["win_rate"].low > 2 * margin
+        verdict = verdict_on(found["never"], found["always"], margin)
+        row["verdict"] = verdict if has_something_to_lose else "too few wins to tell"
+        return row | {"meaning": self.game.kinds.listed[place].meaning}
+
+    def _rows(self, runner: Runner, cases: Sequence[Case], seed: int) -> list[Row]:
+        """Of cases that are pooled. A first run finds the kinds that ever come up."""
+        games = self.options.games or math.ceil(self.game.kinds.usual_games / len(cases))
+        seen = self._tally(runner, cases, [], seed, games).choices
+        kinds = [kind for kind in self.kinds if seen[self.game.kinds.names.index(kind)].y]
+        bounds = [(bound, kind) for kind in kinds for bound in BOUNDS]
+        if self.game.source:
+            bounds = [b for b in bounds if self._can_be_played(runner, cases[0], b, seed)]
+        tally = self._tally(runner, cases, bounds, seed, games)
+        pairs = dict(zip(bounds, tally.pairs, strict=True))
+        labels = {name: cases[0].labels[name] for name in CONDITIONS if name in cases[0].labels}
+        labels |= {"seat": self.seat} if self.seat else {}
+        return [labels | self._row(kind, tally, pairs, copies(cases)) for kind in kinds]
+
+    def _command(self, seed: int) -> str:
+        given = self.options.model_dump(exclude_defaults=True, exclude={"workers"}) | {"seed": seed}
+        if isinstance(given.get("rules"), dict):
+            del given["rules"]
+            variant = self.selection.variant
+            given |= {"edition": variant.edition, "set": variant.as_changes()}
+        return shell_line(["tripot", "habits", self.game.argument, *flags_of(given, Path())])
+
+    def run(self, runner: Runner, seed: int) -> Findings:
+        warnings = [*self.selection.variant.doubts, *cautions(self.cases)]
+        for warning in warnings:
+            log.warning(f"Warning: {warning}.")
+        groups = grouped(self.cases, lambda case: tuple(map(case.labels.get, CONDITIONS)))
+        rows = [row for cases in groups.values() for row in self._rows(runner, cases, seed)]
+        runner.progress.close()
+        for remark in runner.remarks:
+            log.warning(f"Warning: {remark}.")
+        if unmet := [kind for kind in self.kinds if kind not in {row["kind"] for row in rows}]:
+            self.notes.append(f"Never open to choice in these games: {', '.join(unmet)}.")
+        return Findings.of(
+            "habits",
+            rows,
+            game=self.game.name,
+            value="take_rate",
+            percent=[column for columns in _FIGURES.values() for column in columns],
+            notes=list(dict.fromkeys(self.notes)),
+            warnings=warnings + runner.remarks,
+            seed=seed,
+            margin=self.options.margin,
+            seconds=runner.seconds,
+            command=self._command(seed),
+            edition=self.selection.variant.edition,
+            strategies={bot.label: bot.identity for case in self.cases for bot in case.bots},
+        )

@@ -1,6 +1,6 @@
 """The options of Ruskof's own commands. Their answers are imported only when asked for."""
 
-from tripot.config.settings import Whole, setting
+from tripot.config.settings import Switch, Whole, setting
 from tripot.game.options import Assignments, Counts, Names, RulesOptions, Text, required
 
 
@@ -11,6 +11,8 @@ class _RuskofOptions(RulesOptions):
 
 class SolveOptions(_RuskofOptions):
     """The exact two-player solution: the leader's chance of paying, by the tokens held."""
+
+    card: Switch = setting(False, "Print a pocket card of what to keep, and what it costs")
 
 
 class OddsOptions(_RuskofOptions):

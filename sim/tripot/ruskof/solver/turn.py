@@ -1,6 +1,7 @@
 """The best way through one turn, for many tables of costs at once."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,49 +14,63 @@ CHANCES = WAYS / THROWS
 TIE = 1e-12
 """Costs this close are equal, and the first move is taken, so that rounding never picks a move."""
 
-_SETS = len(KEPT_DICE)
-_STOPS = 2 * _SETS
-"""A choice is a set to keep, that plus `_SETS` with a tap, or this to stop."""
+SETS = len(KEPT_DICE)
+STOPS = 2 * SETS
+"""A choice is a set to keep, that plus `SETS` with a tap, or this to stop."""
 
 
-def _plan(costs: Sequence[Array], stopping: int) -> list[Array]:
-    """The choice before each throw, by table and by the dice held. It works back from the last."""
-    plan, ahead = [], costs[-1]
+class Plan(NamedTuple):
+    """Each list goes by the throws used so far."""
+
+    choices: list[Array]
+    """By table and by the dice held."""
+    costs: list[Array]
+    """By table and by choice, with the best play after it. Stopping is left out."""
+
+
+def best_plan(costs: Sequence[Array], stopping: int) -> Plan:
+    """It works back from the last throw.
+
+    `costs[j][table, combination]` is the cost of ending on a combination after j + 1 throws.
+    """
+    plan, ahead = Plan([], []), costs[-1]
     for used in reversed(range(len(costs))):
         kept = KEPT.astype(int) if used else np.zeros((COMBINATIONS, 1), int)
-        choices, values = [kept], [(ahead @ CHANCES.T)[:, kept]]
+        choices, by_choice = kept, ahead @ CHANCES.T
         if stopping == BY_TAP:
-            choices.append(kept + _SETS)
-            values.append((costs[used] @ CHANCES.T)[:, kept])
+            choices = np.hstack([kept, kept + SETS])
+            by_choice = np.hstack([by_choice, costs[used] @ CHANCES.T])
+        options = by_choice[:, choices]
         if stopping == FREELY and used:
-            choices.insert(0, np.full((COMBINATIONS, 1), _STOPS))
-            values.insert(0, costs[used - 1][..., None])
-        options = np.concatenate(values, axis=2)
+            choices = np.insert(choices, 0, STOPS, axis=1)
+            options = np.concatenate([costs[used - 1][..., None], options], axis=2)
         ahead = options.min(axis=2)
         best = np.argmax(options <= ahead[..., None] + TIE, axis=2)
-        plan.append(np.hstack(choices)[np.arange(COMBINATIONS), best])
-    return plan[::-1]
+        plan.choices.insert(0, choices[np.arange(COMBINATIONS), best])
+        plan.costs.insert(0, by_choice)
+    return plan
+
+
+def endings_of(plan: Sequence[Array]) -> Array:
+    """The chance of each ending under these choices: by throws less one, table and combination."""
+    tables = len(plan[0])
+    endings = np.zeros((len(plan), tables, COMBINATIONS))
+    holding: Array = np.zeros((tables, COMBINATIONS))
+    holding[:, 0] = 1
+    for used, choices in enumerate(plan):
+        places = choices + np.arange(tables)[:, None] * (STOPS + 1)
+        chosen = np.bincount(places.ravel(), holding.ravel(), tables * (STOPS + 1))
+        chosen = chosen.reshape(tables, STOPS + 1)
+        endings[used - 1] += holding * (choices == STOPS)
+        endings[used] += chosen[:, SETS:STOPS] @ CHANCES
+        holding = chosen[:, :SETS] @ CHANCES
+    endings[-1] += holding
+    return endings
 
 
 def best_endings(costs: Sequence[Array], stopping: int) -> Array:
-    """The chance of each ending under the play that costs least.
-
-    `costs[j][table, combination]` is the cost of ending on a combination after j + 1 throws. The
-    result is indexed in the same way.
-    """
-    tables = len(costs[0])
-    endings = np.zeros((len(costs), tables, COMBINATIONS))
-    holding: Array = np.zeros((tables, COMBINATIONS))
-    holding[:, 0] = 1
-    for used, choices in enumerate(_plan(costs, stopping)):
-        places = choices + np.arange(tables)[:, None] * (_STOPS + 1)
-        chosen = np.bincount(places.ravel(), holding.ravel(), tables * (_STOPS + 1))
-        chosen = chosen.reshape(tables, _STOPS + 1)
-        endings[used - 1] += holding * (choices == _STOPS)
-        endings[used] += chosen[:, _SETS:_STOPS] @ CHANCES
-        holding = chosen[:, :_SETS] @ CHANCES
-    endings[-1] += holding
-    return endings
+    """The chance of each ending under the play that costs least, indexed as the costs are."""
+    return endings_of(best_plan(costs, stopping).choices)
 
 
 def follower_endings(costs: Array, throws: int, stopping: int) -> Array:

@@ -13,6 +13,7 @@ from tripot.config.rulebook import EVERY_MODE, Changes, Rulebook, Variant
 from tripot.game.case import Case, Lineup, Row
 from tripot.game.driver import Driver
 from tripot.game.engine import Engine
+from tripot.game.kinds import Kinds
 from tripot.game.layouts import Layout
 from tripot.game.loop import Loop
 from tripot.game.registry import find_game
@@ -60,6 +61,8 @@ class Game(ABC):
     """What `balance` varies by default: to reach a `target`, and for each thing it can even out."""
 
     default_strategy = "random"
+    kinds: Kinds
+    """Of move: what a bot can be denied, and what `habits` looks into."""
     kit: Kit
     """How a user's strategy sees the game."""
     starter: Path

@@ -28,6 +28,7 @@ from tripot.own_game import records, tables
 from tripot.own_game.adapter import kit_of, script_in
 from tripot.own_game.definition import EDITION, read_definition
 from tripot.own_game.engine import LOOP, MOVES
+from tripot.own_game.kinds import kinds_in
 from tripot.own_game.knobs import ablations_of, knobs_of
 from tripot.own_game.leaks import leak_in
 from tripot.own_game.match import OwnMatch, reopen
@@ -74,7 +75,7 @@ class OwnGame(Game):
         self.rulebook, self.players = definition.rulebook, definition.players
         self.counts, self.measures = tables.counts_of(definition), tables.measures_of(definition)
         self.tables, self.knobs = tables.tables_of(definition), knobs_of(definition)
-        self.wording = wording_of(definition)
+        self.wording, self.kinds = wording_of(definition), kinds_in(definition)
         self.referee = Referee(definition)
         self.kit = kit_of(self.referee)
         self._lock, self._address = threading.RLock(), list[int]()

@@ -5,20 +5,13 @@ from tripot.bots.seat import FAILED, Player, users_memory
 from tripot.game.engine import Moves
 from tripot.river_rats import kit
 from tripot.river_rats.engine.legal import list_moves
-from tripot.river_rats.engine.moves import CARDS_NAMED, Move, card_in, incoming, kind_of
+from tripot.river_rats.engine.moves import Move
 from tripot.river_rats.engine.state import Rules, View
 from tripot.river_rats.engine.threat import possible_hidden
 from tripot.river_rats.engine.view import partners_cards, unknown_face_down, unseen
-from tripot.river_rats.kit import NO_CARD, _card_at, _listed
-from tripot_evaluators.jit import allocating, inlined
+from tripot.river_rats.kit import _listed, _readable
+from tripot_evaluators.jit import allocating
 from tripot_evaluators.jit.structs import scratch
-
-
-@inlined
-def _readable(move: Move) -> kit.Move:
-    named = CARDS_NAMED[kind_of(move)]
-    card = _card_at(card_in(move)) if named > 0 else NO_CARD
-    return kit.Move(kind_of(move), card, _card_at(incoming(move)) if named > 1 else NO_CARD)
 
 
 @allocating
@@ -27,7 +20,7 @@ def _read(view: View, rules: Rules, player: Player) -> kit.View:
     list_moves(view, rules, moves)
     memory, luck = users_memory(player)
     return kit.View(
-        [_readable(moves.items[place]) for place in range(moves.length)],
+        [_readable(view, moves.items[place]) for place in range(moves.length)],
         _listed(view.hand),
         _listed(view.market),
         _listed(view.collective | view.known_face_down),
@@ -65,7 +58,7 @@ def _encode(view: View, rules: Rules, move: kit.Move) -> Move:
     moves = scratch(Moves)
     list_moves(view, rules, moves)
     for place in range(moves.length):
-        if _readable(moves.items[place]) == move:
+        if _readable(view, moves.items[place]) == move:
             return moves.items[place]
     return FAILED
 

@@ -18,6 +18,7 @@ from tripot.river_rats.engine.fight_rules import rules_along, schedule
 from tripot.river_rats.engine.state import NONE
 from tripot.river_rats.engine.view import rules_at
 from tripot.river_rats.fights import Order, fights_of
+from tripot.river_rats.kinds import KINDS
 from tripot.river_rats.listing import fight_lines
 from tripot.river_rats.mistakes import slip
 from tripot.river_rats.records import replaying
@@ -42,6 +43,7 @@ class RiverRats(Game):
     rulebook = RULEBOOK
     players = range(1, MAX_PLAYERS + 1)
     loop = LOOP
+    kinds = KINDS
     counts = tables.COUNTS
     measures = tables.MEASURES
     tables = tables.tables_of(tables.USUAL_RATS)

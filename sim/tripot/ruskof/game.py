@@ -9,6 +9,7 @@ from tripot.game.interface import Game, Told
 from tripot.ruskof import records, tables
 from tripot.ruskof.engine.entries import LOOP
 from tripot.ruskof.engine.state import compile_rules
+from tripot.ruskof.kinds import KINDS
 from tripot.ruskof.match import RuskofMatch, reopen
 from tripot.ruskof.mistakes import slip
 from tripot.ruskof.rules import KNOBS, MAX_PLAYERS, NAME, RULEBOOK, ablations
@@ -20,7 +21,7 @@ class Ruskof(Game):
     summary = "The French bar dice game 421"
     rulebook, knobs, players, loop = RULEBOOK, KNOBS, range(2, MAX_PLAYERS + 1), LOOP
     counts, measures, histogram = tables.COUNTS, tables.MEASURES, staticmethod(tables.histogram)
-    tables = tables.TABLES
+    tables, kinds = tables.TABLES, KINDS
     default_strategy, starter = "greedy", Path(__file__).with_name("starter.py")
     kit = property(lambda _: import_module("tripot.ruskof.adapter").KIT)
     slip, ablations = staticmethod(slip), staticmethod(ablations)

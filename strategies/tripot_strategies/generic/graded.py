@@ -37,8 +37,9 @@ def strategy_for(game: Any) -> Strategy:
 
     def prepare(rules: Any, players: int, settings: SlippingSettings) -> tuple[Any, ...]:
         worlds = round(2 ** (settings.skill / _POINTS_TO_DOUBLE))
+        own = {"worlds": worlds, "never": settings.never, "always": settings.always}
         assert searcher.prepare
-        return searcher.prepare(rules, players, searcher.settings.read({"worlds": worlds}))
+        return searcher.prepare(rules, players, searcher.settings.read(own))
 
     return replace(
         searcher,

@@ -8,6 +8,7 @@ from tripot.config.settings import named, setting
 from tripot.river_rats.engine.legal import list_moves
 from tripot.river_rats.engine.moves import Move
 from tripot.river_rats.engine.state import Rules, View
+from tripot.river_rats.kinds import narrow
 from tripot_evaluators.jit import kernel
 from tripot_evaluators.jit.structs import address_of, new, scratch, struct_at
 from tripot_strategies.generic.graded import MIXED, SkillSettings
@@ -28,7 +29,7 @@ class GradedSettings(SkillSettings):
 def choose(view: View, rules: Rules, player: Player) -> Move:
     judge = scratch(Judge)
     list_moves(view, rules, judge.moves)
-    if judge.moves.length == 1:
+    if narrow(view, rules, player, judge.moves) == 1:
         return judge.moves.items[0]
     return flawed_move(view, rules, player, judge, struct_at(player.knowledge, Grade))
 

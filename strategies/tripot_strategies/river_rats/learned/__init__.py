@@ -10,6 +10,7 @@ from tripot.config.settings import Attachment, setting
 from tripot.river_rats.engine.legal import list_moves
 from tripot.river_rats.engine.moves import Move
 from tripot.river_rats.engine.state import Rules, View
+from tripot.river_rats.kinds import narrow
 from tripot_evaluators.jit import kernel
 from tripot_evaluators.jit.calls import entry_address
 from tripot_evaluators.jit.structs import scratch
@@ -34,7 +35,7 @@ class LearnedSettings(StrategySettings):
 def choose(view: View, rules: Rules, player: Player) -> Move:
     judge = scratch(Judge)
     list_moves(view, rules, judge.moves)
-    if judge.moves.length == 1:
+    if narrow(view, rules, player, judge.moves) == 1:
         return judge.moves.items[0]
     return rate_moves(view, rules, player, judge)
 

@@ -11,6 +11,7 @@ from tripot.river_rats.engine.legal import list_moves
 from tripot.river_rats.engine.moves import MAX_MOVES, Move
 from tripot.river_rats.engine.state import Rules, View
 from tripot.river_rats.engine.worlds import imagine
+from tripot.river_rats.kinds import narrow
 from tripot_evaluators.jit import compiled, inlined
 from tripot_evaluators.jit.calls import call, is_raised
 from tripot_evaluators.jit.structs import Array, Struct
@@ -18,6 +19,7 @@ from tripot_evaluators.rng import below, split
 from tripot_strategies.river_rats.search.guide import Guide
 from tripot_strategies.river_rats.search.rollouts import (
     RolloutScratch,
+    bind_guides,
     chance_by_debts,
     enter_world,
     play_on,
@@ -126,10 +128,11 @@ def hold_contest(
     contest: Contest, work: RolloutScratch, view: View, rules: Rules, player: Player, guide: Guide
 ) -> Move:
     list_moves(view, rules, work.judge.moves)
-    if work.judge.moves.length == 1:
+    if narrow(view, rules, player, work.judge.moves) == 1:
         return work.judge.moves.items[0]
     stream = split(player.luck, below(player, 1))
     seat_guides(work, guide, view.players, stream)
+    bind_guides(work, view, player)
     _open(contest, work, view, rules, guide)
     _drop_laggards(contest)
     while contest.length > 1 and contest.worlds < guide.worlds and not is_raised(player.stop):

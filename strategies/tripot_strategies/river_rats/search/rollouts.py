@@ -37,6 +37,14 @@ def seat_guides(work: RolloutScratch, guide: Guide, players: int, luck: int) -> 
 
 
 @inlined
+def bind_guides(work: RolloutScratch, view: View, player: Player) -> None:
+    """The searcher's own seat keeps to its `never` and `always`. The others are free."""
+    for seat in range(view.players):
+        work.seats[seat].never = player.never * (seat == view.seat)
+        work.seats[seat].always = player.always * (seat == view.seat)
+
+
+@inlined
 def enter_world(work: RolloutScratch, guide: Guide) -> None:
     """A network's seats weigh the Rat once for all the moves that are tried in a world."""
     if guide.rate:

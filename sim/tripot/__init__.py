@@ -10,6 +10,7 @@ from tripot.version import __version__
 TYPE_CHECKING = False  # As typing's, which is slow to import.
 _HOMES = {
     "tripot.api.games": ("advise", "odds", "play", "replay", "solve", "train"),
+    "tripot.api.habits": ("habits",),
     "tripot.api.reference": ("games", "hand", "rules", "strategies"),
     "tripot.api.studies": ("balance", "compare", "load", "report", "run", "simulate", "sweep"),
     "tripot.config.errors": ("InputError", "RunError"),
@@ -18,6 +19,7 @@ _HOMES = {
 
 if TYPE_CHECKING:
     from tripot.api.games import advise, odds, play, replay, solve, train
+    from tripot.api.habits import habits
     from tripot.api.reference import games, hand, rules, strategies
     from tripot.api.studies import balance, compare, load, report, run, simulate, sweep
     from tripot.config.errors import InputError, RunError
@@ -44,6 +46,7 @@ __all__ = [
     "balance",
     "compare",
     "games",
+    "habits",
     "hand",
     "load",
     "odds",

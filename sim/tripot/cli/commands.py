@@ -7,6 +7,7 @@ import typer
 
 import tripot
 from tripot.api.games import PlayOptions
+from tripot.api.habits import HabitsOptions
 from tripot.api.reference import ListingOptions
 from tripot.cli.binding import FORMATS, GAME_HELP, Command, Format, Game, show, with_flags
 from tripot.config.values import fold, one_of
@@ -53,6 +54,12 @@ def _add_study(kind: str) -> None:
 
 for _kind in KINDS:
     _add_study(_kind)
+
+
+@_command(help=_summary("habits"))
+@with_flags(HabitsOptions)
+def habits(game: Game, style: Format = "table", **options: Any) -> None:
+    show(lambda: tripot.habits(game, **options), style)
 
 
 def _overview(results: dict[str, Result]) -> Result:

@@ -53,6 +53,14 @@ class Job:
             return 0
         return _WITNESSES_OF_USERS_CODE if self.sources else _WITNESSES
 
+    def drivers(self, stop: int) -> list[Any]:
+        """For each case, what plays its games."""
+        return [case.game.driver(case, self.seed, stop) for case in self.cases]
+
+    def tally(self, drivers: list[Any], sides: list[Array]) -> Array:
+        """Of the games that its drivers have just played, given each case's counts."""
+        return _batch_tally(self, sides)
+
     @cached_property
     def key(self) -> str:
         """Jobs with one key differ in their games alone."""
@@ -160,7 +168,7 @@ def play(job: Job, games: range, stop: int = 0) -> Played:
     """Some of a job's games."""
     game = job.case.game
     with engine_compiled_beside(game):
-        players = [game.driver(case, job.seed, stop) for case in job.cases]
+        players = job.drivers(stop)
     buffers = np.empty((len(players), min(len(games), _BATCH), len(game.counts)), np.int64)
     started, digests = time.perf_counter(), {}
     tally: Any = 0
@@ -169,7 +177,7 @@ def play(job: Job, games: range, stop: int = 0) -> Played:
         for player, counts in zip(players, sides, strict=True):
             if player(first, counts) < len(counts):
                 raise Stopped
-        tally = tally + _batch_tally(job, sides)
+        tally = tally + job.tally(players, sides)
         for number in range(first, min(games.stop, job.witnesses)):
             digests[number] = _digest(job, sides, number - first)
     return Played(tally, time.perf_counter() - started, digests, _observed(job))

@@ -7,6 +7,7 @@ import numpy as np
 from tripot.config.errors import InputError
 from tripot.config.values import counted
 from tripot.game.findings import Findings
+from tripot.ruskof.analysis.card import pocket_card
 from tripot.ruskof.commands import AdviseOptions, SolveOptions
 from tripot.ruskof.engine.moves import (
     MOVES,
@@ -59,6 +60,8 @@ def solve(options: SolveOptions) -> Findings:
     settings = options.variant(RULEBOOK).rules()
     if settings.pot < 2:
         raise InputError("with a pot of one token there is no décharge to solve")
+    if options.card:
+        return pocket_card(settings)
     chances = solve_duel(settings).leader_loses
     return Findings.of(
         "solve",

@@ -9,6 +9,7 @@ from tripot.version import __version__
 
 TYPE_CHECKING = False  # As typing's, which is slow to import.
 _HOMES = {
+    "tripot.api.calibration": ("calibrate",),
     "tripot.api.games": ("advise", "odds", "play", "replay", "solve", "train"),
     "tripot.api.habits": ("habits",),
     "tripot.api.reference": ("games", "hand", "rules", "strategies"),
@@ -18,6 +19,7 @@ _HOMES = {
 }
 
 if TYPE_CHECKING:
+    from tripot.api.calibration import calibrate
     from tripot.api.games import advise, odds, play, replay, solve, train
     from tripot.api.habits import habits
     from tripot.api.reference import games, hand, rules, strategies
@@ -44,6 +46,7 @@ __all__ = [
     "__version__",
     "advise",
     "balance",
+    "calibrate",
     "compare",
     "games",
     "habits",

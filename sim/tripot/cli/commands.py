@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import typer
 
 import tripot
+from tripot.api.calibration import CalibrateOptions
 from tripot.api.games import PlayOptions
 from tripot.api.habits import HabitsOptions
 from tripot.api.reference import ListingOptions
@@ -56,10 +57,24 @@ for _kind in KINDS:
     _add_study(_kind)
 
 
+<<<<<<< HEAD
 @_command(help=_summary("habits"))
 @with_flags(HabitsOptions)
 def habits(game: Game, style: Format = "table", **options: Any) -> None:
     show(lambda: tripot.habits(game, **options), style)
+=======
+@_command(help=_summary("calibrate"))
+@with_flags(CalibrateOptions)
+def calibrate(
+    game: Game,
+    log: Annotated[
+        str | None, typer.Argument(help="A CSV, xlsx or ods file, or a file of game records")
+    ] = None,
+    style: Format = "table",
+    **options: Any,
+) -> None:
+    show(lambda: tripot.calibrate(game, log, **options), style)
+>>>>>>> e496e90 (wip)
 
 
 def _overview(results: dict[str, Result]) -> Result:

@@ -101,6 +101,15 @@ class Game(ABC):
         """Raises InputError for rules or picks that so many cannot play."""
         return [Setup({}, {}, "")]
 
+    def read_lot(self, rules: Any, text: str) -> tuple[str, ...]:
+        """The first of the labels that are drawn by lot, from their names with hyphens between."""
+        return ()
+
+    def logged(self, record: Row) -> Row:
+        """A record's `players` and `result`, and what else a log of playtests would say of it."""
+        result = "won" if record.get("winners") else "lost"
+        return {"players": record["players"], "result": result, "moves": len(record["moves"])}
+
     def tables_for(self, cases: Sequence[Case]) -> Mapping[str, Layout]:
         """`tables`, with any more labels that the rules of these cases bring."""
         return self.tables

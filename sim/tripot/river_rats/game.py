@@ -86,6 +86,17 @@ class RiverRats(Game):
             for c in cases
         ]
 
+    def read_lot(self, rules: Any, text: str) -> Order:
+        return fights_of(rules).read_start(text)
+
+    def logged(self, record: Row) -> Row:
+        return {
+            "players": len(record["crew"]),
+            "order": "-".join(record.get("rat_names") or record["rats"]),
+            "result": record["result"],
+            "rounds": len(record["rounds"]),
+        }
+
     def tables_for(self, cases: Sequence[Case]) -> Mapping[str, Layout]:
         return tables.tables_of(_places(cases))
 

@@ -1,0 +1,203 @@
+import json
+import zipfile
+
+import openpyxl
+import pytest
+from odf.opendocument import OpenDocumentSpreadsheet
+from odf.table import Table, TableCell, TableRow
+from odf.text import P
+
+import tripot
+from support import ROOT, SAMPLES, write_records
+from tripot.game.options import RulesOptions
+from tripot.game.registry import find_game
+from tripot.studies.calibrate.curves import ladder
+from tripot.studies.calibrate.log import Log
+
+ROWS = [
+    ["players", "mode", "order", "result", "rounds", "group"],
+    [3, "normal", "clubs-hearts", "won", 7, "Club"],
+    [1, "advanced", "diamonds", "lost", 3, "Club"],
+    [2, "intro", "", "unfinished", "", ""],
+    [4, "expert", "", "lost", "", "Family"],
+]
+GAMES = [
+    (3, "normal", ("clubs", "hearts"), True, 7, "Club"),
+    (1, "advanced", ("diamonds",), False, 3, "Club"),
+    (4, "expert", (), False, None, "Family"),
+]
+FRENCH = (
+    "sep=;\r\nEssais\r\n\r\n"
+    "Notes;Nb de joueurs;Difficulté;1er Rat;2e Rat;Résultat (G/P);Manches;Groupe;\r\n"
+    '"long; très\r\nlong";3 joueurs;NORMAL;Trèfle;roi de cœur;Victoire !;7,0;Club;\r\n'
+    ";solo;Avancé ;carreau;?;défaite;3 manches;CLUB;\r\n;;;;;;;;\r\nseconde soirée;;;;;;;;\r\n"
+    ";2;Découverte;;;pas terminée;;;\r\n;4;expert;-;;0;;Family\r\nTotal;10;;;;1;10\r\n"
+)
+
+
+def read(path, game="river-rats", **options):
+    game = find_game(game)
+    return Log(game, path, RulesOptions.of(options), ladder(game))
+
+
+def games(log):
+    return [(t.players, t.mode, lot, *rest) for (t, lot), *rest in log.playtests]
+
+
+def written(path, rows, separator=","):
+    path.write_text("".join(separator.join(map(str, row)) + "\n" for row in rows))
+    return path
+
+
+def workbook(*sheets):
+    book = openpyxl.Workbook()
+    book.active.append(["How to fill this in"])
+    for rows in sheets:
+        sheet = book.create_sheet()
+        for row in rows:
+            sheet.append(row)
+    return book
+
+
+@pytest.mark.parametrize("separator", ",;\t|")
+def test_any_usual_separator_is_found(tmp_path, separator):
+    log = read(written(tmp_path / "log.txt", ROWS, separator))
+    assert (games(log), log.source.left_out) == (GAMES, {"unfinished": 1})
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8-sig", "utf-16"])
+def test_a_log_typed_in_french_has_the_same_games(tmp_path, encoding):
+    (tmp_path / "log.csv").write_bytes(FRENCH.encode(encoding))
+    log = read(tmp_path / "log.csv")
+    assert (games(log), log.source.left_out) == (GAMES, {"unfinished": 1})
+    assert list(log.source.passed_over) == ["Notes"]
+
+
+def test_the_outside_log_is_the_same_clean_and_as_typed():
+    folder = ROOT.parent / "shared" / "playtests"
+    if not folder.exists():
+        pytest.skip("the logs are not here")
+    clean, typed = read(folder / "clean.csv"), read(folder / "typed-in-french.csv")
+    assert games(clean) == games(typed)
+    assert [game[3] for game in games(clean)] == [True, False, False, True, False]
+    assert typed.source.left_out == {"unfinished": 1}
+
+
+def test_a_workbook_gives_the_games_of_every_sheet_that_is_a_log(tmp_path):
+    book = workbook([["Tests"], [], *ROWS[:3]], [ROWS[0], *ROWS[3:]], ROWS)
+    book.worksheets[1].merge_cells("F4:F5")
+    book.worksheets[3].sheet_state = "hidden"
+    book.save(tmp_path / "log.xlsx")
+    assert games(read(tmp_path / "log.xlsx")) == GAMES
+
+
+def test_an_ods_file_has_the_same_games(tmp_path):
+    book, table = OpenDocumentSpreadsheet(), Table(name="Log")
+    for row in ROWS:
+        table.addElement(line := TableRow())
+        for value in row:
+            kind = {"valuetype": "float", "value": value} if isinstance(value, int) else {}
+            line.addElement(cell := TableCell(**kind or {"valuetype": "string"}))
+            cell.addElement(P(text=str(value)))
+    book.spreadsheet.addElement(table)
+    book.save(str(tmp_path / "log.ods"))
+    assert games(read(tmp_path / "log.ods")) == GAMES
+
+
+def test_a_row_has_its_own_rules_file_or_else_the_options(tmp_path):
+    (tmp_path / "wide.toml").write_text("market_size = 4")
+    (tmp_path / "same.toml").write_text("market_size = 2")
+    rows = [[2, "normal", "won", file] for file in ("wide.toml", "", "same.toml")]
+    path = written(tmp_path / "log.csv", [["players", "mode", "result", "rules"], *rows])
+    tables = [each.condition.table for each in read(path, rules={"market_size": 2}).playtests]
+    assert [table.cases[0].rules.market_size for table in tables] == [4, 2, 2]
+    assert tables[1] is tables[2]
+
+
+def test_a_first_rat_alone_stands_for_the_orders_that_start_with_it(tmp_path):
+    conditions = [each.condition for each in read(written(tmp_path / "a.csv", ROWS)).playtests]
+    assert [len(table.cases_for(lot)) for table, lot in conditions] == [1, 3, 12]
+
+
+def test_only_the_records_of_people_who_took_no_hints_are_fitted(tmp_path):
+    asked = {"order": "spades-clubs", "mode": "advanced", "set": "market_size=4", "seed": 1}
+    told = tripot.play("river-rats", **asked)
+    record = {key: value for key, value in told.meta["record"].items() if key != "seats"}
+    people = record | {"seats": ["human", "human"], "hints": 0}
+    others = [people | {"hints": 2}, people | {"seats": ["human", "heuristic"]}]
+    log = read(write_records(tmp_path / "games.jsonl", people, *others, record))
+    won = record["result"] == "win"
+    assert games(log) == [(2, "advanced", ("spades", "clubs"), won, len(told.rows), "")] * 2
+    assert log.playtests[0].condition.table.cases[0].rules.market_size == 4
+    assert (log.source.left_out, log.source.unsigned) == ({"with_hints": 1, "with_bots": 1}, 1)
+
+
+def test_the_records_of_your_own_game_give_its_results(tmp_path):
+    bots = ("careful", "careful@mistakes=1")
+    told = [tripot.play("lighthouse", mode="calm", strategy=bot, seed=1) for bot in bots]
+    records = [each.meta["record"] | {"seats": ["human"] * 2} for each in told]
+    log = read(write_records(tmp_path / "games.jsonl", *records), "lighthouse")
+    results = [playtest.won for playtest in log.playtests]
+    assert results == ["The game is won" in str(each) for each in told]
+    assert set(results) == {True, False}
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        ("7,normal,,won", "for 1 to 4 players, not 7"),
+        ("Ann and Bo,normal,,won", "players: "),
+        (",normal,,won", '"players" is empty'),
+        ("2,,,won", '"mode" is empty'),
+        ("2,nromal,,won", 'did you mean "normal"'),
+        ("2,normal,,almost", 'unknown result "almost"'),
+        ("2,normal,,-1", 'unknown result "-1"'),
+        ("2,normal,hearts-hearts,won", "different suits"),
+        ("2,normal,harts,won", 'did you mean "hearts"'),
+        ("2,normal,,won,2.5", "rounds: "),
+        ("2,normal,,won,,gone.toml", "cannot read"),
+        ('2,normal,,"won\n2,normal,,won', "quotes do not match"),
+    ],
+)
+def test_a_row_that_cannot_be_read_is_named_with_its_cause(tmp_path, row, cause):
+    (tmp_path / "log.csv").write_text(f"Title\nplayers,mode,order,result,rounds,rules\n\n{row}\n")
+    with pytest.raises(tripot.InputError, match=f"log.csv[,:] row 4: .*{cause}"):
+        read(tmp_path / "log.csv")
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", 'heading "players" and "mode" and "result"'),
+        (b"players,mode,score\n2,normal,1\n", 'no row has the heading "result"'),
+        (b"players,mode,result,Result\n", 'two columns are headed "result"'),
+        (b"PK\x03\x04 cut short", "cannot be read as a spreadsheet"),
+        (b"players,mode,result\n" + b"2,normal,won\n" * 100_001, "limit of 100,000"),
+        (b'{"game": "ruskof"}', 'line 1: unknown game "ruskof"'),
+        (b'{"game": "river-rats"}', 'line 1: "crew" is missing'),
+        (b'{"crew": 2}', "line 1: this is no game record"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_file_that_is_no_log_is_refused(tmp_path, content, cause):
+    (tmp_path / "log").write_bytes(content)
+    with pytest.raises(tripot.InputError, match=cause):
+        read(tmp_path / "log")
+
+
+def test_a_workbook_past_the_limits_is_refused_before_it_is_read(tmp_path):
+    book = workbook(ROWS)
+    book.worksheets[1]["ZZ1000000"] = "stray"
+    book.save(tmp_path / "far.xlsx")
+    with zipfile.ZipFile(tmp_path / "big.ods", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("content.xml", bytes(65 << 20))
+    for name, cause in (("far.xlsx", "5,000,000 cells"), ("big.ods", "64 MB")):
+        with pytest.raises(tripot.InputError, match=cause):
+            read(tmp_path / name)
+
+
+def test_the_records_of_the_release_are_a_log(tmp_path):
+    lines = (SAMPLES / "1.0.0" / "records.jsonl").read_text().splitlines()
+    records = [record for record in map(json.loads, lines) if record["game"] == "river-rats"]
+    log = read(write_records(tmp_path / "games.jsonl", *records))
+    assert [each.won for each in log.playtests] == [r["result"] == "win" for r in records] != []

@@ -104,6 +104,12 @@ def test_an_ods_file_has_the_same_games(tmp_path):
     assert games(read(tmp_path / "log.ods")) == GAMES
 
 
+def test_a_whole_game_is_never_taken_for_a_remark(tmp_path):
+    rows = [[group, 2, "normal", "won"] for group in ("Average players", "# 2", "Group")]
+    path = written(tmp_path / "log.csv", [["group", "players", "mode", "result"], *rows])
+    assert [each.group for each in read(path).playtests] == [row[0] for row in rows]
+
+
 def test_a_row_has_its_own_rules_file_or_else_the_options(tmp_path):
     (tmp_path / "wide.toml").write_text("market_size = 4")
     (tmp_path / "same.toml").write_text("market_size = 2")
@@ -123,8 +129,8 @@ def test_only_the_records_of_people_who_took_no_hints_are_fitted(tmp_path):
     asked = {"order": "spades-clubs", "mode": "advanced", "set": "market_size=4", "seed": 1}
     told = tripot.play("river-rats", **asked)
     record = {key: value for key, value in told.meta["record"].items() if key != "seats"}
-    people = record | {"seats": ["human", "human"], "hints": 0}
-    others = [people | {"hints": 2}, people | {"seats": ["human", "heuristic"]}]
+    people = record | {"seats": ["human", "human"], "hints": False}
+    others = [people | {"hints": True}, people | {"seats": ["human", "heuristic"]}]
     log = read(write_records(tmp_path / "games.jsonl", people, *others, record))
     won = record["result"] == "win"
     assert games(log) == [(2, "advanced", ("spades", "clubs"), won, len(told.rows), "")] * 2

@@ -1,7 +1,7 @@
 """Running studies: on threads or a cluster, with a result folder or without."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from dataclasses import replace
 from functools import partial
 from itertools import chain
@@ -66,6 +66,11 @@ def _runner(pool: Pool, store: Path | None, options: RunOptions) -> Iterator[Run
         runner = Runner(pool, opened, overwrite=options.overwrite)
         stack.enter_context(closing(runner.progress))
         yield runner
+
+
+def on_threads(workers: int | None) -> AbstractContextManager[Runner]:
+    """A runner that keeps no games."""
+    return _runner(Threads(workers), None, RunOptions())
 
 
 def execute(studies: Mapping[str, Study], options: RunOptions) -> dict[str, StudyResult]:

@@ -48,7 +48,7 @@ def players_text(sizes: range) -> str:
     return f"{sizes[0]} to {sizes[-1]} players" if len(sizes) > 1 else counted(sizes[0], "player")
 
 
-def _check_players(game: Game, players: int) -> int:
+def check_players(game: Game, players: int) -> int:
     if players not in game.players:
         raise InputError(f"{game.name} is for {players_text(game.players)}, not {players}")
     return players
@@ -74,14 +74,14 @@ def _lineups(game: Game, options: TableOptions, neighbours: frozenset[str]) -> l
     if options.seats:
         if options.strategy or options.players not in (None, [len(options.seats)]):
             raise InputError("seats takes the place of both strategy and players; leave those out")
-        _check_players(game, len(options.seats))
+        check_players(game, len(options.seats))
         return [tuple(map(parse, options.seats))]
     sizes = options.players or [game.usual_players(options)]
     if audience:
         bots = [stand_in_for(game, audience, neighbours)]
     else:
         bots = list(map(parse, options.strategy or [game.default_strategy]))
-    sizes = [_check_players(game, size) for size in dict.fromkeys(sizes)]
+    sizes = [check_players(game, size) for size in dict.fromkeys(sizes)]
     return [(bot,) * size for size in sizes for bot in dict.fromkeys(bots)]
 
 
@@ -147,7 +147,7 @@ class Selection:
             seated = TableOptions.of({"seats": own["seats"]})
             lineups = _lineups(self.game, seated, self.neighbours) * len(lineups)
         if "players" in own:
-            size = _check_players(self.game, whole(own["players"]))
+            size = check_players(self.game, whole(own["players"]))
             lineups = [(*bots, *bots[-1:] * size)[:size] for bots in lineups]
         lineups = [self._reseat(bots, own, seat) for bots in lineups]
         return replace(self, variant=variant.changed(settings), lineups=lineups, picks=picks)

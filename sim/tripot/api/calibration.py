@@ -1,0 +1,36 @@
+"""Fitting skill to playtests."""
+
+from pathlib import Path
+from typing import Any
+
+from tripot.api.signatures import takes
+from tripot.config.errors import InputError
+from tripot.config.settings import Whole, setting
+from tripot.game.options import MAX_SEED, RulesOptions, Text
+from tripot.reporting.result import Result
+
+
+class CalibrateOptions(RulesOptions):
+    save: Text | None = setting(None, "Write the audience file that --audience takes")
+    new: Text | None = setting(None, "Write an empty log to this CSV file, and fit nothing")
+    group: Text | None = setting(None, "Fit only the games of this group")
+    games: Whole | None = setting(
+        None, "The bots' games in all (default 40 a playtest, from 4,000 to 100,000)", 1, 10**9
+    )
+    seed: Whole | None = setting(None, "The same seed gives the same games", 0, MAX_SEED)
+    workers: Whole | None = setting(None, "Threads to play on (default: every core)", 1, 1024)
+
+
+@takes(CalibrateOptions)
+def calibrate(game: str, log: str | Path | None = None, **options: Any) -> Result:
+    """Fit skill to a log of playtests. The first row is the whole log's."""
+    from tripot.api.execute import on_threads
+    from tripot.studies.calibrate.command import fit_log, start_log
+
+    asked = CalibrateOptions.of(options)
+    if (log is None) == (asked.new is None) or (asked.new and asked.save):
+        raise InputError("either name a log of playtests, or start one with --new FILE.csv")
+    if asked.new:
+        return Result(start_log(game, asked.new))
+    with on_threads(asked.workers) as runner:
+        return Result(fit_log(game, str(log), asked, runner))

@@ -1,0 +1,1 @@
+"""Fitting skill to a log of playtests."""

@@ -1,0 +1,130 @@
+"""How often each skill and style of `graded` wins in the conditions of a log.
+
+The bots' games follow the log: a condition gets the more of them, the more often it was played.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from tripot.game.audience import GRADED, Audience, Member, StandIn, scale_of
+from tripot.game.interface import Game
+from tripot.game.layouts import Cell
+from tripot.running.jobs import CaseTally, Job
+from tripot.running.runner import Runner
+from tripot.stats.logistic import Term, smooth
+from tripot.stats.skill import Curves
+from tripot.studies.calibrate.log import Condition
+from tripot.studies.pooling import CellSums
+from tripot.studies.study import Series, extend
+from tripot_evaluators.jit.structs import Array
+
+_RUNGS = 7
+_STEPS_A_POINT = 10
+_LEAST_GAMES, _GAMES_A_PLAYTEST, _MOST_GAMES = 4000, 40, 100_000
+_SHARED_EVENLY = 0.2
+"""This much of the games goes to the tables alike, so that a rare one still gets a curve."""
+_SIZES = {
+    "all": (3, 3, 0.5, 0.25, 0.1),
+    "table": (2, 0.5, 0.2, 0.1),
+    "style": (0.3, 0.2, 0.1),
+    "table and style": (0.25, 0.15, 0.05),
+    "case": (0.3, 0.1),
+}
+"""How far the curves of each family are expected to differ, in log-odds, by degree."""
+
+
+def _log_odds(skills: Any) -> Any:
+    return np.log(skills / (100 - np.asarray(skills)))
+
+
+def _rungs(game: Game) -> np.ndarray:
+    return np.linspace(*scale_of(game)[0], _RUNGS).round()  # type: ignore[call-overload]
+
+
+def ladder(game: Game) -> StandIn:
+    """Every style, at skills from one end of the scale to the other."""
+    pairs = [(skill, style) for style in scale_of(game)[1] for skill in _rungs(game).tolist()]
+    members = tuple(Member(*pair, 1 / len(pairs)) for pair in pairs)
+    return StandIn(game, GRADED, audience=Audience(GRADED, members))
+
+
+def usual_games(playtests: int) -> int:
+    return min(max(_LEAST_GAMES, _GAMES_A_PLAYTEST * playtests), _MOST_GAMES)
+
+
+def _keep(job: Job, numbers: Array) -> CellSums:
+    game = job.case.game
+    tally, measures = CaseTally(game, numbers), game.measures
+    both = {"won": next(iter(measures.values())), "length": measures[f"mean_{game.wording.length}"]}
+    return CellSums([Cell({}, {name: tally.moments(m.at(1)) for name, m in both.items()})])
+
+
+class Trials:
+    """The bots' games. `played` counts the playtests in each condition, in the curves' order."""
+
+    def __init__(self, played: Mapping[Condition, int]) -> None:
+        self.played = played
+        matches = [condition.table.cases_for(condition.lot) for condition in played]
+        tables = {id(c): each.table for each, own in zip(played, matches, strict=True) for c in own}
+        self.cases = list({id(case): case for own in matches for case in own}.values())
+        places = {id(case): place for place, case in enumerate(self.cases)}
+        self._tables = np.array(_numbered(list(tables.values())))
+        self._means = np.zeros((len(self.cases), len(played)))
+        for column, own in enumerate(matches):
+            self._means[[places[id(case)] for case in own], column] = 1 / len(own)
+        self._series: list[Series] = []
+
+    def play(self, runner: Runner, seed: int, games: int) -> None:
+        logged, sizes = self._means @ [*self.played.values()], Counter(self._tables.tolist())
+        even = np.array([1 / len(sizes) / sizes[table] for table in self._tables])
+        shares = (1 - _SHARED_EVENLY) * logged / logged.sum() + _SHARED_EVENLY * even
+        self._series = [
+            Series([Job(case, _own_seed(seed, table), range(0))], _keep)
+            for case, table in zip(self.cases, self._tables.tolist(), strict=True)
+        ]
+        goals = (math.ceil(games * share) for share in shares)
+        extend(runner, dict(zip(self._series, goals, strict=True)))
+
+    def _sums(self, name: str, field: str) -> np.ndarray:
+        """By case, style and rung."""
+        blends = (cell.moments[name] for series in self._series for cell in series.sums[0])
+        sums = [[getattr(part, field) for part in blend.parts] for blend in blends]
+        return np.reshape(sums, (len(self.cases), -1, _RUNGS))
+
+    def curves(self) -> Curves:
+        """If there are several styles, the last curve is their mixture."""
+        wins, games = self._sums("won", "x"), self._sums("won", "games")
+        rungs, styles = _rungs(self.cases[0].game), games.shape[1]
+        skills = np.linspace(rungs[0], rungs[-1], round(np.ptp(rungs) * _STEPS_A_POINT) + 1)
+        places, wanted = (
+            np.interp(_log_odds(each), _log_odds(rungs[[0, -1]]), [-1, 1])
+            for each in (rungs, skills)
+        )
+        case, style = np.divmod(np.arange(len(self.cases) * styles), styles)
+        table = self._tables[case]
+        families = (0 * case, table, style, table * styles + style, case)
+        terms = list(map(Term, families, _SIZES.values()))
+        found = smooth(wins.reshape(-1, _RUNGS), games.reshape(-1, _RUNGS), places, terms, wanted)
+        chances = found.reshape(len(self.cases), styles, -1).transpose(1, 2, 0) @ self._means
+        mixed = [chances.mean(axis=0, keepdims=True)] * (styles > 1)
+        return Curves(skills, np.concatenate([chances, *mixed]), int(games.sum()))
+
+    def lengths(self, skill: float) -> np.ndarray:
+        """The mean length of a game in each condition."""
+        means = self._sums("length", "x").sum(axis=1) / self._sums("length", "games").sum(axis=1)
+        rungs = _rungs(self.cases[0].game)
+        return np.asarray([np.interp(skill, rungs, own) for own in means] @ self._means)
+
+
+def _numbered(items: Sequence[Any]) -> list[int]:
+    numbers: dict[Any, int] = {}
+    return [numbers.setdefault(item, len(numbers)) for item in items]
+
+
+def _own_seed(seed: int, table: int) -> int:
+    """Modes share their deals under one seed, and their luck would not average out."""
+    return (seed + table * 1_000_003) % 2**63

@@ -1,0 +1,149 @@
+"""The games in a log, each as text by column, from a spreadsheet or from game records."""
+
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from tripot.config.errors import InputError
+from tripot.config.files import decode, located, read_bytes, take, take_header
+from tripot.config.values import fold
+from tripot.game.interface import Game
+from tripot.game.records import HUMAN, MAX_RECORD_BYTES, RECORD_VERSION, read_records
+from tripot.studies.calibrate import sheets
+from tripot.studies.calibrate.sheets import MAX_ROWS, TITLE_ROWS, Sheet
+from tripot.studies.calibrate.words import heading, headings_of, plain
+
+MAX_SHEET_BYTES = 16 << 20
+UNFINISHED, WITH_BOTS, WITH_HINTS = "unfinished", "with_bots", "with_hints"
+_TOTALS = ("total", "totals", "totaux", "sum", "somme", "average", "moyenne")
+
+
+class Entry(NamedTuple):
+    place: str
+    cells: dict[str, str]
+    settings: dict[str, Any] | None = None
+    """A record's changes to its edition."""
+
+
+class Entries:
+    """`left_out` counts games by the cause. `passed_over` has the headings that were not used."""
+
+    def __init__(self, game: Game, path: str | Path) -> None:
+        self.game, self.headings = game, headings_of(game)
+        self.left_out: Counter[str] = Counter()
+        self.passed_over: dict[str, None] = {}
+        self.sheets: list[str] = []
+        self.unsigned = 0
+        """Records that do not say who played."""
+        self.needed = ["players"] * (len(game.players) > 1) + ["mode"] * ("mode" in self.headings)
+        self.needed.append("result")
+        self.entries = self._read(path)
+
+    def _read(self, path: str | Path) -> list[Entry]:
+        data = read_bytes(path, MAX_RECORD_BYTES)
+        text = "" if sheets.is_workbook(data) else decode(data, path)
+        if text.lstrip("[ \t\n").startswith("{"):
+            return list(self._of_records(path))
+        with located(path):
+            if len(data) > MAX_SHEET_BYTES:
+                raise InputError(f"a spreadsheet may have at most {MAX_SHEET_BYTES >> 20} MB")
+            if sheets.is_workbook(data):
+                return list(self._of_sheets(sheets.workbook_sheets(data)))
+            return list(self._of_sheets({"": sheets.text_sheet(text, self._likeness)}))
+
+    def _columns(self, row: list[str]) -> dict[str, list[int]]:
+        """If this row is the header: the places of the best heading that each column has."""
+        cells, columns = list(map(heading, row[:1000])), {}
+        for name, words in self.headings.items():
+            if best := next((word for word in words if word in cells), None):
+                columns[name] = [place for place, cell in enumerate(cells) if cell == best]
+        return columns
+
+    def _likeness(self, row: list[str]) -> int:
+        columns = self._columns(row)
+        return len(columns) + len(self.headings) * len(columns.keys() & self.needed)
+
+    def _of_sheets(self, found: dict[str, Sheet]) -> Iterator[Entry]:
+        headers = {
+            name: max(rows[:TITLE_ROWS], key=self._likeness, default=[])
+            for name, rows in found.items()
+        }
+        self.sheets = [
+            n for n, row in headers.items() if self._columns(row).keys() >= {*self.needed}
+        ]
+        if not self.sheets:
+            nearest = self._columns(max(headers.values(), key=self._likeness, default=[]))
+            missing = " and ".join(f'"{name}"' for name in self.needed if name not in nearest)
+            raise InputError(
+                f"no row has the heading {missing}; a log needs a header with "
+                f"{', '.join(self.needed)}, as `--new FILE.csv` writes it"
+            )
+        if sum(any(row) for name in self.sheets for row in found[name]) > MAX_ROWS:
+            raise InputError(f"there are more rows than the limit of {MAX_ROWS:,}")
+        for name in self.sheets:
+            place = f'sheet "{name}", ' if len(found) > 1 else ""
+            yield from self._of_rows(found[name], found[name].index(headers[name]), place)
+
+    def _places(self, header: list[str]) -> dict[str, int]:
+        columns = self._columns(header)
+        if twice := [places[0] for places in columns.values() if len(places) > 1]:
+            raise InputError(f'two columns are headed "{header[twice[0]].strip()}"; rename one')
+        used = {name: place for name, (place,) in columns.items()}
+        others = (text.strip() for place, text in enumerate(header) if place not in used.values())
+        self.passed_over |= dict.fromkeys(" ".join(text[:40].split()) for text in others if text)
+        return used
+
+    def _of_rows(self, rows: Sheet, top: int, sheet: str) -> Iterator[Entry]:
+        """Rows that hold no game are skipped: empty ones, remarks and totals."""
+        places = self._places(rows[top])
+        for number, row in enumerate(rows[top + 1 :], top + 2):
+            cells = {name: "".join(row[at : at + 1]).strip() for name, at in places.items()}
+            filled = [bool(cells[name]) for name in self.needed]
+            if self._is_header(row, cells):
+                places = self._places(row)
+            elif all(filled) or (any(filled) and not _is_remark(row)):
+                yield Entry(f"{sheet}row {number}", cells)
+
+    def _is_header(self, row: list[str], cells: dict[str, str]) -> bool:
+        """A result such as `won` is a heading too, so it takes another to make a header."""
+        others = (heading(text) in self.headings[n] for n, text in cells.items() if n != "result")
+        return any(others) and self._columns(row).keys() >= {*self.needed}
+
+    def _of_records(self, path: str | Path) -> Iterator[Entry]:
+        book = self.game.rulebook
+        for number, (line, given) in enumerate(read_records(path), 1):
+            with located(f"{path}, line {line}"):
+                if number > MAX_ROWS:
+                    raise InputError(f"there are more records than the limit of {MAX_ROWS:,}")
+                record = {fold(key).replace("-", "_"): value for key, value in given.items()}
+                take_header(record, RECORD_VERSION, book.game, book.game_aliases)
+                if cause := self._cause_to_leave_out(record):
+                    self.left_out[cause] += 1
+                else:
+                    yield self._entry(f"line {line}", record)
+
+    def _cause_to_leave_out(self, record: dict[str, Any]) -> str | None:
+        if not isinstance(seats := record.get("seats") or [], list):
+            raise InputError('"seats" must be a list')
+        if any(fold(seat) != HUMAN for seat in seats):
+            return WITH_BOTS
+        if record.get("hints"):
+            return WITH_HINTS
+        self.unsigned += not seats
+        return None
+
+    def _entry(self, place: str, record: dict[str, Any]) -> Entry:
+        try:
+            cells = {key: record.get(key) for key in ("mode", "edition")} | self.game.logged(record)
+            settings = dict(take(record, "settings") or {})
+        except KeyError as error:
+            raise InputError(f'"{error.args[0]}" is missing') from None
+        except (TypeError, ValueError):
+            raise InputError("this is no game record; `tripot replay` says why") from None
+        return Entry(place, {k: "" if v is None else str(v) for k, v in cells.items()}, settings)
+
+
+def _is_remark(row: list[str]) -> bool:
+    first = next(filter(None, map(str.strip, row)))
+    return first.startswith("# ") or plain(first).partition("-")[0] in _TOTALS

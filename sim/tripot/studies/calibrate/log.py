@@ -1,0 +1,157 @@
+"""A log of playtests: each finished game, with the cases that it may have been."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from tripot.bots.strategy import Bot
+from tripot.config.errors import InputError
+from tripot.config.files import located
+from tripot.config.rulebook import EVERY_MODE, Variant
+from tripot.config.values import flatten, fold, tidy, unaccented
+from tripot.game.audience import wins_together
+from tripot.game.case import Case
+from tripot.game.interface import Game
+from tripot.game.options import RulesOptions
+from tripot.game.selection import check_players
+from tripot.studies.calibrate import words
+from tripot.studies.calibrate.entries import UNFINISHED, Entries, Entry
+from tripot.studies.labels import main_layout
+
+MAX_CASES = 2000
+MAX_GROUPS = 100
+MAX_LENGTH = 10_000
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """One mode, number of players and set of rules, with a case for each way that lots may fall."""
+
+    mode: str
+    players: int
+    cases: list[Case]
+
+    def cases_for(self, lot: tuple[str, ...]) -> list[Case]:
+        places = main_layout(self.cases).down[: len(lot)]
+        return [case for case in self.cases if tuple(case.labels[p] for p in places) == lot]
+
+
+class Condition(NamedTuple):
+    table: Table
+    lot: tuple[str, ...]
+    """What is known to have been drawn."""
+
+
+class Playtest(NamedTuple):
+    condition: Condition
+    won: bool | None
+    """None where the players were rivals: a result then says nothing of their skill."""
+    length: int | None
+    group: str
+
+
+def empty_log(game: Game) -> str:
+    lot = game.wording.lot
+    names = ["date", "group", "players", *["mode"] * bool(game.rulebook.modes)]
+    names += [*([lot.name] if lot else []), "result", game.wording.length, "rules", "notes"]
+    return ",".join(names) + "\n"
+
+
+class Log:
+    """`bot` is seated in the cases. A row that names no rules has those of the options."""
+
+    def __init__(self, game: Game, path: str | Path, options: RulesOptions, bot: Bot) -> None:
+        self.game, self._options, self._bot = game, options, bot
+        self._folder = Path(path).expanduser().parent
+        self._variants = {("", "", "null"): options.variant(game.rulebook)}
+        self._tables: dict[tuple[int, str, int], Table] = {}
+        self._alike: dict[tuple[str, ...], Table] = {}
+        self._groups: dict[str, str] = {}
+        self.source, self.playtests = Entries(game, path), list[Playtest]()
+        for entry in self.source.entries:
+            with located(f"{path}, {entry.place}"):
+                self._add(entry)
+
+    @property
+    def doubts(self) -> list[str]:
+        return [doubt for variant in self._variants.values() for doubt in variant.doubts]
+
+    def _add(self, entry: Entry) -> None:
+        cells, length = entry.cells, self.game.wording.length
+        if cells["result"] and words.is_unfinished(cells["result"]):
+            self.source.left_out[UNFINISHED] += 1
+            return
+        if empty := [n for n in self.source.needed if n != "result" and not cells.get(n)]:
+            raise InputError(f'"{empty[0]}" is empty')
+        table = self._table(entry)
+        if not cells["result"]:
+            self.source.left_out[UNFINISHED] += 1
+            return
+        is_shared = wins_together(self.game) or table.players == 1
+        with located(length):
+            lasted = self._length(cells.get(length, ""))
+        self.playtests.append(
+            Playtest(
+                Condition(table, self._lot(table, cells)),
+                words.is_won(cells["result"]) if is_shared else None,
+                lasted,
+                self._group(cells.get("group", "")),
+            )
+        )
+
+    def _variant(self, entry: Entry) -> Variant:
+        """A rules file is found from the log's folder."""
+        given = (entry.cells.get(name, "") for name in ("edition", "rules"))
+        edition, file = ("" if words.is_unknown(text) else tidy(text) for text in given)
+        key, book = (edition, file, json.dumps(entry.settings)), self.game.rulebook
+        if key in self._variants:
+            return self._variants[key]
+        if entry.settings is not None:
+            variant = book.open(edition or None).changed(flatten(entry.settings))
+        else:
+            path = self._folder / Path(file.replace("\\", "/")).expanduser()
+            rules = file if fold(file) in book.editions else str(path)
+            own = {"edition": edition or None, "rules": rules if file else self._options.rules}
+            variant = self._options.model_copy(update=own).variant(book)
+        return self._variants.setdefault(key, variant)
+
+    def _table(self, entry: Entry) -> Table:
+        game, cells, variant = self.game, entry.cells, self._variant(entry)
+        with located("players"):
+            given = words.count_in(cells["players"]) if cells.get("players") else game.players[0]
+        players = check_players(game, given)
+        mode = variant.mode_named(cells["mode"]) if game.rulebook.modes else EVERY_MODE
+        if (key := (id(variant), mode, players)) not in self._tables:
+            cases = game.cases(variant, (self._bot,) * players, {"mode": [mode]} if mode else {})
+            table = Table(mode, players, cases)
+            self._tables[key] = self._alike.setdefault((mode, *(c.key for c in cases)), table)
+            if sum(len(table.cases) for table in self._alike.values()) > MAX_CASES:
+                raise InputError(
+                    f"the games so far could be set up in more ways than the limit of "
+                    f"{MAX_CASES:,}; split the log by its rules"
+                )
+        return self._tables[key]
+
+    def _lot(self, table: Table, cells: dict[str, str]) -> tuple[str, ...]:
+        if not (lot := self.game.wording.lot):
+            return ()
+        places = (cells.get(place, "") for place in next(iter(self.game.tables.values())).down)
+        text = words.joined(cells.get(lot.name, "")) or words.joined(*places)
+        return self.game.read_lot(table.cases[0].rules, text) if text else ()
+
+    def _length(self, text: str) -> int | None:
+        if words.is_unknown(text):
+            return None
+        if not 0 < (length := words.count_in(text)) <= MAX_LENGTH:
+            raise InputError(f"{length} is not from 1 to {MAX_LENGTH:,}")
+        return length
+
+    def _group(self, text: str) -> str:
+        """As it was first spelt."""
+        if words.is_unknown(text):
+            return ""
+        name = self._groups.setdefault(unaccented(text).rstrip("."), " ".join(tidy(text).split()))
+        if len(self._groups) > MAX_GROUPS:
+            raise InputError(f"there are more groups than the limit of {MAX_GROUPS}")
+        return name

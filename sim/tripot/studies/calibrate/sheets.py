@@ -1,0 +1,99 @@
+"""Spreadsheets as rows of text: CSV with any usual separator, xlsx and ods."""
+
+import csv
+import io
+import re
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from tripot.config.errors import InputError
+
+MAX_ROWS = 100_000
+MAX_UNPACKED = 64 << 20
+MAX_CELLS = 5_000_000
+TITLE_ROWS = 100
+"""The header is looked for among so many."""
+_SEPARATORS = ",;\t|"
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})(\d{1,8})"[^<>/]*>')
+
+Sheet = list[list[str]]
+
+
+def is_workbook(data: bytes) -> bool:
+    return data.startswith(_WORKBOOKS)
+
+
+def _rows(text: str, separator: str) -> Iterator[list[str]]:
+    number, lines = 0, io.StringIO(text)
+    try:
+        for row in csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True):
+            number += 1
+            yield row
+    except csv.Error as error:
+        cause = "a cell is too long" if "limit" in str(error) else "a cell's quotes do not match"
+        raise InputError(f"row {number + 1}: {cause}") from None
+
+
+def text_sheet(text: str, likeness: Callable[[list[str]], int]) -> Sheet:
+    """With the separator under which some first line is most like a header."""
+    lines = [line.replace('"', "") for line in text.split("\n", TITLE_ROWS)[:TITLE_ROWS]]
+    separator = max(_SEPARATORS, key=lambda s: max(likeness(line.split(s)) for line in lines))
+    return list(_rows(text, separator))
+
+
+def _cells_spanned(part: bytes) -> int:
+    """A sheet is read as one rectangle, however little of it is filled."""
+    cells = _FILLED_CELL.findall(part)
+    letters = max((column for column, _ in cells), key=lambda c: (len(c), c), default=b"")
+    width = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
+    return int(width * max((int(row) for _, row in cells), default=0))
+
+
+def _check_size(data: bytes) -> None:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED:
+            raise InputError(f"it unpacks to more than the limit of {MAX_UNPACKED >> 20} MB")
+        sheets = (archive.read(name) for name in archive.namelist() if "worksheets/" in name)
+        if any(_cells_spanned(sheet) > MAX_CELLS for sheet in sheets):
+            raise InputError(
+                f"a sheet spans more than the limit of {MAX_CELLS:,} cells; "
+                "delete what lies far below the log or far to its right"
+            )
+
+
+def _text(cell: Any) -> str:
+    return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
+
+
+def _cells(sheet: Any) -> Sheet:
+    """A cell that is merged down a column counts in each of its rows."""
+    if sheet.start is None:
+        return []
+    rows = [list(map(_text, row)) for row in sheet.to_python(skip_empty_area=False)]
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+        for row in rows[top + 1 : bottom + 1] if left < len(rows[0]) else ():
+            row[left] = rows[top][left]
+    return rows
+
+
+def workbook_sheets(data: bytes) -> dict[str, Sheet]:
+    """Those that are not hidden, by name."""
+    import python_calamine as calamine
+
+    try:
+        if data.startswith(_WORKBOOKS[0]):
+            _check_size(data)
+        book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
+        return {
+            sheet.name: _cells(book.get_sheet_by_name(sheet.name))
+            for sheet in book.sheets_metadata
+            if sheet.visible == calamine.SheetVisibleEnum.Visible
+            and sheet.typ == calamine.SheetTypeEnum.WorkSheet
+        }
+    except (calamine.CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
+        raise InputError(
+            f"it cannot be read as a spreadsheet ({error}); save it as xlsx, ods or CSV"
+        ) from None

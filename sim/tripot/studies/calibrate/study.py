@@ -1,0 +1,170 @@
+"""A log's skill as a table, as sentences and as an audience."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from statistics import fmean
+from typing import Any
+
+import numpy as np
+
+from tripot.game.audience import Audience, Member, scale_of
+from tripot.game.case import Row
+from tripot.game.interface import Game
+from tripot.running.runner import Runner
+from tripot.stats.skill import Curves, Fit, differ, three_points
+from tripot.studies.calibrate.curves import Trials, usual_games
+from tripot.studies.calibrate.log import Playtest
+from tripot.studies.study import grouped
+
+ALL = "all"
+_KEPT_EVEN = 0.5
+"""This much of an audience is shared evenly by the styles: no log shows that people have one."""
+_FEW = 10
+
+
+def audience_of(game: Game, support: np.ndarray, skills: np.ndarray) -> tuple[Member, ...]:
+    """Three skills of each style. The evidence for a mixture goes to all the styles alike."""
+    styles = scale_of(game)[1]
+    evidence = np.exp(support - support.max()).sum(axis=1)
+    shares = (
+        evidence[: len(styles)] + evidence[len(styles) :].sum() / len(styles)
+    ) / evidence.sum()
+    shares = _KEPT_EVEN / len(styles) + (1 - _KEPT_EVEN) * shares
+    return tuple(
+        Member(round(skill, 1), style, round(share * weight, 4))
+        for style, share, own in zip(styles, shares.tolist(), support, strict=False)
+        for skill, weight in three_points(skills, np.exp(own - own.max()))
+    )
+
+
+class Calibration:
+    """Of the playtests whose results can tell of skill. There is at least one."""
+
+    def __init__(self, game: Game, playtests: Sequence[Playtest]) -> None:
+        self.game, self.playtests = game, playtests
+        self.trials = Trials(Counter(playtest.condition for playtest in playtests))
+        self._places = {condition: place for place, condition in enumerate(self.trials.played)}
+
+    def play(self, runner: Runner, seed: int, games: int | None) -> None:
+        self.trials.play(runner, seed, games or usual_games(len(self.playtests)))
+        self.curves: Curves = self.trials.curves()
+        self.fit = self._fit(self.playtests)
+        self.explained = self.curves.explain(*self._counts(self.playtests), self._sets())
+
+    def _counts(self, playtests: Sequence[Playtest]) -> tuple[np.ndarray, np.ndarray]:
+        """The wins and the games in each condition."""
+        won = [playtest for playtest in playtests if playtest.won]
+        places = ([self._places[each.condition] for each in some] for some in (won, playtests))
+        wins, games = (np.bincount(np.array(at, int), minlength=len(self._places)) for at in places)
+        return wins, games
+
+    def _fit(self, playtests: Sequence[Playtest]) -> Fit:
+        return self.curves.fit(*self._counts(playtests))
+
+    def _sets(self) -> np.ndarray:
+        """The whole log, each mode and each table, as rows that pick their conditions."""
+        keys = [(None, condition.table.mode, condition.table) for condition in self._places]
+        wanted = dict.fromkeys(key for own in keys for key in own)
+        return np.unique([[int(key in own) for own in keys] for key in wanted], axis=0)
+
+    def _groups(self) -> dict[str, list[Playtest]]:
+        groups = grouped(self.playtests, lambda playtest: playtest.group)
+        return {} if set(groups) == {""} else {name or "none": p for name, p in groups.items()}
+
+    def _modes(self) -> dict[str, list[Playtest]]:
+        modes = grouped(self.playtests, lambda playtest: playtest.condition.table.mode)
+        order = [*self.game.rulebook.modes, *modes]
+        return {mode: modes[mode] for mode in order if mode and mode in modes}
+
+    def _lengths(self, playtests: Sequence[Playtest]) -> Row:
+        name = self.game.wording.length
+        if not (timed := [playtest for playtest in playtests if playtest.length]):
+            return {}
+        expected = self.trials.lengths(self.fit.skill.value) @ self._counts(timed)[1] / len(timed)
+        seen = fmean(playtest.length or 0 for playtest in timed)
+        return {f"mean_{name}": round(seen, 1), f"expected_{name}": round(float(expected), 1)}
+
+    def _row(self, playtests: Sequence[Playtest]) -> Row:
+        wins, games = self._counts(playtests)
+        fit = self.curves.fit(wins, games)
+        skill, low, high = (round(figure, 1) for figure in fit.skill)
+        return {
+            "games": len(playtests),
+            "wins": int(wins.sum()),
+            "expected_wins": round(float(self.fit.chances @ games), 1),
+            "skill": skill if fit.trust else None,
+            "ci_low": low,
+            "ci_high": high,
+            "more_games": fit.games_to_halve(),
+            **self._lengths(playtests),
+        }
+
+    def rows(self) -> list[Row]:
+        parts = [(ALL, ALL, self.playtests)]
+        parts += [(name, ALL, own) for name, own in self._groups().items()]
+        parts += [(ALL, mode, own) for mode, own in self._modes().items()]
+        rows = [{"group": group, "mode": mode} | self._row(own) for group, mode, own in parts]
+        return [dict.fromkeys(rows[0]) | row for row in rows]
+
+    def audience(self, name: str) -> Audience:
+        members = audience_of(self.game, self.fit.support, self.curves.skills)
+        return Audience(name, members, len(self.playtests), self.explained)
+
+    def _on_skill(self, row: Row) -> Iterator[str]:
+        skill, low, high = (f"{figure:.0f}" for figure in self.fit.skill)
+        least, most = self.curves.skills[[0, -1]]
+        if row["wins"] == row["games"]:
+            yield f"Every game was won, so the log shows only that the skill is {low} or more."
+        elif not row["wins"]:
+            yield f"No game was won, so the log shows only that the skill is {high} or less."
+        else:
+            yield f"These players win about as often as graded@skill={skill} ({low} to {high})."
+        if self.fit.skill.high == most:
+            yield f"The scale ends at {most:g}. Harder games would show if they are stronger."
+        if self.fit.skill.low == least:
+            yield f"The scale starts at {least:g}. Easier games would show if they are weaker."
+        if row["games"] < _FEW:
+            yield "So few games say little: go by the interval, not by the figure inside it."
+        if more := row["more_games"]:
+            yield f"About {more:,} more playtests like these would halve the interval."
+        else:
+            yield (
+                "More playtests like these would hardly halve the interval, since skill and style "
+                "cannot be told apart in them. Games under the published rules would do more."
+            )
+
+    def _on_misfit(self) -> str:
+        def surprise(playtests: Sequence[Playtest]) -> float:
+            wins, games = self._counts(playtests)
+            chances = self.fit.chances
+            return float(
+                (wins.sum() - chances @ games) ** 2 / (chances * (1 - chances) @ games + 1)
+            )
+
+        tables: Any = grouped(self.playtests, lambda playtest: playtest.condition.table)
+        table = max(tables, key=lambda table: surprise(tables[table]))
+        wins, games = self._counts(tables[table])
+        where = ", ".join(filter(None, [table.mode, f"{table.players}-player"]))
+        return (
+            f"No skill explains this log. Furthest off are the {where} games: {wins.sum()} of "
+            f"{games.sum()} were won, where the nearest skill wins {self.fit.chances @ games:.1f}. "
+            "The players may be off the scale, have learnt as they went, or have played by other "
+            "rules. Do not rely on the intervals."
+        )
+
+    def notes(self, whole: Row) -> Iterator[str]:
+        """`whole` is the first row."""
+        if not self.explained:
+            yield self._on_misfit()
+        if not self.fit.trust:
+            yield (
+                "These results say nothing about skill: such games are won about as often at "
+                "every skill. Try rules under which good play matters more."
+            )
+            return
+        yield from self._on_skill(whole)
+        if differ([self._fit(own) for own in self._groups().values()] or [self.fit]):
+            yield (
+                "The groups differ by more than luck, and the first row is only their average. "
+                "--group NAME fits one of them."
+            )

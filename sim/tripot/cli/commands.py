@@ -57,12 +57,12 @@ for _kind in KINDS:
     _add_study(_kind)
 
 
-<<<<<<< HEAD
 @_command(help=_summary("habits"))
 @with_flags(HabitsOptions)
 def habits(game: Game, style: Format = "table", **options: Any) -> None:
     show(lambda: tripot.habits(game, **options), style)
-=======
+
+
 @_command(help=_summary("calibrate"))
 @with_flags(CalibrateOptions)
 def calibrate(
@@ -74,7 +74,6 @@ def calibrate(
     **options: Any,
 ) -> None:
     show(lambda: tripot.calibrate(game, log, **options), style)
->>>>>>> e496e90 (wip)
 
 
 def _overview(results: dict[str, Result]) -> Result:

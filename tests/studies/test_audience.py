@@ -70,7 +70,8 @@ def test_precision_looks_at_luck_alone():
     (row,) = result.rows
     assert row["luck_high"] - row["luck_low"] <= 0.08 < (row["ci_high"] - row["ci_low"]) / 2
     assert row["games"] < 1000
-    assert "more playtests would shrink" in " ".join(result.meta["notes"])
+    assert "more playtests would shrink" in result.meta["notes"][-1]
+    assert "only rough" in result.meta["notes"][-1]
 
 
 def test_a_difference_is_paired_within_each_member():

@@ -16,6 +16,8 @@ from tripot.stats.blends import Blend, Mix
 from tripot.stats.measures import Moments
 
 _SEEDS = 2**63
+_ENOUGH_GAMES = 2000
+"""In a row with fewer, luck hides much of how the members differ."""
 
 
 def member_jobs(job: Job) -> list[Job]:
@@ -67,11 +69,12 @@ def doubt_note(rows: Sequence[Row], *, in_points: bool) -> list[str]:
     ]
     if not parts:
         return []
+    few = median(row["games"] for row in rows) < _ENOUGH_GAMES
     sizes = map(median, zip(*parts, strict=True))
     luck, skill, style = (f"±{100 * x:.1f} points" if in_points else f"±{x:.2g}" for x in sizes)
     return [
         f"{'A typical' if len(parts) > 1 else 'The'} interval joins three doubts. Skill gives "
         f"{skill}, and more playtests would shrink that. Style gives {style}, which they would "
         f"hardly change. The luck of the games gives {luck} (luck_low to luck_high), and more "
-        "--games would shrink that."
+        "--games would shrink that." + " With so few games, the first two are only rough." * few
     ]

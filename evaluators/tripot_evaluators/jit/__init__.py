@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 from numba import config, njit, types
-from numba.core.typing.templates import AbstractTemplate, infer_global
-from numba.extending import lower_builtin, register_jitable
+from numba.core.typing import templates
+from numba.extending import lower_builtin
 
 from tripot_evaluators.jit.cache import attach_cache
 from tripot_evaluators.jit.pipelines import CHECKED, HELPER, KERNEL
@@ -40,15 +40,32 @@ def allocating(function: F) -> F:
     return cast(F, dispatcher)
 
 
+def _register(function: F, *, merged: bool) -> F:
+    """As numba's `register_jitable`, which compiles a function again for each kind of caller."""
+    options = {"forceinline": merged, "pipeline_class": HELPER, **_OPTIONS}
+    options |= {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    usual: Any = templates.make_overload_template(
+        function, lambda *_, **__: function, options, False, "never"
+    )
+
+    class Template(usual):
+        def _get_impl(self, arguments: Any, keywords: Any) -> Any:
+            key = tuple(arguments), tuple(keywords.items())
+            return self._impl_cache.get(key) or self._build_impl(key, arguments, keywords)
+
+    templates.infer_global(function, types.Function(templates.infer(Template)))
+    return function
+
+
 def compiled(function: F) -> F:
     """A function that kernels call. Called from Python, it stays plain Python."""
-    return cast(F, register_jitable(pipeline_class=HELPER, **_OPTIONS)(function))
+    return _register(function, merged=False)
 
 
 def inlined(function: F) -> F:
     """A `compiled` function that is always merged into its caller."""
     vars(function)["inlined"] = True  # for its fingerprint
-    return cast(F, register_jitable(forceinline=True, pipeline_class=HELPER, **_OPTIONS)(function))
+    return _register(function, merged=True)
 
 
 def checked(function: F) -> F:
@@ -65,7 +82,7 @@ def primitive(plan: Callable[..., tuple[Any, Emitter] | None]) -> Callable[[F], 
     """
 
     def decorate(function: F) -> F:
-        class Template(AbstractTemplate):
+        class Template(templates.AbstractTemplate):
             key = function
 
             def generic(self, arguments: Any, _: Any) -> Any:
@@ -76,7 +93,7 @@ def primitive(plan: Callable[..., tuple[Any, Emitter] | None]) -> Callable[[F], 
             _, emit = cast(tuple[Any, Emitter], plan(*signature.args))
             return emit(context, builder, *values)
 
-        infer_global(function, types.Function(Template))
+        templates.infer_global(function, types.Function(Template))
         lower_builtin(function, types.VarArg(types.Any))(lower)
         return function
 

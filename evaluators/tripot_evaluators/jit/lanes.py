@@ -91,7 +91,9 @@ def _define(function: Any, instruction: str, float_instruction: str = "") -> Non
         left, right = (as_lanes(context, builder, value, kind, vector) for value, kind in pairs)
         floating = isinstance(vector.item, types.Float)
         if compares:
-            compare = builder.fcmp_ordered if floating else builder.icmp_unsigned
+            if floating:
+                return builder.fcmp_ordered(instruction, left, right)
+            compare = builder.icmp_signed if vector.item.signed else builder.icmp_unsigned
             return compare(instruction, left, right)
         return getattr(builder, float_instruction if floating else instruction)(left, right)
 

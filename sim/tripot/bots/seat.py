@@ -43,7 +43,7 @@ class Player(Role):
     shared_luck: int  # the same in every seat
     memory: Memory  # this seat's alone, and cleared for each game
     choices: int  # made by a user's compiled strategy
-    workspace: Annotated[Array, np.int64, 200]  # never cleared: the memory says what of it holds
+    workspace: Annotated[Array, np.int64, 240]  # never cleared: the memory says what of it holds
 
 
 @inlined

@@ -19,13 +19,16 @@ from tripot_evaluators.rng import Lucky, below
 
 SAMPLES = 256
 _BATCH = 32  # the same on every processor, whatever its vectors' width
+_ANSWERS, _SCATTER = 64, 40503  # a few hands are asked about again and again
+_MIDDLE = 1 << 15
 _CATEGORY_SHIFT = 12  # in the upper half of a value
 
 
 class Threat(Struct):
     """The upper half of a value holds its category and the ranks that make it."""
 
-    strengths: Annotated[Array, np.uint16, SAMPLES]
+    strengths: Annotated[Array, np.int16, SAMPLES]  # less `_MIDDLE`: signed numbers compare faster
+    answers: Annotated[Array, np.uint32, _ANSWERS]  # a strength plus one, then what it beats
     flush_beats_full_house: int
 
 
@@ -97,6 +100,7 @@ def weigh_rat(
     ring, size = scratch(_Ring), count(pool)
     hidden = min(hidden, size)
     threat.flush_beats_full_house = rules.flush_beats_full_house
+    store(threat.answers, 0, spread(0, np.uint32, _ANSWERS))
     plain = not (rules.rat_has_wild or rules.flush_beats_full_house or rules.least_winning_hand)
     _shuffle_into(ring, pool, luck)
     for batch in range(0, SAMPLES, _BATCH):
@@ -108,15 +112,23 @@ def weigh_rat(
             for card in range(hidden):
                 hands |= load(ring.cards, ring.starts[card] + lane, WIDTH)
             strengths = upper_half(evaluate(hands)) if plain else _weigh_with_care(hands, rules)
-            store(threat.strengths, batch + lane, strengths)
+            store(threat.strengths, batch + lane, strengths ^ _MIDDLE)
 
 
 @compiled
-def chance_against(threat: Threat, value: Value) -> float:
-    """The share of the Rat's sampled hands that this value beats."""
-    beaten, strength = spread(0, np.uint16, WIDTH), upper_half(value)
-    if threat.flush_beats_full_house:
-        strength = _flush_first(strength)
+def _beaten_by(threat: Threat, strength: int) -> int:
+    beaten = spread(0, np.uint16, WIDTH)
+    strength = (_flush_first(strength) if threat.flush_beats_full_house else strength) - _MIDDLE
     for start in range(0, SAMPLES, WIDTH):
         beaten = where(load(threat.strengths, start, WIDTH) < strength, beaten + 1, beaten)
-    return total(beaten) / SAMPLES
+    return total(beaten)
+
+
+@inlined
+def chance_against(threat: Threat, value: Value) -> float:
+    """The share of the Rat's sampled hands that this value beats."""
+    strength = np.int64(upper_half(value))
+    place = (strength * _SCATTER >> 10) % _ANSWERS
+    if threat.answers[place] >> 16 != strength + 1:
+        threat.answers[place] = strength + 1 << 16 | _beaten_by(threat, strength)
+    return (threat.answers[place] & 0xFFFF) / SAMPLES

@@ -15,7 +15,6 @@ from tripot_strategies.river_rats.heuristic.prospects import Outlook, prospects,
 
 
 class Memory(Struct):
-    threat: Threat
     rat_cards: Cards  # the Rat is weighed again only when these change
     hidden_count: int
     weighed: Cards  # in this turn, with the best of them
@@ -40,12 +39,12 @@ def collective_of(view: View) -> Cards:
 
 @compiled
 def look(outlook: Outlook, view: View, rules: Rules, player: Player, slots: int) -> None:
-    memory = memory_of(player)
+    memory, threat = memory_of(player), struct_at(address_of(player.workspace), Threat)
     if memory.rat_cards != view.rat_cards or memory.hidden_count != view.hidden_count:
         memory.rat_cards, memory.hidden_count = view.rat_cards, view.hidden_count
         pool = possible_hidden(view)
-        weigh_rat(memory.threat, rules, view.rat_cards, view.hidden_count, pool, player)
-    outlook.knowledge, outlook.threat = player.knowledge, address_of(memory.threat)
+        weigh_rat(threat, rules, view.rat_cards, view.hidden_count, pool, player)
+    outlook.knowledge, outlook.threat = player.knowledge, address_of(threat)
     survey(outlook, view, rules, slots)
 
 

@@ -10,6 +10,7 @@ from tripot.river_rats.engine.view import likely_deck, partners_cards, unknown_f
 from tripot_evaluators.cards import JOKER, SUITS, Cards
 from tripot_evaluators.jit import compiled, inlined
 from tripot_evaluators.jit.bits import count, first
+from tripot_evaluators.jit.lanes import where
 from tripot_evaluators.jit.structs import Struct, struct_at
 from tripot_evaluators.masks import of_ranks, of_suit, ranks_in, rest, top
 from tripot_evaluators.ranking import (
@@ -109,8 +110,7 @@ def _score(
         chance = eased
     elif outlook.spare_joker:
         chance += weights.spare_joker * (eased - chance)
-    if lacking > outlook.slots:
-        chance = 0.0
+    chance = where(lacking > outlook.slots, 0.0, chance)
     if outlook.face_down:
         fits = weights.face_down_flush if category == FLUSH else weights.face_down_other
         chance += fits * (eased - chance)
@@ -119,8 +119,8 @@ def _score(
     wins = chance_against(struct_at(outlook.threat, Threat), pack(category, ranks, 0))
     score = chance * (wins + weights.prediction * (category == outlook.prediction))
     outlook.others += min(score, outlook.best)
-    if score > outlook.best:
-        outlook.best, outlook.wanted = score, cards
+    outlook.wanted = where(score > outlook.best, cards, outlook.wanted)
+    outlook.best = max(outlook.best, score)
 
 
 @inlined

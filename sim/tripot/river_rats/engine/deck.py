@@ -63,7 +63,7 @@ def discard_unseen(game: State, card: Card) -> None:
     game.unseen_discard_count += 1
 
 
-@compiled
+@inlined
 def deal_cards(game: State, number: int) -> Cards:
     cards = 0
     for _ in range(number):
@@ -71,7 +71,7 @@ def deal_cards(game: State, number: int) -> Cards:
     return cards
 
 
-@compiled
+@inlined
 def deal_hidden(game: State, number: int) -> None:
     for _ in range(number):
         card = deal(game)
@@ -80,7 +80,7 @@ def deal_hidden(game: State, number: int) -> None:
             game.hidden_count += 1
 
 
-@compiled
+@inlined
 def take_hidden(game: State) -> Card:
     """The earliest dealt of the cards still hidden."""
     card = game.hidden[0]

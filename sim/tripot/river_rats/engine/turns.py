@@ -41,7 +41,7 @@ from tripot.river_rats.engine.state import (
 )
 from tripot.river_rats.engine.view import can_deal, has_power, next_seat, plays_face_down, rules_of
 from tripot_evaluators.cards import JOKER, Card, Cards
-from tripot_evaluators.jit import compiled, inlined
+from tripot_evaluators.jit import inlined
 from tripot_evaluators.jit.bits import count
 from tripot_evaluators.masks import of_suit, only
 
@@ -202,7 +202,7 @@ def _push(game: State, rules: Rules) -> bool:
     return ENDS
 
 
-@compiled
+@inlined
 def _act(game: State, rules: Rules, move: Move) -> bool:
     """An action, a power or a Joker."""
     kind, card = kind_of(move), only(card_in(move))

@@ -11,6 +11,7 @@ from tripot.river_rats.engine.state import Rules, View
 from tripot.river_rats.engine.threat import Threat, possible_hidden, weigh_rat
 from tripot_evaluators.cards import Cards
 from tripot_evaluators.jit import compiled, inlined, kernel
+from tripot_evaluators.jit.lanes import where
 from tripot_evaluators.jit.structs import Array, Struct, address_of, clear, struct_at
 from tripot_evaluators.masks import only
 from tripot_strategies.river_rats.learned.after import After, foresee, survey
@@ -104,12 +105,20 @@ def note_move(
     note_position(inputs, after, view, rules, threat, move)
 
 
+@inlined
+def _place_of_best(judge: Judge) -> int:
+    best, highest = 0, judge.ratings[0]
+    for place in range(1, judge.moves.length):
+        best = where(judge.ratings[place] > highest, place, best)
+        highest = max(highest, judge.ratings[place])
+    return best
+
+
 @kernel
 def rate_moves(view: View, rules: Rules, player: Player, judge: Judge) -> Move:
     """Rate the moves that the judge lists, and give the best."""
     network, work = struct_at(player.knowledge, Network), workspace_of(player)
     survey(judge.after, view)
-    judge.best = 0
     for place in range(judge.moves.length):
         move, forecast = judge.moves.items[place], judge.forecasts[place]
         catch_up(judge, view, rules, player, move)
@@ -117,6 +126,5 @@ def rate_moves(view: View, rules: Rules, player: Player, judge: Judge) -> Move:
         note_move(judge.inputs, judge.after, view, rules, work.threat, move)
         predict(network, judge.inputs, work.turn, forecast)
         judge.ratings[place] = chance_of_game(forecast)
-        if judge.ratings[place] > judge.ratings[judge.best]:
-            judge.best = place
+    judge.best = _place_of_best(judge)
     return judge.moves.items[judge.best]

@@ -135,6 +135,7 @@ class Variant:
     edition: str
     added_modes: Mapping[str, str | None] = field(default_factory=dict)
     layers: tuple[Mapping[tuple[str, str], Any], ...] = ()
+    _built: dict[str, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     @property
     def modes(self) -> list[str]:
@@ -198,6 +199,11 @@ class Variant:
         return [*(self._lineage(base) if base else [EVERY_MODE]), mode]
 
     def rules(self, mode: str = EVERY_MODE) -> Any:
+        if mode not in self._built:
+            self._built[mode] = self._build(mode)
+        return self._built[mode]
+
+    def _build(self, mode: str) -> Any:
         lineage = self._lineage(mode)
         changes = {**self.book.editions[self.edition], **self.book.modes.get(lineage[1], {})}
         for layer in self.layers:

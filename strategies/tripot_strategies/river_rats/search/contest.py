@@ -16,7 +16,7 @@ from tripot_evaluators.jit import compiled, inlined
 from tripot_evaluators.jit.calls import call, is_raised
 from tripot_evaluators.jit.structs import Array, Struct
 from tripot_evaluators.rng import below, split
-from tripot_strategies.river_rats.search.guide import Guide
+from tripot_strategies.river_rats.search.guide import Guide, Temper
 from tripot_strategies.river_rats.search.rollouts import (
     RolloutScratch,
     bind_guides,
@@ -26,13 +26,9 @@ from tripot_strategies.river_rats.search.rollouts import (
     seat_guides,
 )
 
-_WORLDS_A_HEAT = 16
-_DROP_AT = 1.5  # standard deviations behind the leader
+_MOST_HEATS = 16
 _TOO_CLOSE_TO_MATTER = 0.1  # of the prior's doubt
 _FAVOURITE_LEAD = 0.1  # of the same, where the guide only names a move
-_IMAGINED_NOISE = (
-    400.0  # prior variances, added to the squares lest a few like results look certain
-)
 
 
 class Candidate(Struct):
@@ -49,6 +45,7 @@ class Contest(Struct):
     length: int
     favourite: Move
     doubt: float  # the variance of each prior
+    budget: int
     worlds: int
 
 
@@ -70,7 +67,9 @@ def _open(contest: Contest, work: RolloutScratch, view: View, rules: Rules, guid
     else:
         contest.favourite = call(guide.decide, view, rules, player)
         chance = min(0.95, chance_by_debts(view, rules, guide))
-    doubt = guide.doubt * chance * (1 - chance)
+    suspense = chance * (1 - chance)
+    doubt = guide.temper.doubt * suspense
+    contest.budget = round(guide.worlds * min(1, suspense / guide.temper.full_suspense))
     contest.length, contest.worlds, contest.doubt = 0, 0, doubt * doubt
     for place in range(judge.moves.length):
         move = judge.moves.items[place]
@@ -93,18 +92,18 @@ def _play_world(contest: Contest, work: RolloutScratch, rules: Rules, guide: Gui
 
 
 @inlined
-def _update_beliefs(contest: Contest) -> None:
+def _update_beliefs(contest: Contest, temper: Temper) -> None:
     for candidate in contest.candidates[: contest.length]:
         if candidate.uncertainty:
             mean = candidate.gains / contest.worlds
-            squares = candidate.squares - mean * candidate.gains + _IMAGINED_NOISE * contest.doubt
+            squares = candidate.squares - mean * candidate.gains + temper.noise * contest.doubt
             trust = contest.doubt / (contest.doubt + squares / contest.worlds**2)
             candidate.belief = candidate.prior + trust * (mean - candidate.prior)
             candidate.uncertainty = contest.doubt * (1 - trust)
 
 
 @inlined
-def _drop_laggards(contest: Contest) -> None:
+def _drop_laggards(contest: Contest, temper: Temper) -> None:
     """Put the leader first, and keep those who could still prove better by enough to matter."""
     candidates = contest.candidates
     leader = 0
@@ -116,8 +115,8 @@ def _drop_laggards(contest: Contest) -> None:
     candidates[0] = candidates[MAX_MOVES - 1]
     bar, kept = candidates[0].belief + _TOO_CLOSE_TO_MATTER * math.sqrt(contest.doubt), 1
     for place in range(1, contest.length):
-        reach = _DROP_AT * math.sqrt(candidates[place].uncertainty + candidates[0].uncertainty)
-        if candidates[place].belief + reach > bar:
+        unsure = math.sqrt(candidates[place].uncertainty + candidates[0].uncertainty)
+        if candidates[place].belief + temper.patience * unsure > bar:
             candidates[kept] = candidates[place]
             kept += 1
     contest.length = kept
@@ -134,11 +133,12 @@ def hold_contest(
     seat_guides(work, guide, view.players, stream)
     bind_guides(work, view, player)
     _open(contest, work, view, rules, guide)
-    _drop_laggards(contest)
-    while contest.length > 1 and contest.worlds < guide.worlds and not is_raised(player.stop):
-        for _ in range(min(_WORLDS_A_HEAT, guide.worlds - contest.worlds)):
+    _drop_laggards(contest, guide.temper)
+    heat = max(guide.temper.heat, guide.worlds // _MOST_HEATS)
+    while contest.length > 1 and contest.worlds < contest.budget and not is_raised(player.stop):
+        for _ in range(min(heat, contest.budget - contest.worlds)):
             imagine(view, split(~stream, contest.worlds), work.world)
             _play_world(contest, work, rules, guide)
-        _update_beliefs(contest)
-        _drop_laggards(contest)
+        _update_beliefs(contest, guide.temper)
+        _drop_laggards(contest, guide.temper)
     return contest.candidates[0].move

@@ -1,7 +1,7 @@
 """What a search leans on: a strategy to play on with, and a value for where it stops."""
 
 from statistics import fmean
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
@@ -19,8 +19,20 @@ from tripot_strategies.river_rats.learned.weights import is_trained_on, weights_
 GUIDES = ("learned", "heuristic")
 ROOMS = 31
 
-# How far a guide's own opinion of a move is taken to be off, in log-odds.
-_DOUBT_IF_TRAINED, _DOUBT_IF_UNTRAINED, _DOUBT_OF_HEURISTIC = 0.05, 0.1, 0.3
+
+class Temper(NamedTuple):
+    """How a search weighs its guide's opinion against the rollouts."""
+
+    doubt: float  # how far that opinion of a move is taken to be off, in log-odds
+    noise: float  # prior variances, added to the squares lest a few like results look certain
+    patience: float  # a move is dropped this many standard deviations behind the leader
+    full_suspense: float  # a game with a smaller p(1 - p) gets less than the whole budget
+    heat: int  # the fewest worlds between two looks
+
+
+_TRAINED = Temper(doubt=0.12, noise=12, patience=1.0, full_suspense=0.15, heat=4)
+_UNTRAINED = Temper(doubt=0.15, noise=100, patience=1.2, full_suspense=0.15, heat=8)
+_HEURISTIC = Temper(doubt=0.3, noise=400, patience=1.5, full_suspense=0.01, heat=16)
 _TYPICAL_ROUND = ((1, 0.34), (2, 0.19), (3, 0.09), (-1, 0.3), (-2, 0.08))
 """Debt given to the Rat (or taken), with its chance. Only the order of its values matters much."""
 
@@ -31,7 +43,7 @@ class Guide(Struct):
     rate: int  # 0 without a network
     knowledge: int
     worlds: int
-    doubt: float
+    temper: Temper
     showdowns: int  # how many are played out before a position is valued
     chances: Annotated[Array, float, len(PLACES), ROOMS, ROOMS]
     """Without a network: by Rats to come, and the Debt that the crew and the Rat can still take."""
@@ -66,12 +78,12 @@ def build_guide(
     knowledge: Any
     if name == "heuristic":
         (knowledge,), choose = heuristic.prepare(rules, players, None), heuristic.choose
-        guide.doubt, guide.showdowns = _DOUBT_OF_HEURISTIC, 1
+        guide.temper, guide.showdowns = _HEURISTIC, 1
         guide.chances[:] = _race(rules)
     else:
         knowledge, choose = weights_in(weights).network, learned.choose
         trained = is_trained_on(weights, rules, players)
-        guide.doubt = _DOUBT_IF_TRAINED if trained else _DOUBT_IF_UNTRAINED
+        guide.temper = _TRAINED if trained else _UNTRAINED
         guide.showdowns = 0 if trained else 1
         guide.rate = learned.rate_address()
     guide.decide = entry_address(choose, View, Rules, Player)

@@ -39,7 +39,7 @@ _MOST_VARIATIONS, _FEWEST_RULESETS = 4000, 5
 class Method:
     rate: float = 1e-3
     batch: int = 4096
-    decay: float = 0.4
+    decay: float = 0.55
     noise: float = 0.08
     whims: float = 0.02
     contrast: float = 6.0

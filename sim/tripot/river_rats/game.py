@@ -49,6 +49,7 @@ class RiverRats(Game):
     tables = tables.tables_of(tables.USUAL_RATS)
     knobs: Any = KNOBS | {"aces": crews.KNOBS}
     default_strategy = "heuristic"
+    weak_and_strong = ("graded@skill=30", "learned")
     starter = Path(__file__).with_name("starter.py")
     slip = staticmethod(slip)
 

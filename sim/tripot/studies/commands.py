@@ -6,7 +6,7 @@ from typing import Any
 
 from tripot.config.values import fold, shown, split_settings
 
-_OF_STRATEGIES = ("strategy", "seats", "confirm")
+_OF_STRATEGIES = ("strategy", "seats", "confirm", "weak", "strong")
 
 
 def _moved(path: str, folder: Path) -> str:

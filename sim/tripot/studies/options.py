@@ -66,12 +66,17 @@ class BalanceOptions(StudyOptions):
     even: Text | None = setting(None, with_own_choices("What to even out: players", "even"))
     spread: Number = setting(0.02, "The standard deviation among them that counts as even")
     trials: Whole = setting(
-        300, "Candidates to try; a space no larger is tried whole", 1, MAX_TRIALS
+        300, "The most candidates to try in a mode; a space no larger is tried whole", 1, MAX_TRIALS
     )
-    top: Whole = setting(5, "Candidates to list", 1, 50)
+    top: Whole = setting(5, "Candidates to list for each mode", 1, 50)
     confirm: Text | None = setting(None, "A second strategy to measure the listed ones with")
     confirm_games: Whole | None = setting(None, "Its games a row before pooling", 1, MAX_GAMES)
-    save: Text | None = setting(None, "Write the best candidate as a rules file")
+    require: Names | None = setting(
+        None, 'A limit that the rules must keep, such as "a + b <= 10". May be repeated'
+    )
+    weak: Text | None = setting(None, "Weak players to check the modes with: a strategy, or none")
+    strong: Text | None = setting(None, "Strong players to check them with: a strategy, or none")
+    save: Text | None = setting(None, "Write the first candidate of each mode as a rules file")
 
 
 class RunOptions(Options):

@@ -13,7 +13,7 @@ from tripot.own_game.moves import move_of
 from tripot_evaluators.jit import inlined
 from tripot_evaluators.rng import below
 
-_USUAL_GAMES = 1000
+_GAMES_OF_OWN_STRATEGY, _GAMES_OF_SEARCH = 10_000, 1000
 
 
 @inlined
@@ -39,4 +39,6 @@ def kinds_in(definition: Definition) -> Kinds:
         while name in (kind.name for kind in listed):
             name += f"-{number + 1}"
         listed.append(Kind(name, pattern))
-    return Kinds(listed, _SIEVE, "search", _USUAL_GAMES)
+    if own := next(iter(definition.strategies), None):  # A search this small may be far weaker.
+        return Kinds(listed, _SIEVE, own, _GAMES_OF_OWN_STRATEGY)
+    return Kinds(listed, _SIEVE, "search@worlds=32", _GAMES_OF_SEARCH)

@@ -120,9 +120,9 @@ class Calibration:
         else:
             yield f"These players win about as often as graded@skill={skill} ({low} to {high})."
         if self.fit.skill.high == most:
-            yield f"The scale ends at {most:g}. Harder games would show if they are stronger."
+            yield f"The scale ends at {most:g}, and they may be stronger than that."
         if self.fit.skill.low == least:
-            yield f"The scale starts at {least:g}. Easier games would show if they are weaker."
+            yield f"The scale starts at {least:g}, and they may be weaker than that."
         if row["games"] < _FEW:
             yield "So few games say little: go by the interval, not by the figure inside it."
         if more := row["more_games"]:

@@ -1,9 +1,9 @@
 import re
-from importlib.metadata import version
 
 import pytest
 
 import tripot
+from modelled import NO_OTHERS
 from tripot.config.progress import Progress
 
 MODES = ["intro", "normal", "advanced", "expert"]
@@ -17,7 +17,9 @@ def rates(seed, **options):
 def check(tmp_path, changes, modes, **options):
     """Aim at the win rates of changed rules, and measure what was saved with another seed."""
     targets, file = rates(100, mode=modes, set=changes), tmp_path / "found.toml"
-    result = tripot.balance("river-rats", target=targets, save=file, seed=1, top=1, **options)
+    result = tripot.balance(
+        "river-rats", target=targets, save=file, seed=1, top=1, **options, **NO_OTHERS
+    )
     assert result.meta["passed"]
     assert rates(200, mode=modes, rules=file) == pytest.approx(targets, abs=0.02)
     return result
@@ -72,6 +74,7 @@ def test_a_target_for_each_of_four_modes_is_saved_as_one_file(tmp_path):
 
 def test_an_impossible_target_is_reported_as_such(cli, tmp_path):
     line = "balance river-rats --mode expert --target 95% --vary market_size=2..4 --games 100"
+    line += " --weak none --strong none"
     status, out, _ = cli(f"{line} --seed 1 --save found.toml")
     assert status == 1
     assert "No candidate for expert is within the tolerance" in out
@@ -106,6 +109,7 @@ def test_evening_out_the_orders_undoes_what_made_them_uneven():
         seed=1,
         top=1,
         **options,
+        **NO_OTHERS,
     )
     assert result.rows[0]["changes"] == "club_ability_size=0"
     assert result.meta["before"][0]["spread_low"] > 0.05
@@ -135,22 +139,21 @@ def test_a_rate_just_outside_the_tolerance_seldom_passes_and_the_listed_figure_i
 
 
 def test_the_listed_figures_are_those_of_a_third_seed_and_only_the_first_is_played_on():
-    options = {"target": 0.53, "tolerance": 0.052, "games": 400, "vary": "pot=5..7", "seed": 1}
+    options = {"target": 0.53, "tolerance": 0.052, "games": 400, "vary": "pot=5..7", "seed": 2}
     result = tripot.balance("ruskof", **options)
     seed = result.meta["report_seed"]
-    assert seed not in (1, result.meta["fresh_seed"])
+    assert seed not in (2, result.meta["fresh_seed"])
     assert [row["games"] for row in result.rows] == [3600, 400, 400, 400]
     for row in result.rows:
         same = tripot.simulate("ruskof", set={"pot": row["pot"]}, games=row["games"], seed=seed)
         inside = row["ci_low"] >= 0.478 and row["ci_high"] <= 0.582
         assert row["loss_rate"] == same.rows[0]["loss_rate"]
         assert row["within_tolerance"] == inside == (row["verdict"] == "within the tolerance")
-    assert result.meta["optuna"] == version("optuna")
 
 
 def test_orders_are_not_called_even_on_too_few_games():
     options = {"even": "orders", "target": 0.7, "tolerance": 0.4, "vary": "jokers=2", "games": 20}
-    result = tripot.balance("river-rats", mode="intro", seed=1, **options)
+    result = tripot.balance("river-rats", mode="intro", seed=1, **options, **NO_OTHERS)
     assert (result.meta["passed"], result.rows[0]["verdict"]) == (False, "too few games to tell")
 
 
@@ -190,14 +193,15 @@ def test_no_setting_to_vary_is_dropped_unsaid():
     assert result.meta["warnings"] == ["expert.jokers is not varied, since expert is not aimed at"]
 
 
-def test_progress_runs_once_through_the_modes_and_guesses_no_time_at_first(monkeypatch):
+def test_progress_only_goes_forward_and_guesses_no_time_at_first(monkeypatch):
     shown = []
     monkeypatch.setattr(Progress, "show", lambda _, *stage: shown.append(stage))
     tripot.balance(
         "river-rats", target="normal=0.6,expert=0.1", vary="jokers=0..2", games=9, seed=1
     )
     texts, shares, seconds = zip(*shown, strict=True)
-    assert list(dict.fromkeys(text.split(":")[0] for text in texts)) == ["normal", "expert"]
+    assert (texts[0], seconds[0]) == ("measuring the rules as they stand", None)
+    assert "6 candidates tried" in texts
     assert list(shares) == sorted(shares)
-    assert seconds[texts.index("normal: 0 of 3 candidates")] is None
+    assert 0 < shares[-1] < 1
     assert seconds[-1] > 0

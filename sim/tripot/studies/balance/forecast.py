@@ -11,27 +11,33 @@ from tripot.studies.balance.spaces import Point, Space, is_number
 
 _EDGE = 1e-3
 """Levels are kept this far from 0 and 1, where the scale has no end."""
-_MISFIT = 0.2
+_MISFIT = 0.1
 """The curves are trusted less far from the target: their error is this share of the distance."""
+_VAGUENESS = 3.0
+"""What an effect may be before any game has shown it, over the whole range of a setting."""
+_INTERPLAY = 0.2
+"""The effects do not quite add up: the standard deviation of what is left."""
+_HOPE = 1.5
+"""A forecast is given the benefit of this many standard errors."""
 
 
 def _terms(space: Space, points: Sequence[Point]) -> NDArray[np.float64]:
     """A parabola for each setting that is a number, and a step for each value of any other."""
     columns = [np.ones(len(points))]
     for place, values in enumerate(space.axes.values()):
-        if is_number(values[0]):
-            moved = np.array([point[place] - space.home[place] for point in points], float)
+        home, taken = space.home[place], [point[place] for point in points]
+        if not is_number(home):
+            columns += [np.array([x == value for x in taken]) for value in values if value != home]
+        elif values[1:]:
+            moved = (np.array(taken, float) - home) / (values[-1] - values[0])
             columns += [moved, moved**2]
-        else:
-            others = (value for value in values if value != space.home[place])
-            columns += [np.array([point[place] == value for point in points]) for value in others]
     return np.column_stack(columns)
 
 
-def forecast_misses(
+def hoped_misses(
     space: Space, goal: Goal, levels: Mapping[Point, Estimate], points: Sequence[Point]
 ) -> list[float]:
-    """How many tolerances each point should lie from the target.
+    """How few tolerances from the target each point may be hoped to lie. Below 0, it is likely.
 
     The effects of the settings are taken to add up, in log odds, or for a mean in logarithms.
     """
@@ -41,10 +47,16 @@ def forecast_misses(
         kept = np.clip(np.asarray(level, float), _EDGE, np.inf if is_mean else 1 - _EDGE)
         return np.log(kept if is_mean else kept / (1 - kept))
 
+    def level(scale: NDArray[np.float64]) -> NDArray[np.float64]:
+        odds = np.exp(np.clip(scale, -50, 50))
+        return odds if is_mean else odds / (1 + odds)
+
     value, low, high = scaled(list(levels.values())).T
     noise = np.hypot((high - low) / 4 + _EDGE, _MISFIT * (value - scaled(goal.target)))
-    effects = np.linalg.lstsq(_terms(space, list(levels)) / noise[:, None], value / noise)[0]
-    guess = np.exp(np.clip(_terms(space, points) @ effects, -50, 50))
-    off = (guess if is_mean else guess / (1 + guess)) - goal.target
+    known, asked = _terms(space, list(levels)) / noise[:, None], _terms(space, points)
+    doubts = np.linalg.inv(known.T @ known + np.eye(known.shape[1]) / _VAGUENESS**2)
+    guess = asked @ doubts @ known.T @ (value / noise)
+    error = _HOPE * np.sqrt(((asked @ doubts) * asked).sum(axis=1) + _INTERPLAY**2)
+    off = np.maximum(level(guess - error) - goal.target, goal.target - level(guess + error))
     # Rounded, so that the last digits of the arithmetic never choose a candidate.
-    return list(np.round(abs(off) / goal.tolerance, 3))
+    return [float(miss) for miss in np.round(off / goal.tolerance, 3)]

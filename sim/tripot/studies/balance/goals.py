@@ -5,21 +5,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce
 from operator import add
-from typing import Any
 
 from tripot.game.case import Case
 from tripot.stats.evenness import spread
+from tripot.stats.forecasts import Forecast, forecast
 from tripot.stats.intervals import ALPHA, Estimate, estimate
 from tripot.stats.measures import Measure
 from tripot.studies.balance.result import OPEN, OUTSIDE, WITHIN
 from tripot.studies.labels import keys_of, main_layout, spelt_out
 from tripot.studies.study import Series, copies, grouped, sharing, widest
 
-_DOUBT = 0.02
-"""A candidate is dropped or accepted once an interval with this chance of error says so."""
 CLEAR_FIT = 0.8
 """In tolerances. A candidate that is further off may well fail when it is measured again."""
-_UNKNOWN = Estimate(math.inf, 0, math.inf)
 
 
 @dataclass(frozen=True)
@@ -37,7 +34,11 @@ class Goal:
         places = ((key, n) for n, c in enumerate(cases) for key in keys_of(c.labels, layout, by))
         return [[n for _, n in row] for row in grouped(places, lambda place: place[0]).values()]
 
+    def forecast(self, series: Series) -> Forecast:
+        return forecast(reduce(add, series.sums), ALPHA, copies([j.case for j in series.jobs]))
+
     def level(self, series: Series, alpha: float) -> Estimate:
+        """With the interval of luck alone, which is all that the tolerance looks at."""
         return estimate(reduce(add, series.sums), alpha, copies([j.case for j in series.jobs]))
 
     def unevenness(self, series: Series, alpha: float) -> Estimate:
@@ -46,7 +47,7 @@ class Goal:
         parts = [reduce(add, (series.sums[place] for place in row)) for row in rows]
         return spread(parts, alpha, sharing([[cases[place] for place in row] for row in rows]))
 
-    def miss(self, series: Series, alpha: float = _DOUBT) -> Estimate:
+    def miss(self, series: Series, alpha: float = ALPHA) -> Estimate:
         """How far off the rules are, in tolerances: 1 or less is near enough."""
         value, low, high = (x - self.target for x in self.level(series, alpha))
         if math.isnan(value + low):
@@ -57,38 +58,10 @@ class Goal:
 
     def verdict(self, series: Series) -> str:
         """Only what the whole of the 95% intervals shows."""
-        miss = self.miss(series, ALPHA)
+        miss = self.miss(series)
         return WITHIN if miss.high <= 1 else OUTSIDE if 1 < miss.low < math.inf else OPEN
 
     def coarseness(self, series: Series) -> float:
         """The half-width of the intervals, in tolerances. NaN if there are none yet."""
         level, uneven = self.level(series, ALPHA), self.unevenness(series, ALPHA)
         return widest([level.half_width / self.tolerance, uneven.half_width / self.spread])
-
-
-@dataclass
-class Candidate:
-    changes: dict[str, Any]
-    steps: float
-    """The size of the changes: the sum of how far each number moves, and 1 for any other."""
-    series: Series
-    level: Estimate = _UNKNOWN
-    miss: Estimate = _UNKNOWN
-
-    @property
-    def size(self) -> tuple[int, float]:
-        return len(self.changes), self.steps
-
-    @property
-    def seems_within(self) -> bool:
-        return self.miss.value <= 1
-
-    @property
-    def fits_clearly(self) -> bool:
-        return self.miss.value <= CLEAR_FIT
-
-    @property
-    def rank(self) -> tuple[float, ...]:
-        """Those near enough by fewest and smallest changes, then the others by nearness."""
-        near = self.seems_within
-        return (0, *self.size, self.miss.value) if near else (1, self.miss.value, *self.size)

@@ -1,246 +1,188 @@
-"""Balancing one mode: search for changes, pick the best, and measure them, each on its own seed."""
+"""The candidates of one mode: found on one seed, and ranked on a second.
 
+Games are spent only where the answer is in doubt.
+"""
+
+import itertools
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from functools import partial
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
 
-from tripot.config.values import changes_text
-from tripot.game.case import Row
-from tripot.game.selection import Selection
-from tripot.running.jobs import CaseTally, Job
+from tripot.config.errors import InputError
 from tripot.running.runner import Runner
 from tripot.stats.intervals import ALPHA, Estimate
-from tripot.stats.measures import Moments
-from tripot.studies.balance.goals import Candidate, Goal
-from tripot.studies.balance.result import OPEN, OUTSIDE, WITHIN
-from tripot.studies.balance.search import Search
-from tripot.studies.balance.spaces import Space
-from tripot.studies.balance.stages import Stages
-from tripot.studies.options import DEFAULT_CAP, BalanceOptions
-from tripot.studies.pooling import or_none
-from tripot.studies.study import Series, extend, fresh_seed, play_until
-from tripot_evaluators.jit.structs import Array
+from tripot.studies.balance.forecast import hoped_misses
+from tripot.studies.balance.goals import CLEAR_FIT
+from tripot.studies.balance.mode import Mode
+from tripot.studies.balance.plans import Fit, Option
+from tripot.studies.balance.result import WITHIN
+from tripot.studies.balance.spaces import Point
+from tripot.studies.study import Series, extend, fresh_seed
 
-_DRIFT = 0.05
-"""With no target, evening out may move the overall rate by this much."""
-_SPARE_FINALISTS = 2
-_CLOSER_LOOK = 9
-"""So many times the games make an interval a third as wide."""
-_SURVEY, _SEARCH = "measuring the rules as they stand", "candidates"
-_PICK, _REPORT = "picking the best", "measuring the best"
-_TYPICAL_DOUBT = 0.1
-"""To guess the work: the share of candidates that are played to the cap."""
-
-
-def report_seed(seed: int) -> int:
-    return fresh_seed(fresh_seed(seed))
-
-
-def _named(prefix: str, found: Estimate, value: str = "") -> Row:
-    names = (value or prefix, f"{prefix}_low", f"{prefix}_high")
-    return dict(zip(names, map(or_none, found), strict=True))
-
-
-def _agreement(after: Row, before: Row, own: str, name: str) -> str:
-    """Whether the second strategy's figure moves the same way as the first's own."""
-    if after["changes"] == "none":
-        return "unchanged"
-    if None in (after[own], before[own], after[f"{name}_low"], before[f"{name}_low"]):
-        return "unclear"
-    shift, gap = after[own] - before[own], after[name] - before[name]
-    noise = math.hypot(*((row[f"{name}_high"] - row[f"{name}_low"]) / 2 for row in (after, before)))
-    return "unclear" if abs(gap) <= noise else "yes" if gap * shift > 0 else "no"
-
-
-def _leaders(ranked: list[Candidate], top: int) -> list[Candidate]:
-    """The smallest changes may have fitted by luck, so the surest of the others go on too."""
-    smallest, others = ranked[: top + _SPARE_FINALISTS], ranked[top + _SPARE_FINALISTS :]
-    surest = sorted((other for other in others if other.seems_within), key=lambda c: c.miss.high)
-    return smallest + surest[:_SPARE_FINALISTS]
-
-
-class Outcome(NamedTuple):
-    before: Row
-    """The present rules."""
-    rows: list[Row]
-    listed: list[Candidate]
-    shortfall: str | None
-    """Why the first row does not pass, if it does not."""
+_LEADS = 24
+"""To even things out: how many neighbours of the best so far are worth a look."""
+_OPTIONS = 60
+_SPARE_FINALISTS = 10
+"""So many more than are listed may be played on the second seed."""
+_LIKELY = 0.2
+"""A ranking goes by intervals with this chance of error. It claims nothing."""
+_MOST_TO_RANK, _MOST_TO_KEEP = 4, 8
+"""In full measurements: of a candidate, and of the present rules."""
 
 
 @dataclass
+class Candidate:
+    series: Series
+    """On the first seed, until it `is_ranked`."""
+    level: Estimate
+    miss: float = math.inf
+    fit: Fit = Fit.FAR
+    is_raced: bool = False
+    is_ranked: bool = False
+
+
 class ModeSearch:
-    """`selection` holds this mode alone. A goal with no target keeps the present rate."""
+    """Making one measures the present rules. If they are near enough, `keeps` says so."""
 
-    selection: Selection
-    options: BalanceOptions
-    mode: str
-    measure_name: str
-    goal: Goal
-    axes: dict[str, list[Any]]
-    """Each starts with its present value."""
-    second: Selection | None
+    def __init__(self, mode: Mode, runner: Runner, seed: int, trials: int, top: int) -> None:
+        self.mode, self.space, self.runner, self.seed = mode, mode.space, runner, seed
+        self.trials, self.top = trials, top
+        self.tried: dict[Point, Candidate | None] = {self.space.home: None}
+        self._options: list[Option] | None = None
+        present = mode.survey(runner, fresh_seed(seed))
+        self.present = Candidate(present, mode.goal.level(present, ALPHA))
+        if mode.allows(self.space.home):
+            self.tried[self.space.home] = self.present
+            self._rank(self.present, _MOST_TO_KEEP)
+        self.keeps = self.present.fit <= Fit.EDGE
 
-    def series(self, changes: Mapping[str, Any], seed: int, second: bool = False) -> Series:
-        selection = self.second if second and self.second else self.selection
-        cases = selection.changed(changes).cases()
-        return Series([Job(case, seed, range(0)) for case in cases], self._keep)
-
-    def _keep(self, job: Job, tally: Array) -> Moments:
-        return CaseTally(job.case.game, tally).moments(self.goal.measure)
-
-    def _as_fine_as(self, like: Series, series: Series) -> int:
-        """Games for each job. Changed rules may have fewer jobs to pool, or more."""
-        return self.options.games or math.ceil(like.games * (like.deals / series.deals))
-
-    @property
-    def _budget(self) -> int:
-        return min(self.options.trials, math.prod(map(len, self.axes.values())))
-
-    def jobs(self, seed: int) -> list[Job]:
-        options, series = self.options, self.series({}, seed)
-        cap = options.games or 4 / options.tolerance**2 / series.deals
-        games = self._budget * (series.first_look + _TYPICAL_DOUBT * cap) + options.top * cap
-        return [replace(job, games=range(int(games))) for job in series.jobs]
-
-    def work(self) -> dict[str, float]:
-        """A guess at each stage, in full measurements of one candidate."""
-        listed = min(self.options.top, self._budget)
-        return {
-            _SURVEY: 1,
-            _SEARCH: 1 + _TYPICAL_DOUBT * self._budget,
-            _PICK: listed + _SPARE_FINALISTS,
-            _REPORT: (listed + 1) * (2 if self.second else 1),
-        }
-
-    def _survey(self, runner: Runner, seed: int) -> Series:
-        """Measure the present rules to half the tolerance. No candidate gets more games."""
-        goal, games, present = self.goal, self.options.games, self.series({}, seed)
-        fine = min(goal.tolerance, goal.spread / 2 if goal.even else math.inf) / 2
-
-        def wanted(series: Series) -> int:
-            return series.games_for(goal.level(series, ALPHA).half_width, fine)
-
-        if games or goal.measure.kind == "rate":
-            extend(runner, {present: games or math.ceil(1 / fine**2 / present.deals)})
-        else:
-            play_until(runner, [present], DEFAULT_CAP, wanted)
-        if math.isnan(goal.target):
-            level = goal.level(present, ALPHA).value
-            drift = _DRIFT * (level if goal.measure.kind == "mean" else 1)
-            self.goal = replace(goal, target=level, tolerance=max(goal.tolerance, drift))
-        return present
-
-    def _measured(self, series: Series) -> Row:
-        goal = self.goal
-        return {
-            "games": series.games * len(series.jobs),
-            **_named("ci", goal.level(series, ALPHA), self.measure_name),
-            **(_named("spread", goal.unevenness(series, ALPHA)) if goal.even else {}),
-            "target": or_none(goal.target),
-        }
-
-    def _row(self, rank: int, candidate: Candidate) -> Row:
-        verdict = self.goal.verdict(candidate.series)
-        return {
-            **({"mode": self.mode} if self.mode else {}),
-            "rank": rank,
-            "changes": changes_text(candidate.changes) or "none",
-            **self._measured(candidate.series),
-            "within_tolerance": verdict == WITHIN,
-            "verdict": verdict,
-        }
-
-    def _confirm(self, runner: Runner, like: Series, listed: list[Candidate]) -> list[Row]:
-        """The present rules and then the listed ones, as the second strategy plays them."""
-        goal, games = self.goal, self.options.confirm_games
-        changes = [{}, *(candidate.changes for candidate in listed)]
-        all_series = [self.series(each, like.jobs[0].seed, second=True) for each in changes]
-        extend(runner, {each: games or self._as_fine_as(like, each) for each in all_series})
-        return [
-            {"confirm_games": series.games * len(series.jobs)}
-            | _named("confirm", goal.level(series, ALPHA))
-            | (_named("confirm_spread", goal.unevenness(series, ALPHA)) if goal.even else {})
-            for series in all_series
-        ]
-
-    def _settle(self, runner: Runner, series: Series) -> str:
-        """The verdict, after one closer look if it is open though the games were enough."""
-        if self.goal.verdict(series) == OPEN and self.goal.coarseness(series) <= 1:
-            extend(runner, {series: _CLOSER_LOOK * series.games})
-        return self.goal.verdict(series)
-
-    def _replayed(
-        self, runner: Runner, candidates: list[Candidate], like: Series
-    ) -> list[Candidate]:
-        """With the seed and the precision of another series."""
-        again = [replace(c, series=c.series.reseeded(like.jobs[0].seed)) for c in candidates]
-        extend(runner, {c.series: self._as_fine_as(like, c.series) for c in again})
-        return again
-
-    def _pick(self, runner: Runner, finalists: list[Candidate]) -> list[Candidate]:
-        """Those that are surely within the tolerance come first, and of those the clear fits."""
-
-        def ranked() -> list[Candidate]:
-            for finalist in finalists:
-                finalist.miss = self.goal.miss(finalist.series)
-            return sorted(finalists, key=lambda finalist: finalist.rank)
-
-        def doubt(finalist: Candidate) -> int:
-            is_within = self.goal.verdict(finalist.series) == WITHIN
-            return 2 if not is_within else 0 if finalist.fits_clearly else 1
-
-        for finalist in ranked():
-            self._settle(runner, finalist.series)
-            finalist.miss = self.goal.miss(finalist.series)
-            if not doubt(finalist):
+    def _rank(self, candidate: Candidate, most: int) -> None:
+        """Play on the second seed: up to `most` full measurements, while they may tell more."""
+        goal, series = self.mode.goal, candidate.series
+        extend(self.runner, {series: (full := self.mode.full(series))})
+        while series.games < most * full and goal.coarseness(series) <= 1:
+            miss = goal.miss(series, _LIKELY)
+            if candidate is self.present:
+                if goal.verdict(series) == WITHIN or miss.low > 1:
+                    break
+            elif not miss.low <= CLEAR_FIT < miss.high:
                 break
-        return sorted(ranked(), key=doubt)
+            extend(self.runner, {series: 2 * series.games})
+        miss = goal.miss(series, _LIKELY)
+        candidate.level, candidate.miss = goal.level(series, ALPHA), miss.value
+        candidate.is_raced = candidate.is_ranked = True
+        if most == 1 and miss.value <= CLEAR_FIT:  # A runner-up need not pass.
+            candidate.fit = Fit.CLEAR
+        elif goal.verdict(series) == WITHIN:
+            candidate.fit = Fit.CLEAR if miss.high <= CLEAR_FIT else Fit.EDGE
+        else:
+            candidate.fit = Fit.UNPROVEN if miss.value <= 1 else Fit.FAR
 
-    def _shortfall(self, series: Series, games: int) -> str | None:
-        """`games` are those that the series had before any closer look."""
-        verdict, where = self.goal.verdict(series), f" for {self.mode}" if self.mode else ""
-        if verdict == WITHIN:
-            return None
-        if verdict == OUTSIDE:
-            return f"No candidate{where} is within the tolerance; see the nearest."
-        doubt = f"Too few games to tell whether the first candidate{where} is within the tolerance"
-        if series.games > games:
-            return f"{doubt}: it lies at the edge. Widen the tolerance, or vary other settings."
-        if math.isnan(coarseness := self.goal.coarseness(series)):
-            return f"{doubt}: they give no interval. Ask for more --games."
-        enough = math.ceil(float(f"{games * (2 * coarseness) ** 2:.2g}"))
-        return f"{doubt}. About --games {enough} would do."
+    def _race(self, candidates: list[Candidate]) -> None:
+        """Double their games on the first seed, up to half a full measurement."""
+        goal, most = self.mode.goal, {c.series: self.mode.full(c.series) for c in candidates}
+        extend(
+            self.runner,
+            {s: min(2 * s.games or s.first_look, math.ceil(n / 2)) for s, n in most.items()},
+        )
+        for candidate in candidates:
+            series, miss = candidate.series, goal.miss(candidate.series)
+            share = series.games / most[series]
+            candidate.level, candidate.miss = goal.level(series, ALPHA), miss.value
+            is_hopeful = miss.value <= 1 or (miss.low <= CLEAR_FIT and share < 1 / 2)
+            is_plain = miss.high <= 1 or not is_hopeful
+            candidate.fit = Fit.CLEAR if is_hopeful else Fit.FAR
+            candidate.is_raced = share >= 1 / 2 or (is_plain and share >= 1 / 8)
 
-    def run(self, runner: Runner, seed: int, stages: Stages) -> Outcome:
-        """The listed figures come from games that had no part in the picking, or in the ranking."""
-        top, show = self.options.top, partial(stages.show, self.mode)
-        show(_SURVEY)
-        survey = self._survey(runner, fresh_seed(seed))
-        space = Space({name: values[0] for name, values in self.axes.items()}, self.axes)
-        series, cap = partial(self.series, seed=seed), partial(self._as_fine_as, survey)
-        search = Search(runner, self.goal, space, series, cap, partial(show, _SEARCH))
-        leaders = _leaders(search.run(self.options.trials, top, seed), top)
-        show(_PICK)
-        picked = self._pick(runner, self._replayed(runner, leaders, survey))[:top]
-        show(_REPORT)
-        present = survey.reseeded(report_seed(seed))
-        extend(runner, {present: survey.games})
-        listed = self._replayed(runner, picked, present)
-        self._settle(runner, listed[0].series)
-        rows = [self._row(*ranked) for ranked in enumerate(listed, 1)]
-        before = {"mode": self.mode, **self._measured(present), "tolerance": self.goal.tolerance}
-        before |= {"space": space.size, "tried": len(search.tried)}
-        if self.second:
-            for row, more in zip(
-                [before, *rows], self._confirm(runner, present, listed), strict=True
-            ):
-                row |= more
-            own = "spread" if self.goal.even else self.measure_name
-            seen = "confirm_spread" if self.goal.even else "confirm"
-            for row in rows:
-                row["confirmed"] = _agreement(row, before, own, seen)
-        best = listed[0].series
-        return Outcome(before, rows, listed, self._shortfall(best, self._as_fine_as(present, best)))
+    def _try(self, points: Iterable[Point]) -> None:
+        """Give each a first look."""
+        new = {p: self.mode.playable(p, self.seed) for p in points if p not in self.tried}
+        found = {p: Candidate(s, self.present.level) if s else None for p, s in new.items()}
+        self.tried |= found
+        self._race(list(filter(None, found.values())))
+
+    def start(self) -> None:
+        """Try a small space whole, and in a larger one the single changes."""
+        singles = [point for point in self.mode.pool if self.space.distance(point)[0] == 1]
+        is_small = self.space.size <= self.trials
+        self._try(self.mode.pool if is_small else singles[: self.trials // 2])
+        for point in self.mode.pool:
+            if not any(self.tried.values()):
+                self._try([point])
+        if not any(self.tried.values()):
+            where = f" of {self.mode.name}" if self.mode.name else ""
+            raise InputError(f"the game refuses all the rules{where} that meet the requirements")
+
+    def advance(self, point: Point, *, closely: bool) -> None:
+        """Take a candidate one step on: from a forecast, through the race, to its ranking."""
+        self._options = None
+        if not (candidate := self.tried.get(point)):
+            self._try([point])
+        elif not candidate.is_raced:
+            self._race([candidate])
+        else:
+            candidate.series = candidate.series.reseeded(fresh_seed(self.seed))
+            self._rank(candidate, _MOST_TO_RANK if closely else 1)
+
+    def effort(self, point: Point) -> float:
+        """How far a candidate has come, from 0 if it is untried to infinity if it is ranked."""
+        if not (candidate := self.tried.get(point)):
+            return 0
+        if candidate.is_ranked:
+            return math.inf
+        return candidate.is_raced + candidate.series.games / self.mode.full(candidate.series)
+
+    def _neighbours(self, known: Mapping[Point, Candidate]) -> dict[Point, float]:
+        """No curve forecasts unevenness, so the search goes on from the most even so far."""
+        best = sorted(known, key=lambda point: known[point].miss)
+        near = (other for point in best for other in self.space.neighbours(point))
+        untried = (point for point in near if point not in self.tried and self.mode.allows(point))
+        return dict.fromkeys(itertools.islice(untried, _LEADS), CLEAR_FIT)
+
+    def _leads(self) -> dict[Point, float]:
+        """The untried points that are worth a look, each with the miss that is hoped of it."""
+        known = {p: c for p, c in self.tried.items() if c and math.isfinite(c.miss)}
+        if self.mode.goal.even:
+            return self._neighbours(known)
+        points = [point for point in self.mode.pool if point not in self.tried]
+        if not (points and known):
+            return {}
+        levels = {point: candidate.level for point, candidate in known.items()}
+        misses = hoped_misses(self.space, self.mode.goal, levels, points)
+        fits = sum(candidate.fit == Fit.CLEAR for candidate in known.values())
+        bar = CLEAR_FIT if fits >= self.top else max(CLEAR_FIT, min(misses))
+        return {point: miss for point, miss in zip(points, misses, strict=True) if miss <= bar}
+
+    def _pulls(self) -> dict[tuple[str, Any], bool]:
+        """Whether each change raises the measure, where games of it alone have shown that."""
+        now, pulls = self.present.level, {}
+        for point, candidate in self.tried.items():
+            level, changes = candidate.level if candidate else now, self.space.changes(point)
+            if len(changes) == 1 and (level.low > now.high or level.high < now.low):
+                pulls[changes.popitem()] = level.value > now.value
+        return pulls
+
+    def as_options(self, standings: Mapping[Point, tuple[Fit, float]]) -> list[Option]:
+        """From each point's fit and miss. To even things out, opposite pulls are wanted."""
+        pulls, options = {} if self.mode.goal.even else self._pulls(), []
+        for point, (fit, miss) in standings.items():
+            changes, size = frozenset(self.space.changes(point).items()), self.space.distance(point)
+            far, ways = miss if fit == Fit.FAR else 0, {pulls[c] for c in changes if c in pulls}
+            options.append(
+                Option(fit, far, size, miss, self.mode.name, point, changes, len(ways) > 1)
+            )
+        return sorted(options, key=lambda option: option.rank)
+
+    def options(self) -> list[Option]:
+        """The best that a plan may use. An untried one counts as a fit until games say not."""
+        if self._options is None:
+            known = {point: candidate for point, candidate in self.tried.items() if candidate}
+            ranked = {point: c for point, c in known.items() if c.is_ranked}
+            is_open = len(ranked) < self.top + _SPARE_FINALISTS
+            leads = self._leads() if is_open and len(self.tried) < self.trials else {}
+            leads = dict(itertools.islice(leads.items(), 2 * _OPTIONS))  # The smallest come first.
+            standings = {p: (c.fit, c.miss) for p, c in (known if is_open else ranked).items()}
+            found = self.as_options(standings | {p: (Fit.CLEAR, miss) for p, miss in leads.items()})
+            self._options = [o for n, o in enumerate(found) if n < _OPTIONS or o.point in ranked]
+        return self._options

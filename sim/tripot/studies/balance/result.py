@@ -1,7 +1,10 @@
 """What `balance` finds, and the checks that a stored result must pass."""
+# ruff: noqa: RUF012 (pydantic copies a default for each instance)
 
+import itertools
 from typing import Literal
 
+from tripot.game.wording import Frozen
 from tripot.studies.results import (
     Row,
     StudyResult,
@@ -14,7 +17,34 @@ from tripot.studies.results import (
 )
 
 WITHIN, OUTSIDE, OPEN = "within the tolerance", "outside the tolerance", "too few games to tell"
-"""The verdicts on a candidate of `balance`."""
+"""The verdicts on a candidate."""
+IN_ORDER, LEVEL, REVERSED = "in order", "too close to tell apart", "the wrong way round"
+"""The verdicts on a step from one mode to the next."""
+
+
+class Step(Frozen):
+    """Two modes that are neighbours in difficulty, as weak or as strong players find them."""
+
+    who: str
+    upper: str
+    """The mode whose figure is meant to be the higher."""
+    lower: str
+    verdict: str
+
+
+def _called(ladder: list[Row], who: str) -> str:
+    return f"{who} players ({next(row['strategy'] for row in ladder if row['who'] == who)})"
+
+
+def disorder_of(ladder: list[Row], steps: list[Step]) -> list[str]:
+    """A sentence for the weak and one for the strong, unless the modes are in order for them."""
+    faults: dict[str, list[str]] = {}
+    for step in (step for step in steps if step.verdict != IN_ORDER):
+        faults.setdefault(step.who, []).append(f"{step.upper} and {step.lower} are {step.verdict}")
+    return [
+        f"The modes are not shown to stay in order for {_called(ladder, who)}: {'; '.join(own)}."
+        for who, own in faults.items()
+    ]
 
 
 class Candidates(StudyResult):
@@ -26,8 +56,25 @@ class Candidates(StudyResult):
     """The rules as they stand, in each mode."""
     fresh_seed: int
     report_seed: int | None = None
-    optuna: str = ""
     rules_file: str
+    ladder: list[Row] = []
+    """How weak and strong players fare in each mode, before the first candidates and after."""
+    steps: list[Step] = []
+
+    @property
+    def best(self) -> list[Row]:
+        """The first candidate of each mode, as they stand in `before`."""
+        return [
+            next(row for row in self.rows if str(row.get("mode", "")) == before["mode"])
+            for before in self.before
+        ]
+
+    def players_called(self, who: str) -> str:
+        return _called(self.ladder, who)
+
+    @property
+    def disorder(self) -> list[str]:
+        return disorder_of(self.ladder, self.steps)
 
     def check(self) -> None:
         super().check()
@@ -39,6 +86,16 @@ class Candidates(StudyResult):
         require(self.rows, ["within_tolerance"], is_label)
         if {row["mode"] for row in self.before} - {str(row.get("mode", "")) for row in self.rows}:
             raise ValueError("a mode has no candidates")
+        require(self.ladder, ["who", "strategy", "mode"], is_text)
+        require(self.ladder, ["before_games", "after_games"], is_number)
+        for row, side in itertools.product(self.ladder, ("before", "after")):
+            is_known = row.get(f"{side}_low") is not None
+            require(
+                [row], [side, f"{side}_low", f"{side}_high"], is_number if is_known else is_figure
+            )
+        placed = {(row["who"], row["mode"]) for row in self.ladder}
+        if any({(step.who, step.upper), (step.who, step.lower)} - placed for step in self.steps):
+            raise ValueError("a step does not match the ladder")
         for stem in ("spread", "confirm", "confirm_spread"):
             if any(f"{stem}_low" in row for row in (*self.rows, *self.before)):
                 require([*self.rows, *self.before], [f"{stem}_low"], is_figure)

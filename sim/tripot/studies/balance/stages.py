@@ -1,22 +1,20 @@
-"""How far a whole balance study has come."""
-
-from collections.abc import Mapping
+"""How far a balance study has come."""
 
 from tripot.running.runner import Runner
 
+_MOST_GUESSED = 0.9
+"""The search stops by itself, so its share is a guess that never reaches the end."""
+
 
 class Stages:
-    """`work` is the size of each stage of each mode, in the order that they are run."""
+    """`games` is a guess at all that the study will play."""
 
-    def __init__(self, runner: Runner, work: Mapping[str, Mapping[str, float]]) -> None:
-        self._runner, self._started = runner, runner.seconds
-        self._work = {(mode, stage): size for mode in work for stage, size in work[mode].items()}
+    def __init__(self, runner: Runner, games: int) -> None:
+        self._runner, self._games = runner, games
+        self._seconds, self._played = runner.seconds, runner.played
 
-    def show(self, mode: str, stage: str, done: int = 0, out_of: int = 0) -> None:
-        """The time left is not known until some candidates have been tried."""
-        place, sizes = list(self._work).index((mode, stage)), list(self._work.values())
-        share = (sum(sizes[:place]) + sizes[place] * done / max(1, out_of)) / sum(sizes)
-        spent = self._runner.seconds - self._started
-        left = spent * (1 - share) / share if done or place > 1 else None
-        text = f"{done} of {out_of} {stage}" if out_of else stage
-        self._runner.stage = (f"{mode}: {text}" if mode else text, share, left)
+    def show(self, text: str, *, timed: bool = True) -> None:
+        runner = self._runner
+        share = min(_MOST_GUESSED, (runner.played - self._played) / max(1, self._games))
+        spent = runner.seconds - self._seconds
+        runner.stage = (text, share, spent * (1 - share) / share if timed and share else None)

@@ -4,31 +4,39 @@ import math
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from tripot.config.errors import InputError
 from tripot.config.files import check_writable, located, write_file
 from tripot.config.rulebook import EVERY_MODE
-from tripot.config.values import flatten, one_of
+from tripot.config.values import flatten, fold, one_of
+from tripot.game.case import Row
 from tripot.game.selection import Selection, cautions
 from tripot.running.jobs import Job
 from tripot.running.runner import Runner
 from tripot.studies.axes import axes_of
 from tripot.studies.balance.goals import Goal
-from tripot.studies.balance.mode_search import ModeSearch, Outcome, report_seed
-from tripot.studies.balance.result import Candidates
+from tripot.studies.balance.ladder import Games, Ladder, aims_of_others
+from tripot.studies.balance.listing import Listing, Second, report_seed
+from tripot.studies.balance.mode import Mode
+from tripot.studies.balance.mode_search import ModeSearch
+from tripot.studies.balance.plans import Option
+from tripot.studies.balance.requirements import Requirement
+from tripot.studies.balance.result import Candidates, disorder_of
+from tripot.studies.balance.search import Search
 from tripot.studies.balance.stages import Stages
 from tripot.studies.balance.targets import read_targets
+from tripot.studies.members import doubt_note
 from tripot.studies.options import BalanceOptions
 from tripot.studies.results import Unsigned
 from tripot.studies.study import Study, fresh_seed
 
+_FULL_MEASUREMENTS, _FIRST_LOOKS = 3, 60
+"""To guess the work in a mode: for each listed candidate, and at most in all."""
+
 
 class Balance(Study):
-    """Each mode is searched by itself, and its changes belong to it alone."""
-
     kind = "balance"
     options: BalanceOptions
 
@@ -53,9 +61,14 @@ class Balance(Study):
             raise InputError("balance with one strategy, and name a second with --confirm")
         with located("target"):
             self.targets = self._targets()
-        self.selection = replace(self.selection, picks={**self.selection.picks, **self._modes()})
+        self.selection = replace(
+            self.selection, picks={**self.selection.picks, **self._mode_pick()}
+        )
         self.check_seat(self.selection.cases())
-        self.mode_searches = [self._mode_search(*aimed) for aimed in self.targets.items()]
+        self.requirements = list(map(self._requirement, options.require or ()))
+        self.modes = [self._mode(*aimed) for aimed in self.targets.items()]
+        self.second = self._seated("confirm", options.confirm) if options.confirm else None
+        self.others = self._weak_and_strong()
         if self.even:
             self._check_even()
         self.save = options.save and Path(options.save).expanduser().absolute()
@@ -63,12 +76,12 @@ class Balance(Study):
             check_writable(self.save)
 
     def _check_even(self) -> None:
-        for mode_search in self.mode_searches:
-            rows = mode_search.goal.rows(mode_search.selection.cases())
+        for mode in self.modes:
+            rows = mode.goal.rows(mode.selection.cases())
             if len(set(map(tuple, rows))) < 2:
                 raise InputError(f"evening out the {self.aim} needs at least two of them")
 
-    def _modes(self) -> dict[str, list[str]]:
+    def _mode_pick(self) -> dict[str, list[str]]:
         return {"mode": list(self.targets)} if self.game.rulebook.modes else {}
 
     def _targets(self) -> dict[str, float | None]:
@@ -103,77 +116,170 @@ class Balance(Study):
                 self.warnings.append(f"{key} is not varied, since {scope} is not aimed at")
         return axes
 
-    def _mode_search(self, mode: str, target: float | None) -> ModeSearch:
+    def _requirement(self, text: str) -> Requirement:
+        with located(f'require "{text[:60]}"'):
+            requirement = Requirement(text, self.selection.variant)
+        if requirement.mode not in (EVERY_MODE, *self.targets):
+            self.warnings.append(
+                f'"{text}" is not checked, since {requirement.mode} is not aimed at'
+            )
+        return requirement
+
+    def _mode(self, name: str, target: float | None) -> Mode:
         options = self.options
-        alone = self.selection.changed({"mode": mode} if mode else {})
-        second = (
-            alone.changed({"strategy": options.confirm}, self.seat) if options.confirm else None
-        )
+        alone = self.selection.changed({"mode": name} if name else {})
         target = math.nan if target is None else target
         goal = Goal(self.measure, target, options.tolerance, self.even, options.spread)
-        return ModeSearch(alone, options, mode, self.measure_name, goal, self._axes(mode), second)
+        required = [each for each in self.requirements if each.mode in (EVERY_MODE, name)]
+        mode = Mode(name, alone, goal, self._axes(name), required, options.games)
+        if not mode.pool:
+            texts = " and ".join(f'"{each.text}"' for each in required)
+            where = f" of {name}" if name else ""
+            raise InputError(f"no rules{where} meet {texts}; let more change, with --vary")
+        return mode
 
-    def jobs(self, seed: int) -> list[Job]:
-        return [job for mode_search in self.mode_searches for job in mode_search.jobs(seed)]
+    def _seated(self, option: str, strategy: str) -> Selection:
+        with located(option):
+            return self.selection.changed({"strategy": strategy}, self.seat)
 
-    def marks(self) -> list[str]:
-        axes = [mode_search.axes for mode_search in self.mode_searches]
-        return [*super().marks(), repr((self.measure_name, self.targets, self.aim, axes))]
-
-    def _scoped(self, best: Mapping[str, Mapping[str, Any]]) -> dict[str, Any]:
-        """Each change under its mode's name. A mode that is based on a changed one is kept."""
-        variant, names = self.selection.variant, [n for changes in best.values() for n in changes]
-        value_of = variant.book.value_of
-        kept = {m: {n: value_of(variant.rules(m), n) for n in names} for m in variant.added_modes}
-        return flatten(kept) | {
-            f"{mode}.{name}" if mode else name: value
-            for mode, changes in best.items()
-            for name, value in changes.items()
+    def _weak_and_strong(self) -> dict[str, Selection]:
+        """Unless they are named, they play where the game has modes whose difficulty is aimed."""
+        is_of_difficulty = self.measure_name == next(iter(self.game.measures))
+        has_ladder = len(self.selection.variant.modes) > 1 and self.options.target is not None
+        usual = self.game.weak_and_strong if is_of_difficulty and has_ladder else (None, None)
+        given = {"weak": self.options.weak or usual[0], "strong": self.options.strong or usual[1]}
+        return {
+            who: self._seated(who, name)
+            for who, name in given.items()
+            if name and fold(name) != "none"
         }
 
-    def _search(self, runner: Runner, seed: int) -> dict[str, Outcome]:
-        stages = Stages(runner, {each.mode: each.work() for each in self.mode_searches})
-        try:
-            return {each.mode: each.run(runner, seed, stages) for each in self.mode_searches}
-        finally:
-            runner.stage = None
+    def jobs(self, seed: int) -> list[Job]:
+        options, jobs = self.options, list[Job]()
+        for mode in self.modes:
+            series, size = mode.series({}, seed), min(options.trials, mode.space.size)
+            full = options.games or 4 / options.tolerance**2 / series.deals
+            looks = size if size == mode.space.size else min(size, _FIRST_LOOKS)
+            games = looks * min(full, series.first_look)
+            games += _FULL_MEASUREMENTS * (min(options.top, size) + 2) * full
+            jobs += [replace(job, games=range(int(games))) for job in series.jobs]
+        return jobs
+
+    def marks(self) -> list[str]:
+        axes = [mode.axes for mode in self.modes]
+        required = [each.text for each in self.requirements]
+        return [
+            *super().marks(),
+            repr((self.measure_name, self.targets, self.aim, axes)),
+            *required,
+        ]
+
+    def _scoped(self, best: Mapping[str, Mapping[str, Any]]) -> dict[str, Any]:
+        """A change that every mode makes stands alone, and any other under its mode's name.
+
+        A mode that is based on a changed one is kept as it is.
+        """
+        variant, value_of = self.selection.variant, self.game.rulebook.value_of
+        made = [best.get(mode, {}).items() for mode in variant.modes or [EVERY_MODE]]
+        shared = dict(change for change in made[0] if all(change in each for each in made))
+        own = {
+            m: {n: v for n, v in changes.items() if n not in shared} for m, changes in best.items()
+        }
+        names = [name for changes in own.values() for name in changes]
+        kept = {m: {n: value_of(variant.rules(m), n) for n in names} for m in variant.added_modes}
+        return shared | flatten(kept) | flatten(own)
+
+    def _ladders(self, runner: Runner, seed: int) -> tuple[Ladder, Ladder]:
+        """One to choose by, and one to report on."""
+        players, options = self.others, self.options
+        if players and self.game.holds_the_gil and not (options.weak or options.strong):
+            players = {}
+            self.notes.append(
+                "Weak and strong players were left out, since they are slow in a game that is not "
+                "compiled. Name them with --weak and --strong."
+            )
+        games = Games(runner, self.modes[0].goal, fresh_seed(seed), options.games)
+        aimed = {mode.name: mode.goal.target for mode in self.modes}
+        others = aims_of_others(self.selection, aimed, games) if players else {}
+        fresh = games._replace(seed=report_seed(seed))
+        return Ladder(players, aimed, others, games), Ladder(players, aimed, others, fresh)
+
+    def _listing(self, search: ModeSearch, listed: list[Option], seed: int) -> Listing:
+        points = [option.point for option in listed]
+        listing = Listing(search.mode, points, self.measure_name, search.runner, report_seed(seed))
+        listing.before["tried"] = len(search.tried)
+        if self.second:
+            listing.confirm(Second(self.second, self.options.confirm_games))
+        return listing
+
+    def _find(self, runner: Runner, seed: int) -> tuple[list[Listing], dict[str, Any]]:
+        """Each mode's rows, and the fields of the result that tell of weak and strong players."""
+        stages = Stages(runner, sum(len(job.games) for job in self.jobs(seed)))
+        stages.show("measuring the rules as they stand", timed=False)
+        trials, top = self.options.trials, self.options.top
+        searches = {mode.name: ModeSearch(mode, runner, seed, trials, top) for mode in self.modes}
+        ladder, fresh_ladder = self._ladders(runner, seed)
+        stages.show("trying the smallest changes")
+        listed = Search(searches, ladder, lambda n: stages.show(f"{n:,} candidates tried")).run()
+        stages.show("measuring the best")
+        listings = [self._listing(searches[mode], own, seed) for mode, own in listed.items()]
+        stages.show("measuring weak and strong players")
+        plan = {mode: own[0] for mode, own in listed.items()}
+        rows, steps = fresh_ladder.report(plan)
+        if disorder := disorder_of(rows, steps):
+            none = (
+                [] if ladder.has_passed(plan) else ["No candidates were found that keep them so."]
+            )
+            self.notes.append(" ".join(["Warning:", *disorder, *none]))
+        return listings, {"ladder": rows, "steps": steps}
+
+    def _rows(self, listing: Listing, varied: list[str]) -> list[Row]:
+        """With the value of each varied setting, and the verdict last."""
+        value_of = self.game.rulebook.value_of
+        return [
+            {name: value for name, value in row.items() if name != "verdict"}
+            | {name: value_of(rules, name) for name in varied}
+            | {"verdict": row["verdict"]}
+            for row, rules in zip(listing.rows, listing.rules, strict=True)
+        ]
+
+    def _rules_file(self, listings: list[Listing], *, passed: bool) -> str:
+        best = {listing.mode.name: listing.changes[0] for listing in listings}
+        changed = self.selection.changed(self._scoped(best))
+        self.notes += [f"Warning: {text}." for text in cautions(changed.cases())]
+        text = changed.variant.to_toml(complete=False)
+        if self.save:
+            if passed:
+                write_file(self.save, text)
+            self.notes.append(f"{'Saved' if passed else 'Not saved'} as {self.options.save}.")
+        return text
 
     def play(self, runner: Runner, seed: int) -> Unsigned:
-        varied = list(
-            dict.fromkeys(name for mode_search in self.mode_searches for name in mode_search.axes)
-        )
-        outcomes, rows = self._search(runner, seed), []
-        for outcome in outcomes.values():
-            for row, candidate in zip(outcome.rows, outcome.listed, strict=True):
-                rules = candidate.series.jobs[0].case.rules
-                values = {name: self.game.rulebook.value_of(rules, name) for name in varied}
-                verdict = row.pop("verdict")
-                rows.append(row | values | {"verdict": verdict})
-        before = [outcome.before for outcome in outcomes.values()]
-        best = {mode: outcome.listed[0].changes for mode, outcome in outcomes.items()}
-        shortfalls = [outcome.shortfall for outcome in outcomes.values() if outcome.shortfall]
-        reached, changed = not shortfalls, self.selection.changed(self._scoped(best))
+        try:
+            listings, ladder = self._find(runner, seed)
+        finally:
+            runner.stage = None
+        varied = list(dict.fromkeys(name for mode in self.modes for name in mode.axes))
+        rows = [row for listing in listings for row in self._rows(listing, varied)]
+        before = [listing.before for listing in listings]
+        shortfalls = list(filter(None, (listing.shortfall() for listing in listings)))
         self.notes += shortfalls
-        self.notes += [f"Warning: {text}." for text in cautions(changed.cases())]
-        rules_file = changed.variant.to_toml(complete=False)
-        if self.save:
-            if reached:
-                write_file(self.save, rules_file)
-            self.notes.append(f"{'Saved' if reached else 'Not saved'} as {self.options.save}.")
+        if doubts := doubt_note(rows, in_points=self.measure.kind != "mean"):
+            self.notes += [*doubts, "The verdict looks at the luck of the games alone."]
         floats = (n for row in (*rows, *before) for n, v in row.items() if isinstance(v, float))
-        numbers = [name for name in dict.fromkeys(floats) if name in rows[0]]
+        numbers = [name for name in dict.fromkeys(floats) if name in rows[0] and name not in varied]
         return partial(
             Candidates,
             rows=rows,
-            labels=[*self._modes(), "rank", "changes"],
+            labels=[*self._mode_pick(), "rank", "changes"],
             value=self.measure_name,
             percent=[] if self.measure.kind == "mean" else numbers,
             varied=varied,
-            passed=reached,
+            passed=not shortfalls,
             spread=self.options.spread,
             before=before,
             fresh_seed=fresh_seed(seed),
             report_seed=report_seed(seed),
-            optuna=version("optuna"),
-            rules_file=rules_file,
+            rules_file=self._rules_file(listings, passed=not shortfalls),
+            **ladder,
         )

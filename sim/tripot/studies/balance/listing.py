@@ -1,0 +1,117 @@
+"""The rows of one mode. Their games had no part in finding the candidates, or in ranking them."""
+
+import math
+from typing import NamedTuple
+
+from tripot.config.values import changes_text
+from tripot.game.case import Row
+from tripot.game.selection import Selection
+from tripot.running.runner import Runner
+from tripot.stats.intervals import ALPHA, Estimate
+from tripot.studies.balance.mode import Mode, series_of
+from tripot.studies.balance.result import OPEN, OUTSIDE, WITHIN
+from tripot.studies.balance.spaces import Point
+from tripot.studies.pooling import or_none
+from tripot.studies.study import Series, extend, fresh_seed
+
+_CLOSER_LOOK = 9
+"""So many times the games make an interval a third as wide."""
+
+
+def report_seed(seed: int) -> int:
+    return fresh_seed(fresh_seed(seed))
+
+
+def named(prefix: str, found: Estimate, value: str = "") -> Row:
+    names = (value or prefix, f"{prefix}_low", f"{prefix}_high")
+    return dict(zip(names, map(or_none, found), strict=True))
+
+
+def _agreement(after: Row, before: Row, own: str, name: str) -> str:
+    """Whether the second strategy's figure moves the same way as the first's own."""
+    if after["changes"] == "none":
+        return "unchanged"
+    if None in (after[own], before[own], after[f"{name}_low"], before[f"{name}_low"]):
+        return "unclear"
+    shift, gap = after[own] - before[own], after[name] - before[name]
+    noise = math.hypot(*((row[f"{name}_high"] - row[f"{name}_low"]) / 2 for row in (after, before)))
+    return "unclear" if abs(gap) <= noise else "yes" if gap * shift > 0 else "no"
+
+
+class Second(NamedTuple):
+    """The players of `--confirm`."""
+
+    selection: Selection
+    games: int | None
+
+
+class Listing:
+    """Making one plays the games. `before` is the row of the present rules."""
+
+    def __init__(
+        self, mode: Mode, points: list[Point], name: str, runner: Runner, seed: int
+    ) -> None:
+        self.mode, self.goal, self.name = mode, mode.goal, name
+        self.runner, self.seed = runner, seed
+        self.changes = list(map(mode.space.changes, points))
+        present = mode.series({}, seed)
+        listed = [mode.series(each, seed) if each else present for each in self.changes]
+        extend(runner, {series: mode.full(series) for series in (present, *listed)})
+        self.best = listed[0]
+        if self.goal.verdict(self.best) == OPEN and self.goal.coarseness(self.best) <= 1:
+            extend(runner, {self.best: _CLOSER_LOOK * self.best.games})
+        self.before = {"mode": mode.name, **self._measured(present)}
+        self.before |= {"tolerance": self.goal.tolerance, "space": mode.space.size}
+        self.rules = [series.jobs[0].case.rules for series in listed]
+        self.rows = [self._row(place, series) for place, series in enumerate(listed)]
+
+    def _measured(self, series: Series) -> Row:
+        goal, found = self.goal, self.goal.forecast(series)
+        return {
+            "games": sum(sums.played.games for sums in series.sums),
+            **named("ci", found.wide, self.name),
+            **(found.columns if series.jobs[0].case.stand_in else {}),
+            **(named("spread", goal.unevenness(series, ALPHA)) if goal.even else {}),
+            "target": or_none(goal.target),
+        }
+
+    def _row(self, place: int, series: Series) -> Row:
+        verdict = self.goal.verdict(series)
+        return {
+            **({"mode": self.mode.name} if self.mode.name else {}),
+            "rank": place + 1,
+            "changes": changes_text(self.changes[place]) or "none",
+            **self._measured(series),
+            "within_tolerance": verdict == WITHIN,
+            "verdict": verdict,
+        }
+
+    def confirm(self, second: Second) -> None:
+        """Add to each row how the second strategy fares."""
+        goal, rows = self.goal, [self.before, *self.rows]
+        alone = second.selection.changed({"mode": self.mode.name} if self.mode.name else {})
+        played = [series_of(alone.changed(c), goal.measure, self.seed) for c in ({}, *self.changes)]
+        extend(self.runner, {series: second.games or self.mode.full(series) for series in played})
+        for row, series in zip(rows, played, strict=True):
+            row["confirm_games"] = series.games * len(series.jobs)
+            row |= named("confirm", goal.level(series, ALPHA))
+            row |= named("confirm_spread", goal.unevenness(series, ALPHA)) if goal.even else {}
+        own, seen = ("spread", "confirm_spread") if goal.even else (self.name, "confirm")
+        for row in self.rows:
+            row["confirmed"] = _agreement(row, self.before, own, seen)
+
+    def shortfall(self) -> str | None:
+        """Why the first row does not pass, if it does not."""
+        verdict, games = self.goal.verdict(self.best), self.mode.full(self.best)
+        where = f" for {self.mode.name}" if self.mode.name else ""
+        if verdict == WITHIN:
+            return None
+        if verdict == OUTSIDE:
+            return f"No candidate{where} is within the tolerance; see the nearest."
+        doubt = f"Too few games to tell whether the first candidate{where} is within the tolerance"
+        if self.best.games > games:
+            return f"{doubt}: it lies at the edge. Widen the tolerance, or vary other settings."
+        if math.isnan(coarseness := self.goal.coarseness(self.best)):
+            return f"{doubt}: they give no interval. Ask for more --games."
+        enough = math.ceil(float(f"{games * (2 * coarseness) ** 2:.2g}"))
+        return f"{doubt}. About --games {enough} would do."

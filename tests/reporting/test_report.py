@@ -1,13 +1,12 @@
 import html
 import json
-import os
 import re
 import shutil
-import subprocess
 
 import pytest
 
 import tripot
+from headless import chromium
 from support import SAMPLES
 from tripot.reporting.folder import read_folder
 from tripot.reporting.sentences import sentences_of
@@ -34,53 +33,58 @@ def folder(tmp_path_factory):
     out = tmp_path_factory.mktemp("study")
     shared = {"out": out, "seed": 1, "games": 40}
     (odd := out / "a$^^$&'b.py").write_text("def choose(view):\n    return view.moves[0]")
-    tripot.simulate("river-rats", name="orders", mode="normal,expert", **shared)
+    orders = shared | {"games": 150, "title": "Which Rats are hardest?"}
+    tripot.simulate("river-rats", name="orders", mode="normal,expert", **orders)
     tripot.simulate("river-rats", name="ladder", by="mode,players", players="1,2", **shared)
     for table in ("rounds", "tallies", "lengths"):
         tripot.simulate("river-rats", name=table, table=table, mode="normal", **shared)
     tripot.compare("river-rats", ablate=True, **shared)
     tripot.sweep("river-rats", vary=["hidden_cards=1..3", "open_hands=no,yes"], **shared)
-    tripot.balance("river-rats", target=0.4, vary="hidden_cards=1..4", confirm="naive", **shared)
+    tripot.balance(
+        "river-rats",
+        target=0.4,
+        vary="hidden_cards=1..4",
+        confirm="naive",
+        weak="naive",
+        strong="none",
+        **shared,
+    )
     tripot.simulate("ruskof", name="tokens", by="tokens", **shared)
     tripot.simulate("ruskof", name="seats", seats=[f"{odd}@compiled=no", "greedy"], **shared)
     tripot.report(out, title=HOSTILE)
     return out
 
 
-def test_every_study_has_findings_and_figures_that_are_saved_too(folder):
-    page = (folder / "report.html").read_text("utf-8")
-    findings = page[page.index('id="findings"') : page.index('<h2 id="study-1"')]
-    for name, part in zip(tripot.load(folder), findings.split("<h3>")[1:], strict=True):
+def test_a_report_opens_with_a_handful_of_findings_each_beside_its_figure(folder):
+    page = html.unescape((folder / "report.html").read_text("utf-8"))
+    opening = page[: page.index('<h2 id="study-1"')]
+    articles = re.findall("<article>(.*?)</article>", opening, re.DOTALL)
+    assert (len(articles), opening.count("<li>")) == (5, 0)
+    assert all("<img" in each and "Played by the bot" in each for each in articles)
+    (uneven,) = (each for each in articles if "The Rat orders are uneven" in each)
+    mode = re.search(r"At worst \((\w+)|uneven: ", uneven)[1]
+    assert f'alt="Win rate: {mode}' in uneven
+    assert ">Which Rats are hardest?</a>" in uneven
+    assert len(re.findall(r"for \w+s-\w+s", uneven)) == 2
+
+
+def test_every_study_has_findings_players_and_figures_that_are_saved_too(folder):
+    sections = (folder / "report.html").read_text("utf-8").split('<h2 id="study-')[1:]
+    for name, part in zip(tripot.load(folder), sections, strict=True):
         assert "<li>" in part
+        assert re.search(r"Played by the bots? .*(Crew size|Number of players): \d", part)
         assert list((folder / "report-figures").glob(f"{name}-*.png"))
         assert list((folder / "report-figures").glob(f"{name}-*.svg"))
 
 
 @pytest.mark.parametrize("width", [360, 1280])
 def test_the_page_in_a_browser(folder, tmp_path, width):
-    browser = shutil.which("chromium") or pytest.skip("chromium is not on the PATH")
     shutil.copy(folder / "report.html", tmp_path)
     (tmp_path / "probe.html").write_text(PROBE.replace("WIDTH", str(width)))
-    flags = (
-        "headless disable-gpu disable-quic no-first-run disable-background-networking disable-sync"
-    )
-    flags += " disable-component-update allow-file-access-from-files dump-dom"
-    flags += " no-sandbox" if hasattr(os, "geteuid") and os.geteuid() == 0 else ""
-    command = [
-        browser,
-        *(f"--{flag}" for flag in flags.split()),
-        f"--user-data-dir={tmp_path / 'profile'}",
-    ]
-    dom = subprocess.run(
-        [*command, (tmp_path / "probe.html").as_uri()],
-        capture_output=True,
-        text=True,
-        check=True,
-        timeout=120,
-    )
-    seen = json.loads(html.unescape(re.search(r"<body>(.*)</body>", dom.stdout, re.DOTALL)[1]))
+    dom = chromium(tmp_path, tmp_path / "probe.html", "dump-dom")
+    seen = json.loads(html.unescape(re.search(r"<body>(.*)</body>", dom, re.DOTALL)[1]))
     assert (seen["overflow"], seen["title"], seen["outside"]) == (False, HOSTILE, 0)
-    assert seen["images"] == [True] * len(list((folder / "report-figures").glob("*.png")))
+    assert seen["images"] == [True] * (5 + len(list((folder / "report-figures").glob("*.png"))))
     assert (seen["sections"][0], seen["sections"][-1]) == ("findings", "again")
 
 
@@ -127,7 +131,7 @@ def test_folders_stand_side_by_side(tmp_path):
     page = tripot.report(
         tmp_path / "small", tmp_path / "large", out=tmp_path / "both.html"
     ).read_text("utf-8")
-    assert (page.count('<h2 id="study-'), page.count("<section>"), page.count("<img")) == (1, 2, 2)
+    assert (page.count('<h2 id="study-'), page.count("<section>"), page.count("<img")) == (1, 2, 4)
 
 
 def sentences(result):
@@ -152,7 +156,7 @@ def test_a_difference_is_claimed_only_where_the_intervals_support_it():
 
 def test_findings_under_changed_rules_say_so():
     changed = tripot.simulate("ruskof", set="pot=11", games=10, seed=1)
-    assert sentences(changed).startswith("The rules are changed here: pot=11.")
+    assert "The rules are changed here: the pot has 11 tokens instead of 21." in sentences(changed)
     assert "house with pot=11" in str(changed)
     assert "changed" not in sentences(tripot.simulate("ruskof", games=10, seed=1))
 
@@ -171,19 +175,19 @@ def test_after_an_early_stop_the_fresh_figure_is_quoted():
     result = tripot.compare("ruskof", vs="strategy.mistakes=0.02", stop_early=True, seed=4)
     (row,), text = result.rows, sentences(result)
     assert f"{100 * row['fresh_difference']:+.1f} [" in text
-    assert f"{100 * row['difference']:+.1f} [" not in text
+    assert f"{100 * row['difference']:.1f}" not in text
 
 
 def test_a_report_on_like_players_tells_what_does_move():
     text = sentences(tripot.compare("ruskof", vs="max_throws=1", games=3000, seed=1))
     assert text.startswith("Like players pay alike under any rules.")
-    assert "max_throws=1 moves the outsider's loss rate by -" in text
+    assert "up to 1 throw instead of 3, the outsider's loss rate is lower by" in text
 
 
 def test_the_last_length_is_open_ended_in_old_folders_too():
     new = tripot.simulate("ruskof", set="pot=200", table="lengths", games=300, seed=1)
     for findings in (new._findings, stored(SAMPLES / "1.0.0/bar", "lengths")):
-        text = " ".join(sentences_of(findings))
+        text = sentences_of(findings)[0]
         assert f"{findings.rows[-1]['share']:.1%} [" in text
         assert text.endswith("lasted 1,000 rounds or more.")
         assert "1,000 or more" in to_text(findings)
@@ -201,4 +205,7 @@ def test_rules_given_as_a_table_are_named_and_their_command_plays_the_same_games
     result = tripot.simulate("river-rats", rules=rules, set="jokers=1", games=2, seed=1)
     again = json.loads(cli(result.meta["command"].removeprefix("tripot") + " --format json").out)
     assert (again["rows"], again["meta"]["rules"]) == (result.rows, result.meta["rules"])
-    assert "changed here: hand_size=4 modes.mine.base=expert jokers=1." in sentences(result)
+    assert (
+        "changed here: a full hand has 4 cards instead of 3, and the game has 1 Joker instead of "
+        "2; in mine, play starts from the rules of expert."
+    ) in sentences(result)

@@ -7,7 +7,7 @@ from support import ROOT
 LAYERS = ("cli", "api", "reporting", "studies", "running", "game", "bots", "stats", "config")
 OF_A_GAME = {"rat", "crew", "charge", "décharge", "ace", "token", "ruskof", "river", "order"}
 OTHER_SENSES = re.compile(
-    r"(in|in the|any|fixed|their|same|keeps|byte)[ _-]order(?!s)|order by"
+    r"(in|in the|in one|own|any|fixed|their|same|keeps|byte)[ _-]order(?!s)|order by"
     r"|_token\b|token_|\.token\b|\btoken(\(| =|\]|$)",
     re.IGNORECASE,
 )

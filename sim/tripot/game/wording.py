@@ -13,6 +13,18 @@ ABSENT = "none"
 """A label's value in a case whose rules leave that out."""
 
 
+Clause = str | dict[str, str]
+"""How a setting is stated, or how each of its values is, with `*` for any other value.
+
+`{}` stands for the value, and `{card}` for so many cards. A `*` in the setting's name stands for
+any one of its dotted parts, which is then `{key}`.
+"""
+
+
+def either(on: str, off: str) -> Clause:
+    return {"true": on, "false": off}
+
+
 class Frozen(BaseModel):
     model_config = ConfigDict(frozen=True, defer_build=True)
 
@@ -84,6 +96,25 @@ class Wording(Frozen):
     """By the name of one of the game's own tables."""
     exact: dict[str, ExactCurve] = {}
     """By the name of one of the game's own commands."""
+    headings: dict[str, str] = {}
+    """Of printed tables, by column."""
+    directions: dict[str, tuple[str, str]] = {}
+    """By a measure in words: what the game is when that falls, and when it rises."""
+    rules: dict[str, Clause] = {}
+    """By setting."""
+    meanings: dict[str, str] = {}
+    """Of the settings that have no clause."""
+    effects: dict[str, str] = {}
+    """Tables of changes to other settings, each with when it holds."""
+    parts: dict[str, str] = {}
+    """What `--ablate` switches off."""
+    keys: dict[str, str] = {}
+    values: dict[str, str] = {}
+    """The words for a clause's `{key}` and `{}`, where they are not as typed."""
+    bots: dict[str, str] = {}
+    """How well some strategies play. `{}` stands for a skill."""
+    doubts: list[str] = []
+    """What is not known of the rules themselves."""
 
     def words(self, label: str) -> str:
         return self.names.get(label, label.replace("_", " "))

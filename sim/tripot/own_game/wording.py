@@ -14,6 +14,9 @@ def wording_of(definition: Definition) -> Wording:
             name: f"mean number of {words}"
             for name, words in ({"mean_moves": "moves"} | counts).items()
         },
+        directions={"mean number of moves": ("shorter", "longer")}
+        | ({"win rate": ("harder", "easier")} if definition.is_cooperative else {}),
+        meanings={name: rule.meaning for name, rule in definition.settings.items()},
         headlines={
             "mean_moves": Headline(text="a game lasts {} moves"),
             "draw_rate": Headline(text="{} of games are drawn", percent=True),

@@ -29,6 +29,8 @@ STYLE: Any = {
 _ORANGE_TO_PURPLE = colormaps["PuOr"].with_extremes(bad="#d0d0d0")
 _PALENESS = 1.8  # so that black figures can be read on every cell
 _WIDTH = 4.8
+_PAGE_WIDTH, _PAGE_HEIGHT = 7.2, 2.6
+"""Of the chart of a brief, in inches."""
 _LINE_LENGTH = 52
 
 Point = tuple[Any, float, float, float]
@@ -37,7 +39,8 @@ Point = tuple[Any, float, float, float]
 
 def canvas(title: str, height: float = 3.7) -> tuple[Figure, Axes]:
     figure = Figure((_WIDTH, height), layout="constrained")
-    figure.suptitle(textwrap.fill(title, _LINE_LENGTH), fontsize=10.5, fontweight="bold")
+    if title:
+        figure.suptitle(textwrap.fill(title, _LINE_LENGTH), fontsize=10.5, fontweight="bold")
     return figure, figure.subplots()
 
 
@@ -97,7 +100,7 @@ def curves(
 
 def _wrapped(label: str) -> str:
     """A long name of a setting breaks at its dots. A NUL marks those places meanwhile."""
-    return re.sub("\0 ?", "", textwrap.fill(re.sub(r"\.(?=\D)", ".\0 ", label), 26))
+    return re.sub("\0 ?", "", textwrap.fill(re.sub(r"\.(?=\D)", ".\0 ", label), 32))
 
 
 def dots(
@@ -109,7 +112,7 @@ def dots(
 ) -> Figure:
     """A line of the figure for each label. `band` marks a target, or with no width a zero."""
     labels = list(dict.fromkeys(point[0] for points in sets.values() for point in points))
-    names = [_wrapped(str(label)[:120]) for label in labels]
+    names = [_wrapped(str(label)[:200]) for label in labels]
     pitch = 0.1 + 0.15 * max(name.count("\n") + 1 for name in names) + 0.04 * (len(sets) - 1)
     figure, axes = canvas(title, 1.4 + pitch * len(labels))
     handles = []
@@ -138,6 +141,44 @@ def dots(
         axes.xaxis.set_major_formatter(PercentFormatter(1))
     axes.grid()
     _legend(axes, handles, list(sets))
+    return figure
+
+
+def shifts(
+    title: str,
+    before: Sequence[Point],
+    after: Sequence[Point],
+    *,
+    bands: Mapping[str, tuple[float, float]],
+    across: str,
+    percent: bool,
+) -> Figure:
+    """A line for each label, with its target shaded. With no title, it is as wide as a page."""
+    labels = list(bands)
+    figure, axes = canvas(title, (1.6 if title else 0.85) + 0.36 * len(labels))
+    (lows, highs), lines = np.array(list(bands.values()), float).T, np.arange(len(labels))
+    aim: Any = axes.barh(lines, highs - lows, 0.86, lows, color="#d8d8d8", zorder=0.6)
+    axes.vlines((lows + highs) / 2, lines - 0.43, lines + 0.43, "#555555", linewidth=0.8)
+    handles: list[Any] = []
+    for points, shift, look in (
+        (before, -0.18, {"color": COLOURS[1], "marker": "o", "markerfacecolor": "white"}),
+        (after, 0.18, {"color": COLOURS[0], "marker": "s"}),
+    ):
+        places, values = [labels.index(p[0]) + shift for p in points], [p[1] for p in points]
+        marks: Any = {"linestyle": "none", "markersize": 5, "capsize": 2, **look}
+        handles.append(axes.errorbar(values, places, xerr=_errors(points), **marks))
+    axes.set_yticks(range(len(labels)), [label[:30] for label in labels])
+    axes.use_sticky_edges = False
+    axes.set(xlabel=across, ylim=(len(labels) - 0.5, -0.5))
+    if percent:
+        axes.xaxis.set_major_formatter(PercentFormatter(1))
+    axes.grid(axis="x")
+    names = ["before", "after", "target"]
+    if title:
+        _legend(axes, [*handles, aim], names)
+    else:
+        figure.set_size_inches(_PAGE_WIDTH, min(_PAGE_HEIGHT, figure.get_figheight()))
+        figure.legend([*handles, aim], names, loc="outside right center")
     return figure
 
 

@@ -3,6 +3,7 @@
 import itertools
 import re
 from collections.abc import Callable, Iterator, Sequence
+from operator import itemgetter
 from typing import NamedTuple
 
 import matplotlib as mpl
@@ -12,8 +13,11 @@ from tripot.game.findings import Findings
 from tripot.game.tables import LONGEST
 from tripot.game.wording import ABSENT, ExactCurve, Shares, Wording
 from tripot.reporting import drawing
+from tripot.reporting.changes import capital, label_in_words
 from tripot.reporting.drawing import Point
+from tripot.reporting.effects import change_in_words
 from tripot.reporting.phrases import describe, split, varying, without
+from tripot.reporting.recommendation import aim_of
 from tripot.studies.balance.result import Candidates
 from tripot.studies.results import Differences, Rates, Row
 
@@ -24,6 +28,8 @@ _MAX_SIDE = 5
 """Of a heat map."""
 _MAX_LETTERS_ACROSS = 60
 """Names that are longer together go down the side."""
+_MAX_LETTERS_DOWN = 200
+_BEFORE_AND_AFTER = "Before, after and target"
 _ACROSS = ("players", "seat", "mode")
 """What goes along the bottom if none of the game's own labels does, the best first."""
 
@@ -32,9 +38,11 @@ class Chart(NamedTuple):
     name: str
     title: str
     figure: Figure
+    rows: Sequence[Row]
+    """Those that it shows."""
 
 
-Drawn = Iterator[tuple[str, Figure]]
+Drawn = Iterator[tuple[str, Figure, Sequence[Row]]]
 
 
 def _points(
@@ -49,8 +57,7 @@ def _titled(subject: str, row: Row, names: Sequence[str], wording: Wording) -> s
 
 
 def _subject(result: Rates) -> str:
-    words = result.wording.words(result.value)
-    return words[:1].upper() + words[1:]
+    return capital(result.wording.words(result.value))
 
 
 def _curves(
@@ -72,9 +79,9 @@ def _curves(
         if not any(sets.values()):
             continue
         if len(names) <= _MAX_DOTS and sum(map(len, names)) > _MAX_LETTERS_ACROSS:
-            yield title, drawing.dots(title, sets, up, percent)
+            yield title, drawing.dots(title, sets, up, percent), group
         else:
-            yield title, drawing.curves(title, sets, wording.words(across), up, percent)
+            yield title, drawing.curves(title, sets, wording.words(across), up, percent), group
 
 
 def _dots(rows: list[Row], result: Rates, labels: Sequence[str], title: str) -> Drawn:
@@ -83,6 +90,7 @@ def _dots(rows: list[Row], result: Rates, labels: Sequence[str], title: str) -> 
         yield (
             title,
             drawing.dots(title, {"": points}, wording.words(value), value in result.percent),
+            rows,
         )
 
 
@@ -90,7 +98,9 @@ def _rates(rows: list[Row], result: Rates, labels: Sequence[str]) -> Drawn:
     subject, changing, wording = _subject(result), varying(rows, labels), result.wording
     across = next((name for name in (*wording.across, *_ACROSS) if name in changing), None)
     if varied := [name for name in result.varied if name in changing]:
-        yield from _curves(rows, result, varied[0], labels, f"{subject} by {varied[0]}")
+        yield from _curves(
+            rows, result, varied[0], labels, f"{subject} by {wording.words(varied[0])}"
+        )
     elif {"mode", "players"} <= set(changing):
         for group in split(rows, [name for name in labels if name == "strategy"]).values():
             yield from _curves(group, result, "mode", labels, f"The ladder by {wording.size}")
@@ -112,10 +122,10 @@ def _of_lots(result: Rates, rows: list[Row], title: str) -> Drawn:
     lots, percent = [point[0] for point in points], value in result.percent
     if {len(lot) for lot in lots} == {2} and len(set().union(*lots)) <= _MAX_SIDE:
         names = wording.words(down[0]), wording.words(down[1])
-        yield title, drawing.heat_map(title, points, names, percent)
+        yield title, drawing.heat_map(title, points, names, percent), rows
     elif points:
         points = [("-".join(point[0]), *point[1:]) for point in points]
-        yield title, drawing.dots(title, {"": points}, wording.words(value), percent)
+        yield title, drawing.dots(title, {"": points}, wording.words(value), percent), rows
 
 
 def _of_members(result: Rates, rows: list[Row], title: str) -> Drawn:
@@ -125,7 +135,7 @@ def _of_members(result: Rates, rows: list[Row], title: str) -> Drawn:
         for (place,), own in split(rows, ["place"]).items()
     }
     if any(sets.values()):
-        yield title, drawing.dots(title, sets, words(value), value in result.percent)
+        yield title, drawing.dots(title, sets, words(value), value in result.percent), rows
 
 
 def _lots(result: Rates) -> Drawn:
@@ -147,7 +157,7 @@ def _shares(result: Rates, shares: Shares) -> Drawn:
         sets = {name: _starting(group, start, result.value) for start, name in shares.sets.items()}
         if sets := {name: points for name, points in sets.items() if points}:
             title = _titled(shares.title, group[0], others, result.wording)
-            yield title, drawing.dots(title, sets, shares.axis, percent=True)
+            yield title, drawing.dots(title, sets, shares.axis, percent=True), group
 
 
 def _tables(result: Rates) -> Drawn:
@@ -168,18 +178,38 @@ def _tables(result: Rates) -> Drawn:
         yield from _rates(rows, result, labels)
 
 
+def _told_apart(words: dict[str, str]) -> dict[str, str]:
+    """Each label in words, unless those are too long for a figure or also stand for another."""
+    texts = list(words.values())
+    return {
+        label: capital(text) if len(text) <= _MAX_LETTERS_DOWN and texts.count(text) == 1 else label
+        for label, text in words.items()
+    }
+
+
 def _differences(result: Differences, rows: list[Row], what: str, percent: bool) -> Drawn:
     others, factor, wording = result.labels[1:], 100 if percent else 1, result.wording
-    subject = "What switching each rule off does" if result.options.ablate else "B minus A"
+    subject = (
+        "What switching each rule off does" if result.options.ablate else "What each change does"
+    )
     value, stem = "difference", "ci"
     if "fresh_difference" in rows[0]:
         value, stem = "fresh_difference", "fresh"
     lines = varying(rows, others) if len(split(rows, others)) <= 4 else []
     apart = without(others, *lines)
     for group in split(rows, apart).values():
+        shared = without(others, *lines) if "mode" in lines else others
+        names = _told_apart(
+            {
+                row["change"]: change_in_words(
+                    result, {n: row[n] for n in ("change", *shared) if n in row}
+                )
+                for row in group
+            }
+        )
         sets = {
             describe(line[0], lines, wording): [
-                (label, gap * factor, low * factor, high * factor)
+                (names[label], gap * factor, low * factor, high * factor)
                 for label, gap, low, high in _points(
                     line[:_MAX_DOTS], lambda row: row["change"], value, stem
                 )
@@ -189,30 +219,66 @@ def _differences(result: Differences, rows: list[Row], what: str, percent: bool)
         if any(sets.values()):
             title = _titled(subject, group[0], apart, wording)
             across = f"change in {what}" + (", in points" if percent else "")
-            yield title, drawing.dots(title, sets, across, False, (0, 0))
+            yield title, drawing.dots(title, sets, across, False, (0, 0)), group
+
+
+def _band(result: Candidates, before: Row) -> tuple[float, float]:
+    target, tolerance = before["target"] or 0, before["tolerance"]
+    return (
+        (0, result.spread) if "spread_low" in before else (target - tolerance, target + tolerance)
+    )
+
+
+def before_and_after(result: Candidates, *, wide: bool = False) -> Figure:
+    """Each mode as it stands and with its first candidate, beside its target."""
+    (value, what), modes = aim_of(result), [before["mode"] or "all" for before in result.before]
+    stem = "spread" if value == "spread" else "ci"
+    sides = (
+        [
+            p
+            for mode, row in zip(modes, rows, strict=True)
+            for p in _points([row | {"mode": mode}], itemgetter("mode"), value, stem)
+        ]
+        for rows in (result.before, result.best)
+    )
+    bands = {mode: _band(result, row) for mode, row in zip(modes, result.before, strict=True)}
+    title = "" if wide else _BEFORE_AND_AFTER
+    return drawing.shifts(title, *sides, bands=bands, across=what, percent=bool(result.percent))
 
 
 def _candidates(result: Candidates) -> Drawn:
+    if 1 < len(result.before) <= _MAX_DOTS:
+        yield _BEFORE_AND_AFTER, before_and_after(result), result.best
     for before in result.before:
-        group = [before | {"changes": "(as it stands)"}]
-        group += [row for row in result.rows if row.get("mode", "") == before["mode"]]
-        uneven = "spread_low" in before
+        own = [row for row in result.rows if row.get("mode", "") == before["mode"]]
+        words = {
+            row["changes"]: label_in_words(result, row["changes"], before["mode"]) for row in own
+        }
+        names = _told_apart(words)
+        group = [before | {"changes": "As the rules stand"}]
+        group += [
+            row | {"changes": names[row["changes"]]} for row in own if row["changes"] != "none"
+        ]
+        uneven, label = "spread_low" in before, itemgetter("changes")
         value, stem = ("spread", "spread") if uneven else (result.value, "ci")
         second = "confirm_spread" if uneven else "confirm"
-        sets = {next(iter(result.strategies)): _points(group, lambda r: r["changes"], value, stem)}
+        sets = {next(iter(result.strategies)): _points(group, label, value, stem)}
         if result.options.confirm:
-            sets[result.options.confirm] = _points(group, lambda r: r["changes"], second, second)
-        target, tolerance = before["target"] or 0, before["tolerance"]
-        band = (0, result.spread) if uneven else (target - tolerance, target + tolerance)
+            sets[result.options.confirm] = _points(group, label, second, second)
         title = ": ".join(filter(None, ["Candidates", before["mode"]]))
         across = f"{'standard deviation' if uneven else result.subject} (the aim is shaded)"
         if all(sets.values()):
-            yield title, drawing.dots(title, sets, across, bool(result.percent), band)
+            band = _band(result, before)
+            yield title, drawing.dots(title, sets, across, bool(result.percent), band), own
 
 
 def _exact(rows: list[Row], curve: ExactCurve) -> Drawn:
     points = [(row[curve.across[0]], *[row[curve.up[0]]] * 3) for row in rows]
-    yield curve.title, drawing.curves(curve.title, {"": points}, curve.across[1], curve.up[1], True)
+    yield (
+        curve.title,
+        drawing.curves(curve.title, {"": points}, curve.across[1], curve.up[1], True),
+        rows,
+    )
 
 
 def _drawn(findings: Findings) -> Drawn:
@@ -235,8 +301,8 @@ def charts_of(findings: Findings) -> list[Chart]:
     """At most MAX_CHARTS. A name is safe for a file."""
     charts: dict[str, Chart] = {}
     with mpl.rc_context(drawing.STYLE):
-        for title, figure in itertools.islice(_drawn(findings), MAX_CHARTS):
+        for title, figure, rows in itertools.islice(_drawn(findings), MAX_CHARTS):
             stem = re.sub(r"\W+", "-", title.lower()).strip("-")[:80]
             name = stem if stem not in charts else f"{stem}-{len(charts) + 1}"
-            charts[name] = Chart(name, title, figure)
+            charts[name] = Chart(name, title, figure, rows)
     return list(charts.values())

@@ -2,75 +2,124 @@
 
 import base64
 import io
+import itertools
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from tripot.config.errors import InputError
 from tripot.config.files import check_writable, write_file
 from tripot.config.shell import shell_line
 from tripot.game.findings import Findings
 from tripot.reporting.folder import read_folder
-from tripot.reporting.sentences import sentences_of
-from tripot.reporting.text import sheets_of, title_of
-from tripot.studies.results import StudyResult
+from tripot.reporting.highlights import highlights
+from tripot.reporting.phrases import Finding
+from tripot.reporting.players import who_played
+from tripot.reporting.sentences import conditions_of, findings_of, sentences_of
+from tripot.reporting.text import head_of, notes_of, sheets_of, title_of
+from tripot.studies.results import Row, StudyResult
 from tripot.version import __version__
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from tripot.reporting.figures import Chart
 
 MAX_TABLE_LINES = 500
 _DOTS_AN_INCH = 160
 
 
 @cache
-def _templates() -> Environment:
+def template(name: str) -> Template:
     loader = PackageLoader("tripot.reporting")
-    return Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True)
+    settings = Environment(
+        loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True
+    )
+    return settings.get_template(name)
 
 
 def to_html(findings: Findings) -> str:
     """The table alone, for Jupyter."""
-    tables: Any = _templates().get_template("tables.html").module
+    tables: Any = template("tables.html").module
     if findings.story is not None:
         return str(tables.story(findings.story))
-    return str(
-        tables.result(title_of(findings), sheets_of(findings), findings.notes, MAX_TABLE_LINES)
-    )
+    head, sheets = head_of(findings), sheets_of(findings)
+    return str(tables.result(head, sheets, notes_of(findings), MAX_TABLE_LINES))
 
 
-def _pictures(findings: Findings, stem: Path) -> list[dict[str, str]]:
-    """Each figure, for the page. It is saved as PNG and SVG too."""
+def page_path(given: str | Path) -> Path:
+    page = Path(given).expanduser()
+    check_writable(page)
+    if page.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"the report is a web page, so {page.name} must end in .html")
+    return page
+
+
+def image_of(draw: "Callable[[], Figure]", kind: str) -> bytes:
+    """As "png" or "svg", with nothing in it that changes from run to run."""
     import matplotlib as mpl
 
     from tripot.reporting.drawing import STYLE
-    from tripot.reporting.figures import charts_of
 
-    pictures = []
+    image = io.BytesIO()
+    metadata = {"Software": None} if kind == "png" else {"Date": None, "Creator": None}
     # A name in a script that the font lacks still shows in the tables.
     with mpl.rc_context(STYLE), warnings.catch_warnings(action="ignore", category=UserWarning):
-        for chart in charts_of(findings):
-            png, svg = io.BytesIO(), io.BytesIO()
-            chart.figure.savefig(png, format="png", dpi=_DOTS_AN_INCH, metadata={"Software": None})
-            chart.figure.savefig(svg, format="svg", metadata={"Date": None, "Creator": None})
-            for suffix, image in (("png", png), ("svg", svg)):
-                write_file(stem.with_name(f"{stem.name}-{chart.name}.{suffix}"), image.getvalue())
-            pictures.append(
-                {"title": chart.title, "png": base64.b64encode(png.getvalue()).decode()}
-            )
-    return pictures
+        draw().savefig(image, format=kind, dpi=_DOTS_AN_INCH, metadata=metadata)
+    return image.getvalue()
 
 
-def _part(folder: str, findings: StudyResult, stem: Path) -> dict[str, Any]:
-    return {
-        "folder": folder,
-        "result": findings,
-        "title": title_of(findings),
-        "sentences": sentences_of(findings),
-        "sheets": sheets_of(findings),
-        "pictures": _pictures(findings, stem),
-    }
+class Picture(NamedTuple):
+    title: str
+    png: str
+    rows: Sequence[Row]
+
+
+def _picture(chart: "Chart", stem: Path) -> Picture:
+    """It is saved as PNG and SVG too."""
+    images = {kind: image_of(lambda: chart.figure, kind) for kind in ("png", "svg")}
+    for kind, image in images.items():
+        write_file(stem.with_name(f"{stem.name}-{chart.name}.{kind}"), image)
+    return Picture(chart.title, base64.b64encode(images["png"]).decode(), chart.rows)
+
+
+class Part:
+    """One study of one folder. `folder` is empty unless the report has several."""
+
+    def __init__(
+        self, name: str, folder: str, path: str | Path, result: StudyResult, figures: Path
+    ) -> None:
+        from tripot.reporting.figures import charts_of
+
+        self.name, self.folder, self.result = name, folder, result
+        self.heading, self.title = result.options.title or name, title_of(result)
+        self.players, self.conditions = who_played(result), conditions_of(result)
+        self.sentences, self.sheets = sentences_of(result), sheets_of(result)
+        self.command = f"{result.command} {shell_line(['--out', path, '--name', name])}"
+        stem = figures / "-".join(filter(None, [folder, name]))
+        self.pictures = [_picture(chart, stem) for chart in charts_of(result)]
+
+    def picture_of(self, finding: Finding) -> Picture | None:
+        own = (each for each in self.pictures if any(row is finding.row for row in each.rows))
+        return next(itertools.chain(own, self.pictures), None)
+
+
+def _parts(
+    folders: Sequence[str | Path], read: Sequence[Mapping[str, StudyResult]], figures: Path
+) -> list[Part]:
+    names = [Path(folder).expanduser().resolve().name for folder in folders]
+    if len(set(names)) < len(names):
+        names = [f"{number}-{name}" for number, name in enumerate(names, 1)]
+    figures.mkdir(exist_ok=True)
+    return [
+        Part(name, folder if len(folders) > 1 else "", path, result, figures)
+        for path, folder, studies in zip(folders, names, read, strict=True)
+        for name, result in studies.items()
+    ]
 
 
 def write_report(folders: Sequence[str | Path], out: str | Path | None, title: str | None) -> Path:
@@ -78,37 +127,22 @@ def write_report(folders: Sequence[str | Path], out: str | Path | None, title: s
     if not folders:
         raise InputError("name at least one result folder")
     read = [read_folder(folder) for folder in folders]
-    names = [Path(folder).expanduser().resolve().name for folder in folders]
-    if len(set(names)) < len(names):
-        names = [f"{number}-{name}" for number, name in enumerate(names, 1)]
-    page = Path(out or Path(folders[0]) / "report.html").expanduser()
-    check_writable(page)
-    if page.suffix.lower() not in (".html", ".htm"):
-        raise InputError(f"the report is a web page, so {page.name} must end in .html")
-    figures = page.with_name(f"{page.stem}-figures")
-    figures.mkdir(exist_ok=True)
-    sections: dict[str, list[dict[str, Any]]] = {}
-    for path, folder, studies in zip(folders, names, read, strict=True):
-        shown = folder if len(folders) > 1 else ""
-        for name, findings in studies.items():
-            stem = figures / "-".join(filter(None, [shown, name]))
-            command = f"{findings.command} {shell_line(['--out', path, '--name', name])}"
-            sections.setdefault(name, []).append(
-                _part(shown, findings, stem) | {"command": command}
-            )
+    page = page_path(out or Path(folders[0]) / "report.html")
+    parts = _parts(folders, read, page.with_name(f"{page.stem}-figures"))
+    sections: dict[str, list[Part]] = {}
+    for part in parts:
+        sections.setdefault(part.name, []).append(part)
     flags = [*(["--out", out] if out else []), *(["--title", title] if title else [])]
-    games = {result.wording.title for studies in read for result in studies.values()}
-    played = " and ".join(sorted(games))
-    html = (
-        _templates()
-        .get_template("report.html")
-        .render(
-            title=title or f"{played}: a balance study",
-            sections=sections,
-            command=shell_line(["tripot", "report", *folders, *flags]),
-            version=__version__,
-            most=MAX_TABLE_LINES,
-        )
+    played = " and ".join(sorted({part.result.wording.title for part in parts}))
+    titled = [part for part in parts if part.result.options.title]
+    html = template("report.html").render(
+        title=title or f"{played}: a balance study",
+        highlights=highlights({part: findings_of(part.result) for part in parts}, titled),
+        has_audience=any(part.result.audience for part in parts),
+        sections=sections,
+        command=shell_line(["tripot", "report", *folders, *flags]),
+        version=__version__,
+        most=MAX_TABLE_LINES,
     )
     write_file(page, html)
     return page

@@ -6,15 +6,25 @@ from collections.abc import Sequence
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
-from tripot.config.values import changes_text, counted, flatten
+from tripot.config.values import changes_text, counted
 from tripot.game.findings import Findings
 from tripot.game.tables import LONGEST
 from tripot.game.wording import Wording
+from tripot.reporting.changes import capital, given_changes
 from tripot.studies.results import Rates, Row, StudyResult
 
-_HEADER = ("version", "game", "edition")
-_SIGNED = ("difference", "fresh_difference")
+SIGNED = ("difference", "fresh_difference")
 _PLAIN_LABELS = ("mode", "strategy", "change", "changes")
+
+
+class Finding(NamedTuple):
+    """A sentence or two. One with no weight never opens a report."""
+
+    text: str
+    topic: str = ""
+    weight: float = 0
+    row: Row | None = None
+    """The figure that shows this row goes beside it."""
 
 
 class Style(NamedTuple):
@@ -53,8 +63,8 @@ def _places(half_width: float) -> int:
 
 def _number(row: Row, name: str, style: Style) -> str:
     value, percent = row[name], name in style.percent
-    factor, unit = (100, "%" if name not in _SIGNED else "") if percent else (1, "")
-    sign, bounds = "+" if name in _SIGNED else "", style.bounds(row, name)
+    factor, unit = (100, "%" if name not in SIGNED else "") if percent else (1, "")
+    sign, bounds = "+" if name in SIGNED else "", style.bounds(row, name)
     if bounds is None or any(row[end] is None for end in bounds) or style.exact:
         return (
             f"{value * factor:{sign}.{4 if style.exact else 1}f}{unit}"
@@ -69,6 +79,9 @@ def _number(row: Row, name: str, style: Style) -> str:
 def figure(row: Row, name: str, style: Style) -> str:
     """A value with its interval, and as many places as that supports."""
     value = row.get(name)
+    if name == "luck_low" and value is not None:
+        luck = row | {"ci_low": value, "ci_high": row["luck_high"]}
+        return "[" + figure(luck, style.value, style).partition("[")[2]
     if isinstance(value, list):
         return textwrap.shorten(" ".join(value), 24, placeholder=" ...")
     if isinstance(value, bool):
@@ -111,11 +124,14 @@ def describe(row: Row, names: Sequence[str], wording: Wording) -> str:
     return ", ".join(words(name) for name in names if name in row)
 
 
+def about(row: Row, names: Sequence[str], text: str, wording: Wording) -> str:
+    """A sentence that starts with a row's labels."""
+    who = describe(row, without(names, "mode"), wording)
+    parts = [f"in {row['mode']}" if "mode" in names else "", who and f"with {who}"]
+    return capital(": ".join(filter(None, [", ".join(filter(None, parts)), text]))) + "."
+
+
 def changed_rules(result: StudyResult) -> str:
-    """The rules file or table, and the settings, that a whole study was given, if any."""
-    rules = result.options.rules
-    if isinstance(rules, dict):
-        first = changes_text({k: v for k, v in flatten(rules).items() if k not in _HEADER})
-    else:
-        first = PurePath(rules).name
-    return f"{first} {changes_text(result.options.set)}".strip()
+    """The rules file and the settings that a whole study was given, as they were typed."""
+    file = result.options.rules if isinstance(result.options.rules, str) else ""
+    return f"{PurePath(file).name} {changes_text(given_changes(result))}".strip()

@@ -5,34 +5,38 @@ from collections.abc import Iterator, Sequence
 
 from tripot.config.values import counted
 from tripot.game.tables import LONGEST
-from tripot.game.wording import Wording
+from tripot.game.wording import lot_name
+from tripot.reporting.changes import changes_of, in_words, own_rules
+from tripot.reporting.effects import effects_of
 from tripot.reporting.phrases import (
+    Finding,
     Style,
-    changed_rules,
+    about,
     describe,
     figure,
     split,
     varying,
     without,
 )
+from tripot.reporting.recommendation import findings_of_balance
 from tripot.stats.intervals import ALPHA, z_for
-from tripot.studies.balance.result import OPEN, Candidates
-from tripot.studies.results import (
-    ONLY_A,
-    ONLY_B,
-    Differences,
-    Rates,
-    Row,
-    StudyResult,
-)
+from tripot.studies.balance.result import Candidates
+from tripot.studies.results import Differences, Rates, Row, StudyResult
 
 MAX_SENTENCES = 5
-_NAMED, _LISTED = 3, 12
-_AGREEMENTS = {
-    "yes": "moves the same way",
-    "no": "does not confirm it, and moves the other way",
-    "unclear": "does not confirm it: its own figure shows no clear change",
-}
+_NAMED = 3
+_WEIGHTS = {"ladder": 90, "uneven": 60, "range": 35, "rate": 30, "even": 25, "counts": 15}
+"""How much each kind of finding matters. A point of difference adds a quarter to some."""
+
+
+def _finding(text: str, topic: str, row: Row, gap: float = 0) -> Finding:
+    """`gap` is a share: of all games for a rate, and of the greater value for a mean."""
+    return Finding(text, topic, _WEIGHTS[topic] + 25 * gap, row)
+
+
+def _gap(low: Row, high: Row, result: Rates) -> float:
+    value = result.value
+    return float((high[value] - low[value]) / (value in result.percent or high[value] or 1))
 
 
 def _above(high: Row, low: Row, value: str, comparisons: int) -> bool:
@@ -42,42 +46,47 @@ def _above(high: Row, low: Row, value: str, comparisons: int) -> bool:
     return bool(high[value] - low[value] > widening * reach)
 
 
-def _about(row: Row, names: Sequence[str], text: str, wording: Wording) -> str:
-    who = describe(row, without(names, "mode"), wording)
-    parts = [f"in {row['mode']}" if "mode" in names else "", who and f"with {who}"]
-    sentence = ": ".join(filter(None, [", ".join(filter(None, parts)), text]))
-    return f"{sentence[:1].upper()}{sentence[1:]}."
-
-
 def _value(row: Row, result: Rates) -> str:
     return figure(row, result.value, Style.of(result))
 
 
-def _range(rows: list[Row], result: Rates, labels: Sequence[str]) -> str:
+def _place(row: Row, names: Sequence[str], result: Rates) -> str:
+    """A row's labels, with any varied setting as the rulebook would state it."""
+    own = {
+        n: row[n] for n in names if n in result.varied and n not in ("mode", "players", "strategy")
+    }
+    changes = [change.model_copy(update={"old": None}) for change in changes_of(result, own)]
+    parts = [describe(row, without(names, *own), result.wording), in_words(changes, result.wording)]
+    return ", ".join(filter(None, parts))
+
+
+def _range(rows: list[Row], result: Rates, labels: Sequence[str]) -> Finding:
     value, names, wording = result.value, varying(rows, labels), result.wording
     low, high = min(rows, key=lambda row: row[value]), max(rows, key=lambda row: row[value])
-    ends = " to ".join(f"{_value(r, result)} ({describe(r, names, wording)})" for r in (low, high))
+    ends = " to ".join(f"{_value(r, result)} ({_place(r, names, result)})" for r in (low, high))
     what, by = wording.words(value), " or ".join(map(wording.words, names))
+    topic, gap = "rate", 0.0
     if len(rows) == 1:
         text = f"the {what} is {_value(low, result)}, over {low['games']:,} games"
     elif _above(high, low, value, len(rows)):
-        text = f"the {what} runs from {ends}"
+        text, topic, gap = f"the {what} runs from {ends}", "range", _gap(low, high, result)
     else:
         text = f"no difference in {what} by {by} is shown; it is measured from {ends}"
-    return _about(low, without(labels, *names), text, wording)
+    topic = "ladder" if topic == "range" and "mode" in names else topic
+    return _finding(about(low, without(labels, *names), text, wording), topic, low, gap)
 
 
-def _ladders(rows: list[Row], result: Rates, labels: Sequence[str]) -> Iterator[str]:
+def _ladders(rows: list[Row], result: Rates, labels: Sequence[str]) -> Iterator[Finding]:
     others, wording = without(labels, "mode"), result.wording
     for group in split(rows, others).values():
         steps = ", ".join(f"{_value(row, result)} in {row['mode']}" for row in group)
         falls = all(_above(a, b, result.value, len(rows)) for a, b in itertools.pairwise(group))
         verdict = "; it falls with each mode" if falls and group[1:] else ""
         text = f"the {wording.words(result.value)} is {steps}{verdict}"
-        yield _about(group[0], others, text, wording)
+        yield _finding(about(group[0], others, text, wording), "ladder", group[0])
 
 
-def _rates(rows: list[Row], result: Rates, labels: Sequence[str]) -> Iterator[str]:
+def _rates(rows: list[Row], result: Rates, labels: Sequence[str]) -> Iterator[Finding]:
     rows = [row for row in rows if row["ci_low"] is not None]
     names = varying(rows, labels)
     if "mode" in names and len(split(rows, without(names, "mode"))) < _NAMED:
@@ -87,42 +96,45 @@ def _rates(rows: list[Row], result: Rates, labels: Sequence[str]) -> Iterator[st
         yield from (_range(group, result, labels) for group in split(rows, apart).values())
 
 
-def _some(names: list[str]) -> str:
-    more = f" and {len(names) - _LISTED} more" if len(names) > _LISTED else ""
-    return ", ".join(names[:_LISTED]) + more
+def _ends(rows: list[Row], result: Rates) -> list[Row]:
+    """The lowest and the highest of those that have an interval."""
+    known = [row for row in rows if row["ci_low"] is not None]
+    return sorted(known, key=lambda row: row[result.value])[:: max(1, len(known) - 1)]
 
 
-def _members(result: Rates) -> Iterator[str]:
+def _members(result: Rates) -> Iterator[Finding]:
     others, words = without(result.labels, *result.down), result.wording.words
     for rows in split([r for r in result.members if r["ci_low"] is not None], others).values():
         low, high = (pick(rows, key=lambda row: row[result.value]) for pick in (min, max))
         ends = (f"{_value(r, result)} ({r['member']} as {words(r['place'])})" for r in (low, high))
         if _above(high, low, result.value, len(rows)):
             text = f"the {words(result.value)} runs from {' to '.join(ends)}"
-            yield _about(low, others, text, result.wording)
+            text = about(low, others, text, result.wording)
+            yield _finding(text, "uneven", low, _gap(low, high, result))
 
 
-def _evenness(result: Rates, lot: str) -> Iterator[str]:
+def _evenness(result: Rates, lot: str) -> Iterator[Finding]:
+    """Only the lots at either end are named."""
     judged = [row for row in result.pooled if "spread" in row]
     uneven = [row for row in judged if row["above"] or row["below"]]
     if judged and not uneven:
-        yield f"No {lot} is shown to differ from the rest."
-    if uneven:
-        worst = max(uneven, key=lambda row: row["spread"])
-        sides = [
-            f"{side} the rest are {_some(worst[side])}"
-            for side in ("above", "below")
-            if worst[side]
-        ]
-        where = ". Their"
-        if len(judged) > 1:
-            where = f" in {len(uneven)} of {len(judged)} tables. "
-            where += f"At worst ({describe(worst, result.labels, result.wording)}) their"
-        size = figure(worst, "spread", Style.of(result).of_spread)
-        yield f"The {lot}s are uneven{where} standard deviation is {size}: {'; '.join(sides)}."
+        yield _finding(f"No {lot} is shown to differ from the rest.", "even", result.rows[0])
+    if not uneven:
+        return
+    worst, others = max(uneven, key=lambda row: row["spread"]), without(result.labels, *result.down)
+    own = split(result.rows, others).get(tuple(worst[name] for name in others), [])
+    if len(ends := _ends(own, result)) < 2:
+        return
+    span = " to ".join(f"{_value(row, result)} for {lot_name(row, result.down)}" for row in ends)
+    where = ": the"
+    if len(judged) > 1:
+        where = f" in {len(uneven)} of {len(judged)} tables. "
+        where += f"At worst ({describe(worst, result.labels, result.wording)}) the"
+    text = f"The {lot}s are uneven{where} {result.wording.words(result.value)} runs from {span}."
+    yield _finding(text, "uneven", ends[0], _gap(ends[0], ends[1], result))
 
 
-def _tallies(result: Rates) -> Iterator[str]:
+def _tallies(result: Rates) -> Iterator[Finding]:
     others, value = without(result.labels, "measure"), result.value
     for group in split(result.rows, others).values():
         rows = {row["measure"]: row for row in group}
@@ -131,10 +143,12 @@ def _tallies(result: Rates) -> Iterator[str]:
             for name, line in result.wording.headlines.items()
             if name in rows
         ]
-        yield _about(group[0], others, ", ".join(parts), result.wording)
+        yield _finding(
+            about(group[0], others, ", ".join(parts), result.wording), "counts", group[0]
+        )
 
 
-def _lengths(result: Rates) -> Iterator[str]:
+def _lengths(result: Rates) -> Iterator[Finding]:
     unit = result.wording.length
     others = without(result.labels, unit)
     for group in split(result.rows, others).values():
@@ -144,102 +158,44 @@ def _lengths(result: Rates) -> Iterator[str]:
         text = f"nine in ten {played} ended within {counted(last[unit], unit.removesuffix('s'))}"
         if last[unit] == LONGEST:
             text = f"{_value(last, result)} {played} lasted {LONGEST:,} {unit} or more"
-        yield _about(group[0], others, text, result.wording)
+        yield _finding(about(group[0], others, text, result.wording), "counts", group[0])
 
 
-def _is_clear(row: Row) -> bool:
-    return bool(row["verdict"].startswith("B is") and row["difference"])
+def _of_rates(result: Rates) -> Iterator[Finding]:
+    if result.table == "tallies":
+        yield from _tallies(result)
+    elif result.table == "lengths":
+        yield from _lengths(result)
+    else:
+        yield from _rates(
+            result.pooled or result.rows, result, without(result.labels, *result.down)
+        )
+        if result.wording.lot:
+            yield from _evenness(result, result.wording.lot.title)
+        yield from _members(result)
 
 
-def _effect(row: Row, result: Differences, style: Style, what: str) -> str:
-    """A difference that stopped its own run looks too big, so the fresh one is quoted."""
-    fresh = row.get("fresh_low") is not None
-    size = figure(row, "fresh_difference" if fresh else "difference", style)
-    size += " points" * bool(style.percent) + " on fresh games" * fresh
-    change = "switching off " * result.options.ablate + row["change"]
-    if side := {ONLY_A: "a", ONLY_B: "b"}.get(row["verdict"]):
-        when = "without" if side == "a" else "with"
-        return f"this is met only {when} {change}, and its {what} is {figure(row, side, style)}"
-    if not _is_clear(row):
-        return f"{change} shows no clear change in {what}: {size}"
-    if fresh and not (row["fresh_low"] > 0 if row["difference"] > 0 else row["fresh_high"] < 0):
-        return f"{change} seemed to move the {what}, but that is not confirmed: {size}"
-    return f"{change} moves the {what} by {size}"
-
-
-def _effects(rows: list[Row], result: Differences, percent: list[str], what: str) -> Iterator[str]:
-    """Their intervals hold all at once already."""
-    others, style = result.labels[1:], Style(result.value, percent)
-    for group in split(rows, others).values():
-        clear = sorted(filter(_is_clear, group), key=lambda row: -abs(row["difference"]))
-        named = clear[:_NAMED] if group[1:] else group
-        parts = [_effect(row, result, style, what) for row in named]
-        if len(group) > len(parts):
-            parts.append(
-                f"{len(clear)} of the {len(group)} changes have a clear effect on the {what}"
-            )
-        yield _about(group[0], others, "; ".join(parts), result.wording)
-
-
-def _differences(result: Differences) -> Iterator[str]:
-    sheets, labels = result.sheets, result.labels
-    alike = split(sheets[0].rows, labels) if sheets else {}
-    unlike = [row for row in result.rows if tuple(row[name] for name in labels) not in alike]
-    yield from _effects(unlike, result, result.percent, result.subject)
-    if sheets:
-        yield f"{result.symmetry}."
-    for sheet in sheets:
-        yield from _effects(sheet.rows, result, sheet.percent, sheet.subject)
-
-
-def _candidates(result: Candidates) -> Iterator[str]:
-    style, options = Style.of(result), result.options
-    for before in result.before:
-        best = next(row for row in result.rows if str(row.get("mode", "")) == before["mode"])
-        name, what = result.value, result.subject
-        if "spread_low" in best:
-            name, what = "spread", f"standard deviation among the {options.even}"
-        change = "changing nothing" if best["changes"] == "none" else best["changes"]
-        if best.get("verdict") == OPEN:
-            change = f"{OPEN} whether the tolerance is met; {change}"
-        elif not best["within_tolerance"]:
-            change = f"no candidate is within the tolerance; the nearest, {change},"
-        text = f"{change} gives a {what} of {figure(best, name, style)}"
-        text += f", against {figure(before, name, style)} now"
-        if name != "spread":
-            text += f" and a target of {figure(best, 'target', style)}"
-        if options.confirm and (agreement := _AGREEMENTS.get(best["confirmed"])):
-            text += f"; {options.confirm} {agreement}"
-        yield f"In {before['mode']}: {text}." if before["mode"] else f"Best found: {text}."
-
-
-def _all(result: StudyResult) -> Iterator[str]:
+def findings_of(result: StudyResult) -> list[Finding]:
     match result:
         case Differences():
-            yield from _differences(result)
+            return list(effects_of(result))
         case Candidates():
-            yield from _candidates(result)
-        case Rates(table="tallies"):
-            yield from _tallies(result)
-        case Rates(table="lengths"):
-            yield from _lengths(result)
-        case Rates():
-            labels = without(result.labels, *result.down)
-            yield from _rates(result.pooled or result.rows, result, labels)
-            if result.wording.lot:
-                yield from _evenness(result, result.wording.lot.title)
-            yield from _members(result)
+            return list(findings_of_balance(result))
+    assert isinstance(result, Rates)
+    return list(_of_rates(result))
+
+
+def conditions_of(result: StudyResult) -> list[str]:
+    """What a reader must know beside any of its findings."""
+    changed = own_rules(result)
+    return [
+        *([f"The rules are changed here: {changed}."] if changed else []),
+        *(f"Caution: {text}." for text in result.warnings),
+    ]
 
 
 def sentences_of(result: StudyResult) -> list[str]:
-    found = list(_all(result))
-    more = (
-        [f"The table has {len(found) - MAX_SENTENCES} more."] if len(found) > MAX_SENTENCES else []
-    )
-    changed = changed_rules(result)
-    return [
-        *([f"The rules are changed here: {changed}."] if changed else []),
-        *found[:MAX_SENTENCES],
-        *more,
-        *(f"Caution: {text}." for text in result.warnings),
-    ]
+    found = [finding.text for finding in findings_of(result)]
+    rest = len(found) - MAX_SENTENCES
+    more = [f"The table has {rest} more."] if rest > 0 else []
+    return [*found[:MAX_SENTENCES], *more, *conditions_of(result)]

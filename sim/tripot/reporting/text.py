@@ -8,13 +8,19 @@ from typing import NamedTuple
 from tripot.game.findings import Findings
 from tripot.game.tables import CONDITIONS
 from tripot.game.wording import lot_name
+from tripot.reporting.effects import verdict_in_words
 from tripot.reporting.formats import columns_of
+from tripot.reporting.headings import heading
 from tripot.reporting.phrases import Style, changed_rules, describe, figure, split, without
+from tripot.reporting.players import who_played
+from tripot.reporting.recommendation import kept_in_order, summary
 from tripot.studies.balance.result import Candidates
 from tripot.studies.results import Differences, Rates, Row, StudyResult
 
 _WIDTH = 100
 _GAP = "  "
+_DOUBTS = ("luck_high", "skill_doubt", "style_doubt")
+"""Of an audience. A note tells of the last two."""
 _LISTINGS = ("games", "rules", "strategies")
 
 
@@ -30,18 +36,22 @@ def _flat(
 ) -> Sheet:
     names = columns_of(rows)
     ends = (end for name in names for end in style.bounds(rows[0], name) or ())
-    names = without(names, *ends, *hidden)
+    names = without(names, *ends, *hidden, *_DOUBTS)
     if isinstance(findings, StudyResult) and findings.options.by:
         labels = (*findings.labels, *CONDITIONS)
         names.sort(key=lambda name: name not in labels)
     numeric = [not any(isinstance(row.get(name), str | bool) for row in rows) for name in names]
-    return Sheet(title, names, [[figure(row, n, style) for n in names] for row in rows], numeric)
+    header = [heading(name, rows[0], findings, style) for name in names]
+    return Sheet(title, header, [[figure(row, n, style) for n in names] for row in rows], numeric)
 
 
-def _evenness(pooled: list[Row], style: Style) -> list[list[str]]:
+def _evenness(pooled: list[Row], style: Style, lot: str) -> list[list[str]]:
     return [
-        ["spread (s.d.)", *(figure(row, "spread", style.of_spread) for row in pooled)],
-        ["uneven", *("yes" if row["above"] or row["below"] else "not shown" for row in pooled)],
+        ["standard deviation", *(figure(row, "spread", style.of_spread) for row in pooled)],
+        [
+            f"Do the {lot}s differ?",
+            *("yes" if row["above"] or row["below"] else "no evidence" for row in pooled),
+        ],
     ]
 
 
@@ -56,19 +66,19 @@ def _grid(result: Rates, rows: list[Row], pooled: list[Row], about: str) -> Shee
     value, style, lot = result.value, Style.of(result), result.wording.lot
 
     def column(row: Row) -> str:
-        return str(row["mode"]) if "mode" in result.labels else value
+        return str(row["mode"]) if "mode" in result.labels else result.wording.words(value)
 
     modes, cells = list(map(column, pooled)), dict[str, dict[str, str]]()
     for row in rows:
         cells.setdefault(_line_name(row, result), {})[column(row)] = figure(row, value, style)
     lines = [[name, *(line.get(mode, "") for mode in modes)] for name, line in cells.items()]
-    lines.append(["pooled", *(figure(row, value, style) for row in pooled)])
+    lines.append(["average", *(figure(row, value, style) for row in pooled)])
     if all("spread" in row for row in pooled):
-        lines += _evenness(pooled, style)
+        lines += _evenness(pooled, style, lot.name if lot else "row")
     sizes = sorted({row["games"] for row in rows})
     games = f"{sizes[0]:,}" + (f" to {sizes[-1]:,}" if len(sizes) > 1 else "")
     header = [(lot.member if result.members else lot.title) if lot else "", *modes]
-    title = ", ".join(filter(None, [about, f"{games} games a cell"]))
+    title = ", ".join(filter(None, [about, f"{games} games for each figure"]))
     return Sheet(title, header, lines, [False] + [True] * len(modes))
 
 
@@ -81,13 +91,33 @@ def _grids(result: Rates) -> list[Sheet]:
     ]
 
 
+def ladder_sheet(result: Candidates) -> Sheet:
+    """A line for each mode, with the weak and the strong side by side."""
+    style = Style(percent=["before", "after"] if result.percent else [])
+    columns = list(itertools.product(split(result.ladder, ["who"]), ("before", "after")))
+    cells = {(row["mode"], (row["who"],)): row for row in result.ladder}
+    lines = [
+        [mode or "all", *(figure(cells.get((mode, who), {}), side, style) for who, side in columns)]
+        for (mode,) in split(result.ladder, ["mode"])
+    ]
+    header = ["mode", *(f"{who}, {side}" for (who,), side in columns)]
+    title = f"The {result.subject} of weak and strong players, with each first candidate"
+    return Sheet(title, header, lines, [False] + [True] * len(columns))
+
+
+def _compared(result: Differences, rows: list[Row], style: Style, what: str, title: str) -> Sheet:
+    told = [row | {"verdict": verdict_in_words(result, row, style, what)} for row in rows]
+    return _flat(result, told, style, title)
+
+
 def _candidates(result: Candidates) -> list[Sheet]:
     before = [{k: v for k, v in row.items() if v != ""} for row in result.before]
     style = Style(result.value, [*result.percent, "tolerance"] if result.percent else [])
     hidden = [*result.varied, *["within_tolerance"] * ("verdict" in result.rows[0])]
     return [
         _flat(result, before, style, "As the rules stand"),
-        _flat(result, result.rows, style, "Candidates, on fresh seeds", hidden),
+        _flat(result, result.rows, style, "Candidates, measured on fresh games", hidden),
+        *([ladder_sheet(result)] if result.ladder else []),
     ]
 
 
@@ -102,23 +132,39 @@ def sheets_of(findings: Findings) -> list[Sheet]:
             return _candidates(findings)
         case Differences():
             sides = (
-                _flat(findings, side.rows, style._replace(percent=side.percent), side.title)
+                _compared(
+                    findings,
+                    side.rows,
+                    style._replace(percent=side.percent),
+                    side.subject,
+                    side.title,
+                )
                 for side in findings.sheets
             )
-            return [_flat(findings, rows, style), *sides]
+            return [_compared(findings, rows, style, findings.subject, ""), *sides]
     return [_flat(findings, rows, style)] if rows else []
 
 
-def title_of(findings: Findings) -> str:
-    if not isinstance(findings, StudyResult):
-        return findings.title
-    subject, unit = findings.meaning, ""
+def title_of(findings: StudyResult) -> str:
+    subject = findings.meaning
     if isinstance(findings, Rates) and findings.table not in ("wins", "seats"):
         subject = findings.table.title()
-    if isinstance(findings, Differences) and findings.percent:
-        unit = "; differences in points, B minus A"
     rules = " with ".join(filter(None, [findings.edition, changed_rules(findings)]))
-    return f"{subject}, with 95% intervals ({findings.game}, {rules}, seed {findings.seed}{unit})"
+    return f"{subject}, with 95% intervals ({findings.game}, {rules}, seed {findings.seed})"
+
+
+def head_of(findings: Findings) -> str:
+    """The lines above the tables."""
+    if not isinstance(findings, StudyResult):
+        return findings.title
+    return "\n".join(
+        filter(None, [findings.options.title, title_of(findings), who_played(findings)])
+    )
+
+
+def notes_of(findings: Findings) -> list[str]:
+    own = [summary(findings), *kept_in_order(findings)] if isinstance(findings, Candidates) else []
+    return [*own, *findings.notes]
 
 
 def _wrapped(sheet: Sheet) -> Sheet:
@@ -152,12 +198,12 @@ def _aligned(sheet: Sheet) -> list[str]:
 def to_text(findings: Findings) -> str:
     if findings.story is not None:
         return "\n".join(findings.story) + "\n"
-    blocks = [title_of(findings)]
+    blocks = [head_of(findings)]
     sheets = sheets_of(findings)
     if findings.kind in _LISTINGS:
         sheets = list(map(_wrapped, sheets))
     blocks += ["\n".join(filter(None, [s.title, *_aligned(s)])) for s in sheets]
-    notes = findings.notes
+    notes = notes_of(findings)
     blocks.append(
         "\n".join(
             textwrap.fill(n, _WIDTH, break_on_hyphens=False, break_long_words=False) for n in notes

@@ -1,6 +1,7 @@
 """How River Rats' results are put into words and figures."""
 
 from tripot.game.wording import Curves, Headline, Lot, Shares, Wording
+from tripot.river_rats import rule_wording
 
 CHOICES = {"by": "order, rat, crew, ace", "table": "rounds", "even": "orders, aces"}
 
@@ -25,4 +26,20 @@ WORDING = Wording(
         sets={"won_with_": "won with", "lost_with_": "lost with", "lost_to_": "lost to"},
     ),
     curves={"rounds": Curves(title="Rounds won against each Rat", across="rat", lines=["fought"])},
+    headings={"fought": "fought as", "round_win_rate": "share of rounds won"},
+    directions={"win rate": ("harder", "easier"), "mean rounds": ("shorter", "longer")},
+    rules=rule_wording.RULES,
+    effects=rule_wording.EFFECTS,
+    parts=rule_wording.PARTS,
+    keys=rule_wording.KEYS,
+    values=rule_wording.VALUES,
+    bots={
+        "graded": "which wins {}% of two-player normal games under the published rules",
+        "heuristic": "which follows rules of thumb",
+        "learned": "which was trained by playing, and plays very well",
+    },
+    doubts=[
+        "Some details of the rules are assumed, and have not been checked against the printed "
+        "rulebook."
+    ],
 )

@@ -1,0 +1,196 @@
+"""The brief: one printed page about a balance study, for someone who will not read the report."""
+
+import base64
+import textwrap
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from tripot.config.errors import InputError
+from tripot.config.files import write_file
+from tripot.config.values import counted, one_of, shown
+from tripot.reporting.changes import by_modes, capital, listed, own_rules
+from tripot.reporting.folder import read_folder
+from tripot.reporting.page import image_of, page_path, template
+from tripot.reporting.phrases import Style, figure
+from tripot.reporting.players import bot_in_words, sizes_of, who_played
+from tripot.reporting.recommendation import aim_of, kept_in_order, recommended, unchanged_modes
+from tripot.reporting.text import Sheet, ladder_sheet
+from tripot.studies.balance.result import Candidates
+from tripot.version import __version__
+
+MAX_MODES = 8
+_MOST_CHANGES, _MOST_WARNINGS, _MOST_LETTERS = 24, 2, 400
+_PAGE = 510, 700
+"""The room on both A4 and Letter paper, in points."""
+_SIZES = [quarters / 4 for quarters in range(40, 19, -1)]
+_LETTER, _LINE, _FRAME = 0.54, 1.4, 35
+"""In sizes of type: a letter's width in a wide font, a line's height, and the chart with the
+headings.
+"""
+
+
+def _study(folders: Sequence[str | Path], name: str | None) -> Candidates:
+    if len(folders) != 1:
+        raise InputError("a brief is made from one result folder")
+    found = {n: r for n, r in read_folder(folders[0]).items() if isinstance(r, Candidates)}
+    if not found:
+        raise InputError(f"{folders[0]} holds no balance study; run tripot balance with --out")
+    if name is None and len(found) > 1:
+        raise InputError(f"{folders[0]} holds several; pick one with --name: {', '.join(found)}")
+    result = found[one_of("balance study", name or next(iter(found)), found)]
+    if (modes := len(result.before)) > MAX_MODES:
+        raise InputError(f"a brief has room for {MAX_MODES} modes, and this study aims at {modes}")
+    return result
+
+
+def _short(text: str, letters: int = _MOST_LETTERS) -> str:
+    return text if len(text) <= letters else f"{text[:letters].rstrip()}…"
+
+
+def _changes(result: Candidates) -> list[tuple[str, str]]:
+    """Where they hold, and what they are."""
+    changes, aimed = recommended(result), [before["mode"] for before in result.before]
+    lines = [
+        (listed(modes or aimed), " ".join(f"{capital(_short(text, 200))}." for text in clauses))
+        for modes, clauses in by_modes(changes[:_MOST_CHANGES], result.wording).items()
+    ]
+    if rest := changes[_MOST_CHANGES:]:
+        lines.append(("", f"The full report has {counted(len(rest), 'more change')}."))
+    if kept := unchanged_modes(result):
+        lines.append((listed(kept), "No change."))
+    return [(capital(where), what) for where, what in lines]
+
+
+def _outcome(result: Candidates) -> str:
+    (name, what), before = aim_of(result), result.before[0]
+    width = result.spread if name == "spread" else before["tolerance"]
+    size = counted(100 * width, "point") if result.percent else f"{width:g}"
+    aim = f"at most {size}" if name == "spread" else f"within {size} of its target"
+    missed = [
+        b["mode"]
+        for b, r in zip(result.before, result.best, strict=True)
+        if not r["within_tolerance"]
+    ]
+    given = "With these changes" if recommended(result) else "With the rules as they are"
+    if not missed:
+        each = " in each mode below" * (len(result.before) > 1)
+        return f"{given}, the {what} of the bots is {aim}{each}."
+    where = f" in {listed(missed)}" * any(missed)
+    return f"The aim is not met: the {what} is not shown to be {aim}{where}."
+
+
+def _figures(result: Candidates) -> Sheet:
+    (name, _), style = aim_of(result), Style.of(result)
+    header = ["mode", "before", "after", "target", "games after"]
+    lines = []
+    for before, best in zip(result.before, result.best, strict=True):
+        most = figure({"spread": result.spread}, "spread", style)
+        target = f"at most {most}" if name == "spread" else figure(best, "target", style)
+        verdict = "" if best["within_tolerance"] else " (not met)"
+        sides = (figure(row, name, style) for row in (before, best))
+        lines.append(
+            [before["mode"] or "all", *sides, target + verdict, figure(best, "games", style)]
+        )
+    return Sheet("", header, lines, [False, True, True, True, True])
+
+
+def _players(result: Candidates) -> Iterator[str]:
+    pairs = zip(result.before, result.best, strict=True)
+    games = sum(
+        best["games"] + before["games"] * (best["changes"] != "none") for before, best in pairs
+    )
+    fresh = " They were played after the changes had been chosen, and had no part in the choice."
+    yield _short(who_played(result, explained=True))
+    yield f"The figures above rest on {games:,} games." + fresh * (result.report_seed is not None)
+    if changed := own_rules(result):
+        yield _short(f'"Before" is not the game as published: {changed}.')
+    if required := (result.options.model_extra or {}).get("require"):
+        yield _short(f"The rules had to keep to this: {shown(required).replace(',', ' and ')}.")
+
+
+def _weak_and_strong(result: Candidates) -> Iterator[str]:
+    if not result.ladder:
+        yield "They were not measured, so the changes may suit them less well."
+        return
+    bots = {row["who"]: bot_in_words(row["strategy"], result.wording) for row in result.ladder}
+    yield from (_short(f"The {who} players are the bot {bot}.") for who, bot in bots.items())
+    games = sorted({row[f"{side}_games"] for row in result.ladder for side in ("before", "after")})
+    span = " to ".join(f"{n:,}" for n in dict.fromkeys([games[0], games[-1]]))
+    yield f"Each figure rests on {span} games."
+
+
+def _unknowns(result: Candidates) -> Iterator[str]:
+    audience, size = result.audience, result.wording.size
+    if audience and audience.playtests:
+        yield (
+            "No person is known to have played the changed rules. The brackets allow for what "
+            f"{counted(audience.playtests, 'playtest')} leave unknown about skill and style, so "
+            "people may miss a target that the bots meet on average. More playtests would "
+            "narrow them."
+        )
+    else:
+        yield (
+            "Bots stood in for people, and were not matched to any playtest. People may win more "
+            "or less often than the brackets say."
+        )
+    if len(sizes := sizes_of(result)) == 1:
+        yield f"Only one {size} was played: {sizes[0]}."
+    elif sizes:
+        yield f"The figures are averages over each {size}, and a single one may differ."
+    yield "Nothing here says whether the game is as much fun, or as quick to play."
+    if any(before.get("tried") != before.get("space") for before in result.before):
+        yield "Not every combination of settings was tried, so a smaller change may exist."
+    yield from result.wording.doubts
+    yield from (_short(f"{capital(text)}.", 200) for text in result.warnings[:_MOST_WARNINGS])
+
+
+def _type_size(texts: Sequence[tuple[str, float]], rows: int) -> float:
+    """The largest at which the texts, and so many rows of tables, should fit the page.
+
+    Each text comes with how much more room it takes for being bold, large or in a narrow column.
+    """
+
+    def fits(size: float) -> bool:
+        letters = _PAGE[0] / size / _LETTER
+        lines = sum(len(textwrap.wrap(text, int(letters / room))) for text, room in texts)
+        return size * (_FRAME + _LINE * (rows + lines)) <= _PAGE[1]
+
+    return next(filter(fits, _SIZES), _SIZES[-1])
+
+
+def write_brief(
+    folders: Sequence[str | Path], out: str | Path | None, title: str | None, name: str | None
+) -> Path:
+    from tripot.reporting.figures import before_and_after
+
+    result = _study(folders, name)
+    page = page_path(out or Path(folders[0]) / "brief.html")
+    title = (
+        title or result.options.title or f"{result.wording.title}: proposed changes to the rules"
+    )
+    chart = image_of(lambda: before_and_after(result, wide=True), "svg")
+    parts: dict[str, Any] = {
+        "title": _short(title, 120),
+        "outcome": _outcome(result),
+        "passed": result.passed,
+        "changes": _changes(result),
+        "subject": capital(aim_of(result)[1]),
+        "chart": base64.b64encode(chart).decode(),
+        "figures": _figures(result),
+        "players": " ".join(_players(result)),
+        "in_order": " ".join(kept_in_order(result)),
+        "disorder": _short(" ".join(result.disorder), 2 * _MOST_LETTERS),
+        "others": " ".join(_weak_and_strong(result)),
+        "ladder": ladder_sheet(result)._replace(title="") if result.ladder else None,
+        "unknowns": list(_unknowns(result)),
+        "command": _short(result.command),
+    }
+    texts = [(parts[name], 1.0) for name in ("outcome", "players", "others", "command")]
+    texts += [(text, 1.0) for text in parts["unknowns"]]
+    texts += [(parts["title"], 3.0), (parts["in_order"], 1.2), (parts["disorder"], 1.2)]
+    texts += [(max(where * 2, what, key=len), 1.8) for where, what in parts["changes"]]
+    rows = len(result.before) + len({row["mode"] for row in result.ladder})
+    html = template("brief.html").render(parts, size=_type_size(texts, rows), version=__version__)
+    write_file(page, html)
+    return page

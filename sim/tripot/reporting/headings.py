@@ -1,0 +1,39 @@
+"""The headings of printed tables. CSV and JSON keep the columns' own names."""
+
+from tripot.game.findings import Findings
+from tripot.reporting.phrases import SIGNED, Style
+from tripot.studies.results import Row, StudyResult
+
+_HEADINGS = {
+    "a": "before (A)",
+    "b": "after (B)",
+    "b_games": "games of B",
+    "fresh_difference": "on fresh games",
+    "luck_low": "luck alone",
+    "mean_rounds": "rounds a game",
+    "mean_moves": "moves a game",
+    "share": "share of games",
+    "count": "times",
+    "spread": "spread (standard deviation)",
+    "space": "possible candidates",
+    "confirm": "with {}",
+    "confirm_games": "games with {}",
+    "confirm_spread": "spread with {}",
+    "confirmed": "same direction?",
+    "seconds": "time (seconds)",
+    "to_play": "games to play",
+}
+
+
+def heading(name: str, row: Row, findings: Findings, style: Style) -> str:
+    """A setting keeps its name, since that is what its reader will type."""
+    if name in getattr(findings, "varied", ()) or "." in name:
+        return name
+    wording = findings.wording
+    text = wording.headings.get(name) or _HEADINGS.get(name) or wording.words(name)
+    if isinstance(findings, StudyResult):
+        text = text.replace("{}", findings.options.confirm)
+    if name in SIGNED and name in style.percent:
+        return f"{text} (points)"
+    has_interval = name == style.value and style.bounds(row, name) and not style.exact
+    return f"{text} [95% interval]" if has_interval and name not in SIGNED else text

@@ -1,0 +1,69 @@
+"""Who played the games of a study, and how many sat at the table."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from tripot.config.values import counted, shown
+from tripot.game.options import OWN_OPTIONS
+from tripot.game.wording import Wording
+from tripot.reporting.changes import capital, listed
+from tripot.studies.results import StudyResult
+
+_USUAL_SIZE = 2
+_MOST_NAMED = 6
+
+
+def _given(result: StudyResult, option: str) -> list[Any]:
+    value = (result.options.model_extra or {}).get(option)
+    return value if isinstance(value, list) else []
+
+
+def sizes_of(result: StudyResult) -> list[int]:
+    """Older results tell them only by their rows and options, and some not at all."""
+    given = result.players or [row["players"] for row in result.rows if "players" in row]
+    given = given or _given(result, "players") or [len(_given(result, "seats"))]
+    if sizes := sorted({size for size in given if type(size) is int and size}):
+        return sizes
+    return [] if any(_given(result, option) for option in OWN_OPTIONS) else [_USUAL_SIZE]
+
+
+def _size_text(result: StudyResult) -> str:
+    sizes = sizes_of(result)
+    if len(sizes) > 2 and sizes[-1] - sizes[0] == len(sizes) - 1:
+        return f"{sizes[0]} to {sizes[-1]}"
+    return listed(list(map(str, sizes))) or "not recorded"
+
+
+def bot_in_words(label: str, wording: Wording) -> str:
+    """Its name, and how well it plays if the game says. Any other setting may change that."""
+    name, _, settings = label.partition("@")
+    values: Mapping[str, str] = dict(
+        part.partition("=")[::2] for part in settings.split("@") if part
+    )
+    meaning = wording.bots.get(name)
+    if not meaning or set(values) - {"skill", "style"} or ("{}" in meaning) != ("skill" in values):
+        return label
+    return f"{label}, {meaning.replace('{}', values.get('skill', ''))}"
+
+
+def players_of(result: StudyResult, *, explained: bool = False) -> str:
+    """Such as "the bot greedy"."""
+    if audience := result.audience:
+        fitted = f", fitted to {counted(n, 'playtest')}" if (n := audience.playtests) else ""
+        scale = result.wording.bots.get("graded", "").replace("{}", f"{audience.skill:.0f}")
+        scale = f". That is the skill of a bot {scale}" if explained and scale else ""
+        return (
+            f"the audience {audience.name}: bots with a skill of {audience.skill:.0f} on average"
+            f"{fitted}{scale}"
+        )
+    labels = list(result.strategies)
+    if len(labels) == 1:
+        return f"the bot {bot_in_words(labels[0], result.wording) if explained else labels[0]}"
+    more = [f"{len(labels) - _MOST_NAMED} more"] if labels[_MOST_NAMED:] else []
+    together = " at one table" * (len(set(map(shown, _given(result, "seats")))) == len(labels))
+    return f"the bots {listed([*labels[:_MOST_NAMED], *more])}{together}"
+
+
+def who_played(result: StudyResult, *, explained: bool = False) -> str:
+    players = players_of(result, explained=explained)
+    return f"Played by {players}. {capital(result.wording.size)}: {_size_text(result)}."

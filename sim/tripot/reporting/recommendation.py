@@ -1,0 +1,99 @@
+"""What `balance` recommends, in words."""
+
+from collections.abc import Iterator
+
+from tripot.game.changes import Change, gathered
+from tripot.reporting.changes import (
+    capital,
+    changes_of,
+    in_words,
+    label_in_words,
+    listed,
+    read_label,
+)
+from tripot.reporting.phrases import Finding, Style, figure
+from tripot.studies.balance.result import IN_ORDER, OPEN, Candidates
+from tripot.studies.results import Row
+
+_WEIGHT, _WEIGHT_OF_A_MISS = 100, 50
+_AGREEMENTS = {
+    "yes": "moves the same way",
+    "no": "does not confirm it, and moves the other way",
+    "unclear": "does not confirm it: its own figure shows no clear change",
+}
+
+
+def recommended(result: Candidates) -> list[Change]:
+    """The changes of each mode's first candidate. One that all the modes share names no mode."""
+    modes = (before["mode"] for before in result.before)
+    return gathered(
+        {
+            mode: changes_of(result, read_label(best["changes"]), mode)
+            for mode, best in zip(modes, result.best, strict=True)
+        }
+    )
+
+
+def unchanged_modes(result: Candidates) -> list[str]:
+    pairs = zip(result.before, result.best, strict=True)
+    return [before["mode"] for before, best in pairs if best["changes"] == "none"]
+
+
+def aim_of(result: Candidates) -> tuple[str, str]:
+    """The column that the study aims at most, and its name in words."""
+    if "spread_low" in result.rows[0]:
+        return "spread", f"standard deviation among the {result.options.even}"
+    return result.value, result.subject
+
+
+def summary(result: Candidates) -> str:
+    """All the changes, in a sentence or two."""
+    changes, modes = recommended(result), [before["mode"] for before in result.before]
+    where = f"in {listed(modes)}, " * (any(modes) and any(not each.modes for each in changes))
+    lead = "Recommended" if result.passed else "The best that was found, which does not pass"
+    if not changes:
+        return f"{lead}: leave the rules as they are."
+    kept = unchanged_modes(result)
+    rest = f" {capital(listed(kept))} {'keep their' if kept[1:] else 'keeps its'} rules." * bool(
+        kept
+    )
+    return f"{lead}: {where}{in_words(changes, result.wording, 30)}.{rest}"
+
+
+def kept_in_order(result: Candidates) -> list[str]:
+    """Of the players for whom every step holds. `Candidates.disorder` tells of the others."""
+    verdicts = {step.who: True for step in result.steps}
+    verdicts |= {step.who: False for step in result.steps if step.verdict != IN_ORDER}
+    names = [result.players_called(who) for who, holds in verdicts.items() if holds]
+    return [f"The modes stay in order for {listed(names, 'and for')}."] if names else []
+
+
+def _of_mode(result: Candidates, before: Row, best: Row) -> str:
+    (name, what), style = aim_of(result), Style.of(result)
+    change = f"if {label_in_words(result, best['changes'], before['mode'])}"
+    text = f"the {what} is {figure(best, name, style)}"
+    if best["changes"] == "none":
+        text = f"with no change, {text}"
+    else:
+        text = f"{change}, {text}, against {figure(before, name, style)} now"
+    if name != "spread":
+        text += f". The target is {figure(best, 'target', style)}"
+    if best.get("verdict") == OPEN:
+        text += f". There are {OPEN} whether the tolerance is met"
+    elif not best["within_tolerance"]:
+        text += ". No candidate is within the tolerance, and this is the nearest"
+    if result.options.confirm and (agreement := _AGREEMENTS.get(best["confirmed"])):
+        text += f". The bot {result.options.confirm} {agreement}"
+    return f"In {before['mode']}: {text}." if before["mode"] else f"{capital(text)}."
+
+
+def findings_of_balance(result: Candidates) -> Iterator[Finding]:
+    """The first tells of all the modes."""
+    own = [_of_mode(result, *pair) for pair in zip(result.before, result.best, strict=True)]
+    ladder = [*kept_in_order(result), *result.disorder]
+    weight = (
+        (_WEIGHT if result.passed else _WEIGHT_OF_A_MISS) + len(own) + len(kept_in_order(result))
+    )
+    text = " ".join([summary(result) if own[1:] else own[0], *ladder])
+    yield Finding(text, "balance", weight, result.best[0])
+    yield from map(Finding, own if own[1:] else ())

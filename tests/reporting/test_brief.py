@@ -1,0 +1,101 @@
+import html
+import re
+
+import pytest
+
+import tripot
+from headless import chromium
+from modelled import NO_OTHERS, WEAK_AND_STRONG, play_by, tabled
+from support import SAMPLES
+
+QUICK = {"order": "clubs-hearts", "players": 3, "tolerance": 0.03, "top": 1, "seed": 1}
+TABLE = {
+    "intro": {"": 0.85},
+    "normal": {"": 0.45, "market_size=4": 0.6},
+    "advanced": {"": 0.25, "market_size=4": 0.4},
+    "expert": {"": 0.1, "market_size=4 rat_debt_limit=4": 0.2},
+}
+AIMS = {"target": "intro=.85,normal=.6,advanced=.4,expert=.2"}
+AIMS |= {"vary": ["market_size=4", "rat_debt_limit=4"]}
+
+
+def text_of(page):
+    body = page.read_text("utf-8").partition("<body>")[2]
+    return " ".join(html.unescape(re.sub("<[^>]*>", " ", body)).split())
+
+
+def test_the_brief_has_the_changes_the_figures_the_players_and_the_doubts(
+    monkeypatch, cli, tmp_path
+):
+    play_by(monkeypatch, tabled(TABLE))
+    result = tripot.balance(
+        "river-rats", out="kept", title="<Ours>", **AIMS, **QUICK, **WEAK_AND_STRONG
+    )
+    assert cli("report kept --brief").status == 0
+    text = text_of(tmp_path / "kept/brief.html")
+    assert text.startswith("<Ours> With these changes, the win rate of the bots is within 3 points")
+    assert (
+        "Normal, advanced and expert The Market has 4 cards instead of 3. "
+        "Expert A Rat falls at 4 Debt instead of 5. Intro No change."
+    ) in text
+    assert "Played by the bot heuristic, which follows rules of thumb. Crew size: 3." in text
+    games = sum(row["games"] for row in [*result.rows, *result.meta["before"][1:]])
+    assert f"rest on {games:,} games" in text
+    assert "The modes stay in order for weak players (random) and for strong players" in text
+    for row, before in zip(result.rows, result.meta["before"], strict=True):
+        assert re.search(
+            rf"{row['mode']} {before['win_rate']:.1%} \[.*?\] {row['win_rate']:.1%}", text
+        )
+    assert all(f"{row['after']:.1%} [" in text for row in result.meta["ladder"])
+    assert "not matched to any playtest" in text.partition("What is not known")[2]
+
+
+def test_a_brief_does_not_hide_a_missed_target(monkeypatch, cli):
+    play_by(monkeypatch, tabled(TABLE | {"expert": {"": 0.1}}))
+    tripot.balance("river-rats", out="kept", **AIMS, **QUICK, **NO_OTHERS)
+    text = text_of(tripot.report("kept", brief=True))
+    assert "is not shown to be within 3 points of its target in expert." in text
+    assert "They were not measured" in text
+
+
+@pytest.mark.parametrize("folder", ["rats", "bar"])
+def test_a_folder_of_the_release_gives_a_brief(folder, tmp_path):
+    text = text_of(tripot.report(SAMPLES / "1.0.0" / folder, brief=True, out=tmp_path / "a.html"))
+    assert {"rats": "Expert No change.", "bar": "The pot has 13 tokens instead of 21."}[
+        folder
+    ] in text
+    assert "had no part in the choice" not in text
+
+
+def test_the_study_of_a_brief_must_be_plain(cli):
+    assert "holds no balance study" in cli(f"report '{SAMPLES / 'folder'}' --brief").err
+    for name in ("one", "two"):
+        tripot.balance("ruskof", target=0.5, vary="pot=21", games=9, seed=1, out="kept", name=name)
+    assert "pick one with --name: one, two" in cli("report kept --brief").err
+    assert "needs --brief" in cli("report kept --name one").err
+    assert cli("report kept --brief --name two").status == 0
+
+
+def test_the_fullest_brief_prints_on_one_page(monkeypatch, cli, tmp_path):
+    """Eight modes with three changes each, none in order for weak or for strong players."""
+    names = [f"a mode with a long name {n}" for n in range(8)]
+    targets = {name: 0.85 - n / 10 for n, name in enumerate(names)}
+    vary = {f"{name}.{n}": 3 + place % 4 for place, name in enumerate(names) for n in ("jokers",)}
+    vary |= {f"{name}.crew_debt_limit": 6 + place for place, name in enumerate(names)}
+    vary |= {f"{name}.rat_debt_limit": 6 + place for place, name in enumerate(names)}
+
+    def rate(strategy, mode, changes):
+        return (
+            0.5 if strategy != "heuristic" else targets.get(mode, 0) if len(changes) == 3 else 0.99
+        )
+
+    play_by(monkeypatch, rate)
+    modes = {f"{name}.base": "normal" for name in names}
+    options = QUICK | WEAK_AND_STRONG | {"title": "A long title " * 20, "out": "kept"}
+    assert tripot.balance("river-rats", target=targets, vary=vary, set=modes, **options).meta[
+        "passed"
+    ]
+    page, pdf = tripot.report("kept", brief=True).absolute(), tmp_path / "brief.pdf"
+    assert "not shown to stay in order" in text_of(page)
+    chromium(tmp_path, page, f"print-to-pdf={pdf}")
+    assert len(re.findall(rb"/Type\s*/Page\b", pdf.read_bytes())) == 1

@@ -31,10 +31,8 @@ def test_several_rules_files_meet_one_baseline(cli, tmp_path):
     out = cli(
         "compare river-rats --vs rules=easy.toml --vs rules=hard.toml --games 50 --seed 1"
     ).out
-    assert [line.split("  ")[-1].strip() for line in out.splitlines() if "rules=" in line] == [
-        "B is higher",
-        "B is lower",
-    ]
+    verdicts = [line.split("  ")[-1].strip() for line in out.splitlines() if "rules=" in line]
+    assert [verdict.split(" by ")[0] for verdict in verdicts] == ["easier", "harder"]
 
 
 def test_in_ruskof_another_strategy_takes_the_chosen_seat_alone():

@@ -6,6 +6,7 @@ from statistics import fmean
 import pytest
 
 import tripot
+from modelled import NO_OTHERS
 from tripot.reporting.folder import read_folder
 from tripot.reporting.sentences import sentences_of
 
@@ -63,7 +64,7 @@ def test_orders_of_different_lengths_share_a_table(tmp_path):
         assert [row["games"] for row in result.meta["pooled"]] == [120, 360, 720]
         assert len(result.figures()) == 4
         assert "none" not in str(result)
-        assert str(result).count("\npooled") == (3 if result is swept else 1)
+        assert str(result).count("\naverage") == (3 if result is swept else 1)
     assert "clubs-hearts-spades" in tripot.report(tmp_path).read_text("utf-8")
 
 
@@ -143,14 +144,14 @@ def test_balance_reaches_an_absent_entry_and_saves_it(tmp_path):
     entry, file = "rats.captain.ability.rat_debt_limit", tmp_path / "found.toml"
     target = mean_of(CAPTAIN | {entry: -4}, games=500)
     aim = {"target": target, "tolerance": 0.04, "vary": f"{entry}=-4,3", "save": file}
-    (best, *_) = tripot.balance("river-rats", set=CAPTAIN, seed=2, **aim).rows
+    (best, *_) = tripot.balance("river-rats", set=CAPTAIN, seed=2, **aim, **NO_OTHERS).rows
     assert (best["changes"], best[entry], best["within_tolerance"]) == (f"{entry}=-4", -4, True)
     assert simulate({}, rules=file).rows == simulate(CAPTAIN | {entry: -4}).rows
 
 
 def test_balance_measures_a_candidate_with_few_orders_as_finely_as_the_others():
     aim = {"target": mean_of({"rats_to_beat": 1}, games=2000), "tolerance": 0.04}
-    rows = tripot.balance("river-rats", vary="rats_to_beat=1..3", seed=2, **aim).rows
+    rows = tripot.balance("river-rats", vary="rats_to_beat=1..3", seed=2, **aim, **NO_OTHERS).rows
     assert (rows[0]["changes"], rows[0]["within_tolerance"]) == ("rats_to_beat=1", True)
     assert [row["games"] for row in rows] == pytest.approx([2500] * 3, rel=0.02)
 

@@ -107,14 +107,18 @@ def test_a_switch_is_ablated(tmp_path):
     options = PIG | {"games": 30, "measure": "busts"}
     result = tripot.compare(f"{file}@compiled=no", ablate=True, **options)
     assert [(row["change"], row["b"]) for row in result.rows] == [("risk", 0)]
-    assert "switching off risk moves the mean number of busts by -" in sentences(result)
+    assert 'without "A 1", the mean number of busts is lower by' in sentences(result)
 
 
 def test_balance_finds_its_own_settings_to_vary_in_each_mode():
     aims = {"target": "calm=0.8,storm=0.2", "tolerance": 0.08, "trials": 40, "top": 1}
     result = tripot.balance("lighthouse", **aims, **LIGHTHOUSE)
     assert result.meta["passed"]
-    assert list(result.figures()) == ["candidates-calm", "candidates-storm"]
+    assert list(result.figures()) == [
+        "before-after-and-target",
+        "candidates-calm",
+        "candidates-storm",
+    ]
 
 
 def test_a_report_needs_no_game_file(tmp_path):
@@ -133,6 +137,7 @@ def test_a_report_needs_no_game_file(tmp_path):
     file.write_text("raise SystemExit")
     page = html.unescape(tripot.report(tmp_path / "kept").read_text("utf-8"))
     assert "<h1>My Game: a balance study</h1>" in page
-    assert (page.count("<img"), page.count("<li>")) == (5, 6)
+    studies = page.partition('<h2 id="study-1"')[2]
+    assert (studies.count("<img"), studies.count("<li>")) == (5, 6)
     assert "a game lasts" in page
     assert "rounds" not in page

@@ -19,7 +19,7 @@ def test_the_default_table_has_orders_down_and_modes_across(cli):
     assert status == 0
     assert ["Rat", "order", "intro", "normal", "advanced", "expert"] in lines
     assert sum(len(line) == 13 and "%" in line[1] and "-" in line[0] for line in lines) == 12
-    assert "\npooled " in out
+    assert "\naverage " in out
     assert f"seed {err.split()[1]})" in out
 
 

@@ -88,8 +88,21 @@ def load(folder: str | Path) -> "dict[str, DataFrame]":
     return {name: Result(findings).to_frame() for name, findings in studies.items()}
 
 
-def report(*folders: str | Path, out: str | Path | None = None, title: str | None = None) -> Path:
-    """Write result folders as one HTML page, with its figures as files beside it. Give its path."""
+def report(
+    *folders: str | Path,
+    out: str | Path | None = None,
+    title: str | None = None,
+    brief: bool = False,
+    name: str | None = None,
+) -> Path:
+    """Write result folders as one HTML page, with its figures as files beside it. Give its path.
+
+    A `brief` is one printed page about a balance study, whose `name` picks it among several.
+    """
+    from tripot.reporting.brief import write_brief
     from tripot.reporting.page import write_report
 
-    return write_report([_folder(folder) for folder in folders], out, title)
+    paths = [_folder(folder) for folder in folders]
+    if name is not None and not brief:
+        raise InputError("a name picks the study of a brief, so it needs --brief")
+    return write_brief(paths, out, title, name) if brief else write_report(paths, out, title)

@@ -108,8 +108,14 @@ def report(
         str | None, typer.Option(metavar="FILE", help="The page (default: DIR/report.html)")
     ] = None,
     title: Annotated[str | None, typer.Option(metavar="TITLE", help="The page's title")] = None,
+    brief: Annotated[
+        bool, typer.Option("--brief", help="One printed page about a balance study: DIR/brief.html")
+    ] = False,
+    name: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The brief's study, if DIR holds several")
+    ] = None,
 ) -> None:
-    print(tripot.report(*folders, out=out, title=title))
+    print(tripot.report(*folders, out=out, title=title, brief=brief, name=name))
 
 
 @_command(help="Every setting with its value, range and meaning.")

@@ -98,6 +98,19 @@ def test_a_mode_with_no_target_has_its_place_on_the_ladder(monkeypatch):
     assert [row["mode"] for row in result.meta["ladder"]] == ["normal", "advanced", "expert"] * 2
 
 
+@pytest.mark.parametrize(
+    ("target", "caveat"),
+    [
+        (0.21, "The modes advanced and expert are meant to be about level, and were not compared."),
+        (0.35, "The targets themselves make advanced and expert change places."),
+    ],
+)
+def test_it_says_when_a_target_itself_upsets_the_order(monkeypatch, target, caveat):
+    table = ENDS | {"normal": {"": 0.6}, "advanced": {"": 0.21}}
+    play_by(monkeypatch, tabled(table | {"expert": {"": 0.1, "jokers=3": target}}))
+    assert caveat in str(balance(target={"expert": target}, vary=SMALL, **WEAK_AND_STRONG))
+
+
 @pytest.fixture
 def model(monkeypatch):
     rates = {"intro": 0.8, "normal": 0.62, "advanced": 0.25, "expert": 0.12}
@@ -109,7 +122,7 @@ def model(monkeypatch):
 
 def test_a_large_space_is_searched_with_few_candidates_and_each_seed_has_one_job(model):
     rate, played = model
-    targets = {"intro": 0.9, "normal": 0.5, "advanced": 0.4, "expert": 0.3}
+    targets = {"normal": 0.5, "expert": 0.2}
     result = balance(target=targets, **WEAK_AND_STRONG)
     assert result.meta["passed"]
     for row, before in zip(result.rows, result.meta["before"], strict=True):

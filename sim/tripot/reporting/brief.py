@@ -21,6 +21,7 @@ from tripot.version import __version__
 
 MAX_MODES = 8
 _MOST_CHANGES, _MOST_WARNINGS, _MOST_LETTERS = 24, 2, 400
+_WARNING = "Warning: "
 _PAGE = 510, 700
 """The room on both A4 and Letter paper, in points."""
 _SIZES = [quarters / 4 for quarters in range(40, 19, -1)]
@@ -142,7 +143,10 @@ def _unknowns(result: Candidates) -> Iterator[str]:
     if any(before.get("tried") != before.get("space") for before in result.before):
         yield "Not every combination of settings was tried, so a smaller change may exist."
     yield from result.wording.doubts
-    yield from (_short(f"{capital(text)}.", 200) for text in result.warnings[:_MOST_WARNINGS])
+    warnings = [f"{text}." for text in result.warnings]
+    warnings += [note.removeprefix(_WARNING) for note in result.notes if note.startswith(_WARNING)]
+    own = [text for text in dict.fromkeys(warnings) if not text.startswith(tuple(result.disorder))]
+    yield from (_short(f"Caution: {text}", 200) for text in own[:_MOST_WARNINGS])
 
 
 def _type_size(texts: Sequence[tuple[str, float]], rows: int) -> float:

@@ -122,6 +122,16 @@ def _parts(
     ]
 
 
+def _opening(parts: Sequence[Part]) -> list[tuple[Part, Finding, Picture | None]]:
+    """The findings that matter most. Of two that have the same figure, the lesser is left out."""
+    titled = [part for part in parts if part.result.options.title]
+    shown: dict[tuple[Part, str], tuple[Part, Finding, Picture | None]] = {}
+    for part, finding in highlights({part: findings_of(part.result) for part in parts}, titled):
+        picture = part.picture_of(finding)
+        shown.setdefault((part, picture.png if picture else finding.text), (part, finding, picture))
+    return list(shown.values())
+
+
 def write_report(folders: Sequence[str | Path], out: str | Path | None, title: str | None) -> Path:
     """Studies with one name in several folders stand side by side."""
     if not folders:
@@ -134,10 +144,9 @@ def write_report(folders: Sequence[str | Path], out: str | Path | None, title: s
         sections.setdefault(part.name, []).append(part)
     flags = [*(["--out", out] if out else []), *(["--title", title] if title else [])]
     played = " and ".join(sorted({part.result.wording.title for part in parts}))
-    titled = [part for part in parts if part.result.options.title]
     html = template("report.html").render(
         title=title or f"{played}: a balance study",
-        highlights=highlights({part: findings_of(part.result) for part in parts}, titled),
+        highlights=_opening(parts),
         has_audience=any(part.result.audience for part in parts),
         sections=sections,
         command=shell_line(["tripot", "report", *folders, *flags]),

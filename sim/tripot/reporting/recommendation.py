@@ -16,6 +16,7 @@ from tripot.studies.balance.result import IN_ORDER, OPEN, Candidates
 from tripot.studies.results import Row
 
 _WEIGHT, _WEIGHT_OF_A_MISS = 100, 50
+_MOST_CAVEATS = 6
 _AGREEMENTS = {
     "yes": "moves the same way",
     "no": "does not confirm it, and moves the other way",
@@ -65,7 +66,8 @@ def kept_in_order(result: Candidates) -> list[str]:
     verdicts = {step.who: True for step in result.steps}
     verdicts |= {step.who: False for step in result.steps if step.verdict != IN_ORDER}
     names = [result.players_called(who) for who, holds in verdicts.items() if holds]
-    return [f"The modes stay in order for {listed(names, 'and for')}."] if names else []
+    holds = [f"The modes stay in order for {listed(names, 'and for')}."] if names else []
+    return [*holds, *result.caveats[:_MOST_CAVEATS]]
 
 
 def _of_mode(result: Candidates, before: Row, best: Row) -> str:
@@ -91,9 +93,7 @@ def findings_of_balance(result: Candidates) -> Iterator[Finding]:
     """The first tells of all the modes."""
     own = [_of_mode(result, *pair) for pair in zip(result.before, result.best, strict=True)]
     ladder = [*kept_in_order(result), *result.disorder]
-    weight = (
-        (_WEIGHT if result.passed else _WEIGHT_OF_A_MISS) + len(own) + len(kept_in_order(result))
-    )
+    weight = (_WEIGHT if result.passed else _WEIGHT_OF_A_MISS) + len(own)
     text = " ".join([summary(result) if own[1:] else own[0], *ladder])
     yield Finding(text, "balance", weight, result.best[0])
     yield from map(Finding, own if own[1:] else ())

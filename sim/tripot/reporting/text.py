@@ -158,7 +158,14 @@ def head_of(findings: Findings) -> str:
     if not isinstance(findings, StudyResult):
         return findings.title
     return "\n".join(
-        filter(None, [findings.options.title, title_of(findings), who_played(findings)])
+        filter(
+            None,
+            [
+                findings.options.title,
+                title_of(findings),
+                textwrap.fill(who_played(findings), _WIDTH),
+            ],
+        )
     )
 
 

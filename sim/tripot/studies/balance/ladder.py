@@ -71,6 +71,19 @@ def steps_of(aims: Mapping[str, float], aimed: Iterable[str], gap: float) -> lis
     ]
 
 
+def caveats_of(now: Mapping[str, float], aimed: Mapping[str, float], gap: float) -> list[str]:
+    """Of the modes that the targets themselves bring level, or turn round."""
+    aims, caveats = {**now, **aimed}, []
+    for a, b in itertools.combinations(sorted(aims, key=lambda mode: -now[mode]), 2):
+        if {a, b} & set(aimed) and abs(aims[a] - aims[b]) <= gap:
+            caveats.append(
+                f"The modes {a} and {b} are meant to be about level, and were not compared."
+            )
+        elif aims[a] < aims[b] and now[a] - now[b] > gap:
+            caveats.append(f"The targets themselves make {a} and {b} change places.")
+    return caveats
+
+
 class Ladder:
     """`players` has the weak, the strong, both or neither. `aimed` has the modes' targets."""
 
@@ -81,7 +94,7 @@ class Ladder:
         others: Mapping[str, float],
         games: Games,
     ) -> None:
-        self.players, self.unaimed, self.games = players, set(others), games
+        self.players, self.aimed, self.others, self.games = players, aimed, others, games
         self.steps = steps_of({**aimed, **others}, aimed, games.goal.tolerance) if players else []
         shown = {*aimed, *itertools.chain(*self.steps)}
         self.modes = sorted(
@@ -130,6 +143,10 @@ class Ladder:
             self._faults[step] = sum(map(_FAULTS.__getitem__, verdicts))
         return True
 
+    def caveats(self, now: Mapping[str, float]) -> list[str]:
+        """`now` has the figure of each mode that is aimed at, as its rules stand."""
+        return caveats_of({**self.others, **now}, self.aimed, self.games.goal.tolerance)
+
     def has_passed(self, plan: Mapping[str, Option]) -> bool:
         rung = self._rungs(plan.values())
         return all(self._faults.get((rung(a), rung(b))) == 0 for a, b in self.steps)
@@ -146,7 +163,7 @@ class Ladder:
         if not self._faults:
             return 0
         rung, last = self._rungs(plan), plan[-1].mode
-        settled = {option.mode for option in plan} | self.unaimed
+        settled = {option.mode for option in plan} | set(self.others)
         own = [step for step in self.steps if last in step and settled.issuperset(step)]
         return sum(self._faults.get((rung(a), rung(b)), self._guess(a, b)) for a, b in own)
 

@@ -60,6 +60,8 @@ class Candidates(StudyResult):
     ladder: list[Row] = []
     """How weak and strong players fare in each mode, before the first candidates and after."""
     steps: list[Step] = []
+    caveats: list[str] = []
+    """What the steps leave out."""
 
     @property
     def best(self) -> list[Row]:

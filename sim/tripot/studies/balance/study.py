@@ -231,7 +231,9 @@ class Balance(Study):
                 [] if ladder.has_passed(plan) else ["No candidates were found that keep them so."]
             )
             self.notes.append(" ".join(["Warning:", *disorder, *none]))
-        return listings, {"ladder": rows, "steps": steps}
+        now = {mode: search.present.level.value for mode, search in searches.items()}
+        caveats = ladder.caveats(now) if ladder.players else []
+        return listings, {"ladder": rows, "steps": steps, "caveats": caveats}
 
     def _rows(self, listing: Listing, varied: list[str]) -> list[Row]:
         """With the value of each varied setting, and the verdict last."""

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any
 from tripot.config.rulebook import Variant
 from tripot.config.shell import shell_line
 from tripot.config.values import shown
-from tripot.game.audience import StandIn
 
 if TYPE_CHECKING:
     from tripot.bots.source import Code
     from tripot.bots.strategy import Bot
+    from tripot.game.audience import StandIn
     from tripot.game.interface import Game
 
 Row = dict[str, Any]
@@ -59,12 +59,16 @@ class Case:
         return [each for bot in self.bots for each in bot.with_guides]
 
     @property
-    def stand_in(self) -> StandIn | None:
+    def stand_in(self) -> "StandIn | None":
         """If an audience has any of its seats."""
+        from tripot.game.audience import StandIn  # It loads numba, which a report does without.
+
         return next((bot for bot in self.bots if isinstance(bot, StandIn)), None)
 
     def for_member(self, number: int) -> "Case":
         """With one member of the audience in each of its seats."""
+        from tripot.game.audience import StandIn
+
         bots = (bot.members[number] if isinstance(bot, StandIn) else bot for bot in self.bots)
         return replace(self, bots=tuple(bots))
 

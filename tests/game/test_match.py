@@ -118,7 +118,7 @@ def test_a_record_opens_as_the_game_that_was_played(game, options):
     for move in moves:
         opened.make(move)
     assert opened.log(ALL_SHOWN) == played.log(ALL_SHOWN)
-    assert opened.scene(ALL_SHOWN) == played.scene(ALL_SHOWN)
+    assert json.dumps(opened.scene(ALL_SHOWN)) == json.dumps(played.scene(ALL_SHOWN))
 
 
 def test_the_records_of_the_release_open():

@@ -136,8 +136,8 @@ class OwnMatch(Match):
         return shown | {"value": cards(value) if isinstance(part, Cards) else value}
 
     def scene(self, viewer: int) -> Row:
-        parts = self.definition.layout.parts.items()
-        shown = records.naming(self.sitting.game, lambda: [self._part(*p, viewer) for p in parts])
+        parts = (self._part(n, part, viewer) for n, part in self.definition.layout.parts.items())
+        shown = records.naming(self.sitting.game, lambda: list(parts))
         about = inspect.cleandoc(self.definition.names.get("__doc__") or "")
         meaning, values = self.definition.rulebook.meaning_of, self.case.rules.flat()
         settings = [[meaning(name), value] for name, value in values.items()]

@@ -68,7 +68,7 @@ class RuskofMatch(Match):
         has_thrown = (game.playing ^ game.waiting) >> seat & 1
         return {
             "tokens": int(game.tokens[seat]),
-            "is_safe": game.phase != OPENING and not game.playing >> seat & 1,
+            "is_safe": bool(game.phase != OPENING and not game.playing >> seat & 1),
             "result": NAMES[game.results[seat]] if has_thrown else None,
         }
 
@@ -94,7 +94,7 @@ class RuskofMatch(Match):
         for step in self.steps:
             step.tell(story)
         chosen = (step for step in self.steps if has_choice(step.before, self.rules))
-        record = self.heading | {
+        record: Row = self.heading | {
             "players": len(self.seats),
             "dice": " ".join(filter(None, (step.dice for step in self.steps))),
             "moves": [format_move(step.before.dice, step.move) for step in chosen],

@@ -78,7 +78,7 @@ def scene_of(game: State, rats: Sequence[Rat], last: Step | None, viewer: int) -
         "collective": _names(game.collective & ~game.pushed),
         "pushed": _names(game.pushed),
         "played": card_name(game.played) if _PHASES[game.phase] == "act" else None,
-        "next_is_face_down": game.phase != OVER and bool(plays_face_down(game, rules)),
+        "next_is_face_down": bool(game.phase != OVER and plays_face_down(game, rules)),
         "players": [_player(game, seat, viewer) for seat in range(game.players)],
         "showdown": _showdown(last) if last and last.has_showdown else None,
         "rules": {name: getattr(rules, name).item() for name in _RULES}

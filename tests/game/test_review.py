@@ -27,7 +27,7 @@ def game():
         move = match.bots_move()
         if len(match.legal()) > 1 and match.seat == match.state.leader == 1:
             choices.append(choice := Choice.of(match, move))
-            exact[choice.step], hints[choice.step] = exact_chances(match), hint(match, playouts)
+            exact[choice.step], hints[choice.step] = exact_chances(match), hint(choice, playouts)
         match.make(move)
     assert len(choices) >= 3
     return choices, playouts, exact, hints

@@ -8,7 +8,7 @@ from tripot.bots.strategy import Bot
 from tripot.config.errors import InputError, RunError
 from tripot.config.values import fold, tidy
 from tripot.game.match import ONLOOKER, Match
-from tripot.game.review import hint
+from tripot.game.review import Choice, hint
 from tripot.running.pools import interruptibly
 
 _CLEAR_SCREEN = "\x1b[2J\x1b[3J\x1b[H"
@@ -62,7 +62,7 @@ class Terminal:
 
     def _show_hint(self) -> None:
         if playouts := self._playouts:
-            rows = interruptibly(lambda: hint(self.match, playouts))
+            rows = interruptibly(lambda: hint(Choice.of(self.match), playouts))
             _say(
                 f"Hint: the chance of {self.match.goal}, in {rows[0]['games']:,} games a move that "
                 f"{playouts.guide.label} played on, with 95% intervals:"

@@ -39,20 +39,6 @@ def _worlds(games: int, moves: int) -> int:
     return max(_FEWEST_WORLDS, games // moves)
 
 
-def hint(match: Match, playouts: Playouts) -> list[Row]:
-    """The moves, best first. Those that cannot be told from the best are `close`."""
-    moves = match.legal()
-    worlds = _worlds(HINT_GAMES, len(moves))
-    wins = playouts.wins(match.view(), match.seat, moves, worlds, len(match.made), _SECONDS).T
-    ranked = sorted(range(len(moves)), key=lambda place: -wins[place].sum())
-    best, pairs = wins[ranked[0]], max(1, math.comb(len(moves), 2))
-    return [
-        {"move": match.name_of(moves[place]), **_chance(wins[place])}
-        | {"close": _gain(best, wins[place], pairs).low <= 0}
-        for place in ranked
-    ]
-
-
 class Choice(NamedTuple):
     """A position with more than one move, as its player saw it."""
 
@@ -62,11 +48,25 @@ class Choice(NamedTuple):
     view: Any
     names: dict[int, str]
     made: int
+    """The move, once it is known."""
 
     @classmethod
-    def of(cls, match: Match, move: int) -> "Choice":
+    def of(cls, match: Match, move: int = -1) -> "Choice":
         names = {legal: match.name_of(legal) for legal in match.legal()}
         return cls(len(match.made), match.seat, match.view(), names, move)
+
+
+def hint(choice: Choice, playouts: Playouts) -> list[Row]:
+    """The moves, best first. Those that cannot be told from the best are `close`."""
+    moves = list(choice.names)
+    worlds = _worlds(HINT_GAMES, len(moves))
+    wins = playouts.wins(choice.view, choice.seat, moves, worlds, choice.step, _SECONDS).T
+    ranked = sorted(zip(choice.names.values(), wins, strict=True), key=lambda pair: -pair[1].sum())
+    best, pairs = ranked[0][1], max(1, math.comb(len(moves), 2))
+    return [
+        {"move": name, **_chance(own), "close": _gain(best, own, pairs).low <= 0}
+        for name, own in ranked
+    ]
 
 
 def _spaced(choices: Sequence[Choice]) -> Sequence[Choice]:

@@ -9,10 +9,11 @@ from typing import Any
 from tripot.bots.kits import Kit
 from tripot.config.rulebook import Changes, Variant
 from tripot.game.case import Case, Lineup, Row
+from tripot.game.form import Section
 from tripot.game.interface import Game, Setup, Told
 from tripot.game.layouts import Layout
 from tripot.game.wording import ABSENT
-from tripot.river_rats import crews, tables
+from tripot.river_rats import crews, form, tables
 from tripot.river_rats.engine.entries import LOOP
 from tripot.river_rats.engine.fight_rules import rules_along, schedule
 from tripot.river_rats.engine.state import NONE
@@ -106,6 +107,12 @@ class RiverRats(Game):
 
     def consequences(self, rules: Any) -> list[str]:
         return fight_lines(fights_of(rules))
+
+    def sections(self, rules: Any) -> list[Section]:
+        return form.sections(rules)
+
+    def allowed(self, name: str) -> list[Any]:
+        return form.allowed(name)
 
     def arrange(self, table: Any, case: Case) -> None:
         setup = table.setup

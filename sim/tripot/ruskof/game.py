@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from tripot.game.case import Case, Row
+from tripot.game.form import Section, entries, plain
 from tripot.game.interface import Game, Told
 from tripot.ruskof import records, tables
 from tripot.ruskof.engine.entries import LOOP
@@ -32,6 +33,15 @@ class Ruskof(Game):
 
     def tell(self, case: Case, seed: int, number: int) -> Told:
         return self.begin(case, seed, number).play_out()
+
+    def sections(self, rules: Any) -> list[Section]:
+        worth = "The tokens that each combination is worth."
+        return [
+            Section("The pot and the charge", plain("pot opening charge_throws")),
+            Section("The décharge", plain("max_throws follower_stop fair_play next_leader")),
+            Section("The order of combinations", plain("ranking")),
+            Section("Their values", entries(rules.values, "values"), worth, is_grid=True),
+        ]
 
     def arrange(self, table: Any, case: Case) -> None:
         table.rules = compile_rules(case.rules)

@@ -1,0 +1,28 @@
+"""Stopping a study from another thread, when its answer is no longer wanted."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+_signal: ContextVar[threading.Event | None] = ContextVar("signal", default=None)
+
+
+class Cancelled(Exception):
+    pass
+
+
+@contextmanager
+def cancelled_by(signal: threading.Event) -> Iterator[None]:
+    """Work in this block raises Cancelled soon after the signal is set."""
+    token = _signal.set(signal)
+    try:
+        stop_if_cancelled()
+        yield
+    finally:
+        _signal.reset(token)
+
+
+def stop_if_cancelled() -> None:
+    if (signal := _signal.get()) and signal.is_set():
+        raise Cancelled

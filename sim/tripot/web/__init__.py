@@ -1,0 +1,1 @@
+"""`tripot serve`: a local page to change rules and play them."""

@@ -1,0 +1,90 @@
+"""The games, bots and audiences that the page may choose: those installed or named at start."""
+
+from contextlib import suppress
+from typing import Any
+
+from tripot.bots.strategy import Bot
+from tripot.config.errors import InputError, unknown
+from tripot.game.audience import GRADED, Audience, scale_of, wins_together
+from tripot.game.case import Row
+from tripot.game.match import Match
+from tripot.game.records import HUMAN
+from tripot.game.registry import BUILT_IN, find_game, game_names
+from tripot.web.options import ServeOptions
+
+
+class Catalogue:
+    """A designer's file is read again for each request, so an edit shows at once."""
+
+    def __init__(self, first: str, options: ServeOptions) -> None:
+        game = find_game(first)
+        self.first, self._guide = game.name, options.guide
+        self._games = {game.name: first} | {n: n for n in game_names() if n != game.name}
+        self._bots = {Bot.parse(game, text).label: text for text in options.strategy or ()}
+        self._audiences = {Audience.read(game, path).name: path for path in options.audience or ()}
+        if options.guide:
+            Bot.parse(game, options.guide)
+
+    def argument(self, name: str) -> str:
+        """As the API takes a game."""
+        if name not in self._games:
+            raise unknown("game", name, self._games)
+        return self._games[name]
+
+    def game(self, name: str) -> Any:
+        return find_game(self.argument(name))
+
+    def _own(self, name: str, named: dict[str, str]) -> dict[str, str]:
+        return named if name == self.first else {}
+
+    def bots(self, name: str) -> dict[str, str]:
+        """By its label, what `--strategy` takes for each."""
+        installed = [each for each in self.game(name).strategies if each != HUMAN]
+        return dict(zip(installed, installed, strict=True)) | self._own(name, self._bots)
+
+    def bot(self, name: str, label: str, skill: int) -> str:
+        if label not in (bots := self.bots(name)):
+            raise unknown("bot", label, bots)
+        return f"{GRADED}@skill={skill}" if label == GRADED else bots[label]
+
+    def players(self, name: str, label: str, skill: int) -> Row:
+        """The option of a study that seats a bot or an audience."""
+        audiences = self._own(name, self._audiences)
+        if label in audiences:
+            return {"audience": audiences[label]}
+        return {"strategy": self.bot(name, label, skill)}
+
+    def guide(self, match: Match) -> Bot:
+        game = match.case.game
+        return Bot.parse(game, (game.name == self.first and self._guide) or match.guide)
+
+    def _entry(self, name: str) -> Row:
+        game = self.game(name)
+        book, bots = game.rulebook, {}
+        for label, text in self.bots(name).items():
+            with suppress(InputError):  # A broken plug-in is left out.
+                bots[label] = Bot.parse(game, text).strategy.summary
+        own = [*getattr(getattr(game, "definition", None), "strategies", ())]
+        return {
+            "name": name,
+            "title": game.wording.title,
+            "summary": game.summary,
+            "table": name if name in BUILT_IN else "plain",
+            "players": [game.players[0], game.players[-1]],
+            "size": game.wording.size,
+            "together": wins_together(game),
+            "editions": list(book.editions),
+            "plain_mode": book.plain_mode,
+            "bots": bots,
+            "usual_bot": GRADED if name in BUILT_IN else [*own, game.default_strategy][0],
+            "audiences": list(self._own(name, self._audiences)),
+            "skills": scale_of(game)[0],
+        }
+
+    def listing(self) -> list[Row]:
+        """An installed game that is broken is left out, but not the one that was asked for."""
+        entries = [self._entry(self.first)]
+        for name in list(self._games)[1:]:
+            with suppress(InputError):
+                entries.append(self._entry(name))
+        return entries

@@ -1,0 +1,165 @@
+"""The Rules screen's figures: `simulate` on the changed rules and on the published ones.
+
+The page asks for one stage after another, each with more games than the last. Every stage is a
+whole study, so its command gives exactly its figures.
+"""
+
+import json
+import math
+import threading
+from functools import lru_cache
+from typing import Any
+
+import tripot
+from tripot.config.cancelling import cancelled_by
+from tripot.config.errors import InputError
+from tripot.game.case import Row
+from tripot.game.selection import Selection
+from tripot.studies.options import SimulateOptions
+from tripot.web import requests
+from tripot.web.catalogue import Catalogue
+
+STAGES = (400, 1500, 5000, 15_000, 50_000, 150_000)
+"""About how many games each plays, over all its rows."""
+MAX_ROWS = 2000
+MAX_SECONDS = 90
+"""No study runs for longer, and no stage is offered that is likely to."""
+
+
+def _rounded(games: float) -> int:
+    return max(1, int(float(f"{games:.1g}")))
+
+
+def _figure(row: Row | None, value: str) -> Row | None:
+    if row is None or row.get("ci_low") is None:
+        return None
+    return {
+        "value": row[value],
+        "low": row["ci_low"],
+        "high": row["ci_high"],
+        "games": row["games"],
+    }
+
+
+def _change(old: Row | None, new: Row | None) -> Row | None:
+    """From each side's own interval (Newcombe, 1998). Shared deals make it err on the wide side."""
+    if not (old and new):
+        return None
+    gap = new["value"] - old["value"]
+    return {
+        "value": gap,
+        "low": gap - math.hypot(new["value"] - new["low"], old["high"] - old["value"]),
+        "high": gap + math.hypot(new["high"] - new["value"], old["value"] - old["low"]),
+    }
+
+
+def _paired(
+    rows: list[Row], published: list[Row] | None, labels: list[str], value: str
+) -> list[Row]:
+    """With no changes, there is nothing `published` to set beside the rows."""
+    before = {tuple(row.get(name) for name in labels): row for row in published or ()}
+    pairs = []
+    for row in rows:
+        new = _figure(row, value)
+        old = _figure(before.get(tuple(row[name] for name in labels)), value)
+        own = {name: row[name] for name in labels}
+        pairs.append({"labels": own, "now": new, "published": old, "change": _change(old, new)})
+    return pairs
+
+
+class Forecasts:
+    def __init__(self, catalogue: Catalogue, seed: int, workers: int | None) -> None:
+        self._catalogue, self._shared = catalogue, {"seed": seed, "workers": workers}
+        self._signal, self._lock = threading.Event(), threading.Lock()
+        self._study = lru_cache(maxsize=128)(self._simulate)
+
+    def cancel(self) -> threading.Event:
+        """Stop the work that is under way, and give the signal for the next."""
+        with self._lock:
+            self._signal.set()
+            self._signal = threading.Event()
+            return self._signal
+
+    def _simulate(self, game: str, options: str, version: str) -> tripot.Result:
+        """`version` only keeps apart the results from before and after a file was edited."""
+        return tripot.simulate(game, **json.loads(options), **self._shared)
+
+    def _both(self, asked: requests.Forecast, game: Any, options: Row) -> tuple[Any, Any]:
+        """The changed rules, and if there is any change the published ones."""
+        argument = self._catalogue.argument(asked.game)
+        changed = options | ({"set": asked.changes} if asked.changes else {})
+        bot = Selection.of(argument, SimulateOptions.of(options)).lineups[0][0]
+        version = json.dumps([game.version, bot.key])
+        now = self._study(argument, json.dumps(changed), version)
+        return now, asked.changes and self._study(argument, json.dumps(options), version)
+
+    def _rates(self, asked: requests.Forecast, game: Any, options: Row) -> Row:
+        now, old = self._both(asked, game, options)
+        meta, down = now.meta, now.meta.get("down", [])
+        labels = [name for name in meta["labels"] if name not in ("players", "strategy", *down)]
+
+        def paired(part: str, names: list[str]) -> list[Row]:
+            new, before = (r and (r.meta.get(part) if part else r.rows) for r in (now, old))
+            return _paired(new, before, names, meta["value"])
+
+        by_member = "members" in meta
+        names = ["member", "place"] if by_member else down
+        lots = down and {
+            "title": game.wording.lot.title,
+            "names": {name: game.wording.words(name) for name in names},
+            "rows": paired("members" if by_member else "", [*labels, *names]),
+        }
+        return {
+            "meaning": meta["meaning"],
+            "ladder": paired("pooled" if down else "", labels),
+            "lots": lots or None,
+            "commands": [meta["command"]],
+            "warnings": meta["warnings"],
+            "seconds": meta["seconds"],
+        }
+
+    def _with_tallies(self, asked: requests.Forecast, game: Any, options: Row, found: Row) -> Row:
+        """Where seats win apart, a rule shows mostly in how the game goes."""
+        now, old = self._both(asked, game, options | {"table": "tallies"})
+        labels = [name for name in ("mode", "measure") if name in now.meta["labels"]]
+        rows = [row for row in now.rows if row["measure"] in game.wording.headlines]
+        tallies = _paired(rows, old and old.rows, labels, now.meta["value"])
+        for pair in tallies:
+            measure = game.measures[pair["labels"].pop("measure")]
+            pair |= {"meaning": measure.meaning, "percent": measure.kind != "mean"}
+        return found | {
+            "tallies": tallies,
+            "commands": [*found["commands"], now.meta["command"]],
+            "seconds": found["seconds"] + now.meta["seconds"],
+        }
+
+    def _options(self, asked: requests.Forecast, game: Any) -> Row:
+        edition = {"edition": asked.edition} if len(game.rulebook.editions) > 1 else {}
+        table = SimulateOptions.of(edition | {"players": asked.players, "set": asked.changes})
+        rows = len(Selection.of(self._catalogue.argument(asked.game), table).cases())
+        if rows > MAX_ROWS:
+            raise InputError(
+                f"these rules make {rows:,} rows, and the page's limit is {MAX_ROWS:,}; "
+                "save them, and use tripot simulate"
+            )
+        who = self._catalogue.players(asked.game, asked.who, asked.skill)
+        games = _rounded(STAGES[asked.stage] / rows)
+        return edition | {"players": asked.players, **who, "games": games}
+
+    def stage(self, asked: requests.Forecast) -> Row:
+        if asked.stage >= len(STAGES):
+            raise InputError(f"there are only {len(STAGES)} stages")
+        signal, game = self.cancel(), self._catalogue.game(asked.game)
+        options, limit = self._options(asked, game), threading.Timer(MAX_SECONDS, signal.set)
+        limit.daemon = True
+        limit.start()
+        try:
+            with cancelled_by(signal):
+                found = self._rates(asked, game, options)
+                if not found["lots"]:
+                    found = self._with_tallies(asked, game, options, found)
+        finally:
+            limit.cancel()
+        later = STAGES[asked.stage + 1 : asked.stage + 2]
+        pace = 2 * found.pop("seconds") / STAGES[asked.stage]
+        return found | {"has_more": any(pace * games < MAX_SECONDS for games in later)}

@@ -1,0 +1,122 @@
+// A forecast's figures: the ladder of modes, the table of lots, and how a game goes.
+
+import { button, h, select } from "./dom.js";
+import { capital, counted, percent, points, whole } from "./words.js";
+
+const nameOf = (labels) =>
+  capital(Object.entries(labels).map(([name, value]) => (name === "seat" ? `seat ${value}` : value)).join(", ") || "all games");
+
+function gamesOf({ now, published }) {
+  const others = published && published.games !== now.games ? ` (${whole(published.games)} for a published one)` : "";
+  return `${counted(now.games, "game")} for each figure${others}`;
+}
+
+function verdict({ value, low, high }, { isShare, together }) {
+  const size = (number) => (isShare ? points(number, 1) : number.toFixed(2).replace("-", "−"));
+  if (low <= 0 && high >= 0) return h("span.verdict", `No clear change [${size(low)}, ${size(high)}]`);
+  const [up, down] = together ? ["Easier", "Harder"] : ["Up", "Down"];
+  const [near, far] = value > 0 ? [low, high] : [-high, -low];
+  const amount = `${size(Math.abs(value))}${isShare ? " points" : ""}`;
+  return h("span.verdict", { class: value > 0 ? "up" : "down" }, `${value > 0 ? `▲ ${up}` : `▼ ${down}`} by ${amount} [${size(near)}, ${size(far)}]`);
+}
+
+function bar({ value, low, high }, kind) {
+  const at = (share) => `${100 * share}%`;
+  return h("div.bar", { class: kind }, h("span.fill", { style: { width: at(value) } }), h("span.interval", { style: { left: at(low), width: at(high - low) } }));
+}
+
+function rung({ labels, now, published, change }, together) {
+  const interval = ({ low, high }) => `[${points(low, 1)}, ${points(high, 1)}]`;
+  return h(
+    "li.rung",
+    h("span.name", nameOf(labels)),
+    h("div.bars", { "aria-hidden": "true" }, bar(now, "now"), published && bar(published, "published")),
+    h("span.figure", h("strong", percent(now.value, 1)), " ", h("small", interval(now))),
+    published && h("span.beside", h("span", `Published ${percent(published.value, 1)} ${interval(published)}`), verdict(change, { isShare: true, together })),
+  );
+}
+
+export function ladder({ meaning, ladder: rows }, together) {
+  return h(
+    "section.panel",
+    { id: "ladder" },
+    h("h2", meaning),
+    h("ol.ladder", rows.map((row) => rung(row, together))),
+    h("p.note", `${gamesOf(rows[0])}, with its 95% interval in brackets.`),
+  );
+}
+
+function cell(row) {
+  if (!row) return h("td.empty");
+  const { now, published, change } = row;
+  const arrow = change?.low > 0 ? "▲ " : change?.high < 0 ? "▼ " : "";
+  const reach = Math.max(now.high - now.value, now.value - now.low);
+  return h(
+    "td",
+    { style: { "--share": now.value } },
+    h("strong", percent(now.value)),
+    h("small", ` ±${points(reach)}`),
+    published && h("small.was", `${arrow}was ${percent(published.value)}`),
+  );
+}
+
+function matrix(rows, names) {
+  const [down, ...rest] = Object.keys(names);
+  const across = (row) => rest.map((name) => row.labels[name]).join(", ");
+  const lines = [...new Set(rows.map((row) => row.labels[down]))];
+  const place = (column) => (lines.includes(column) ? lines.indexOf(column) : lines.length);
+  const columns = [...new Set(rows.map(across))].sort((one, other) => place(one) - place(other));
+  const corner = rest.length ? `${names[down]} ↓ ${rest.map((name) => names[name]).join(", ")} →` : names[down];
+  const line = (name) => columns.map((column) => cell(rows.find((row) => row.labels[down] === name && across(row) === column)));
+  return h(
+    "table.matrix",
+    h("thead", h("tr", h("th.corner", capital(corner)), columns.map((name) => h("th", { scope: "col" }, capital(name))))),
+    h("tbody", lines.map((name) => h("tr", h("th", { scope: "row" }, capital(name)), line(name)))),
+  );
+}
+
+export function lots({ title, names, rows }, chosen, onpick) {
+  const modes = [...new Set(rows.map((row) => row.labels.mode))];
+  const mode = modes.includes(chosen) ? chosen : modes[0];
+  const own = rows.filter((row) => row.labels.mode === mode);
+  const arrows = own[0].published ? " An arrow marks a clear change from the published rules." : "";
+  return h(
+    "section.panel",
+    { id: "lots" },
+    h("header", h("h2", `By ${title}`), select(modes, mode, onpick, { id: "lots-mode", "aria-label": `Mode of the table by ${title}` })),
+    h("div.scroller", matrix(own, names)),
+    h("p.note", `${gamesOf(own[0])}, ± the reach of its 95% interval.${arrows}`),
+  );
+}
+
+export function tallies(rows) {
+  const line = ({ labels, meaning, percent: isShare, now, published, change }) => {
+    const shown = (number) => (isShare ? percent(number, 1) : number.toFixed(2));
+    const mode = labels.mode ? ` (${labels.mode})` : "";
+    return h(
+      "li.tally",
+      h("span.name", meaning + mode),
+      h("span.figure", h("strong", shown(now.value)), " ", h("small", `[${shown(now.low)}, ${shown(now.high)}]`)),
+      published && h("span.beside", h("span", `Published ${shown(published.value)} [${shown(published.low)}, ${shown(published.high)}]`), verdict(change, { isShare })),
+    );
+  };
+  return h("section.panel", { id: "tallies" }, h("h2", "How a game goes"), h("ul.ladder", rows.filter((row) => row.now).map(line)));
+}
+
+export function commands(lines) {
+  const copy = async ({ target }) => {
+    await navigator.clipboard.writeText(lines.join("\n"));
+    target.textContent = "Copied";
+  };
+  return h(
+    "section.panel",
+    h("header", h("h2", "The same figures in a terminal"), button("Copy the command", copy, { id: "copy" })),
+    lines.map((line) => h("pre.command", line)),
+  );
+}
+
+/** The ladder in one line, for a narrow screen that has scrolled past it. */
+export const glance = ({ ladder: rows }) =>
+  rows.slice(0, 4).map(({ labels, now, published }) =>
+    h("span", h("small", nameOf(labels)), h("strong", percent(now.value)), published && h("small", `was ${percent(published.value)}`)),
+  );

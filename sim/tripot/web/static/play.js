@@ -1,0 +1,137 @@
+// A game in progress. The game's own module in tables/ draws the table; this runs it.
+//
+// That module exports `draw(scene, context)` and `help(scene)`. It may also export `words(text)`,
+// which gives the nodes of a sentence, `interlude(scene, events)`, which is shown in place of
+// the table until the user goes on, and `cover()`, a picture for the lobby.
+// It marks whatever makes a move with `data-move`, and what takes the focus with `data-first`.
+
+import { ask, clearTrouble } from "./api.js";
+import { preferences } from "./choices.js";
+import { button, h, labelled, select, show } from "./dom.js";
+import { capital, counted, percent, points } from "./words.js";
+
+const PACES = { slow: 1700, normal: 900, fast: 250, instant: 0, "when I click": null };
+const ARROWS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: +1, ArrowDown: +1 };
+const HINTS_SHOWN = 4;
+
+export const sentence = (table, text) => table.words?.(text) ?? text;
+export const eventLines = (table, events) => events.map(({ kind, text }) => h("li", { class: kind }, sentence(table, text)));
+
+class PlayScreen {
+  #state;
+  #timer;
+  #seen = -1;
+  #isBusy = false;
+  #felt = h("div.felt", { onkeydown: (event) => this.#step(event) });
+  #hint = h("div");
+  #log = h("ol.log", { tabindex: 0, "aria-label": "What has happened" });
+  #latest = h("div.unseen", { "aria-live": "polite" });
+  #help = h("div");
+
+  constructor({ root, game, table, signal }, id) {
+    Object.assign(this, { table, signal, id });
+    const pick = (pace) => (preferences.set({ pace }), this.#draw());
+    const pace = labelled("Bots move", select(Object.keys(PACES), preferences.pace, pick, { id: "pace" }));
+    const others = () => preferences.knows.filter((name) => name !== game.name);
+    const ontoggle = ({ target }) => preferences.set({ knows: target.open ? others() : [...others(), game.name] });
+    const help = h("details.panel.help", { open: !preferences.knows.includes(game.name), ontoggle }, h("summary", "How to play"), this.#help);
+    const side = h("aside.side", this.#hint, help, h("section.panel.story", h("header", h("h2", "So far"), pace), this.#log));
+    root.className = "play";
+    show(root, h("h1.unseen", `A game of ${game.title}`), this.#felt, side, this.#latest);
+    this.#send("table");
+  }
+
+  async #send(name, fields = {}) {
+    if (this.#isBusy) return;
+    this.#isBusy = true;
+    const step = this.#state && { step: this.#state.step };
+    this.#state = await ask(name, { id: this.id, ...step, ...fields }).finally(() => (this.#isBusy = false));
+    if (this.signal.aborted) return;
+    clearTrouble();
+    this.#draw();
+  }
+
+  /** The arrow keys go from one thing that can be clicked to the next. */
+  #step(event) {
+    const controls = [...this.#felt.querySelectorAll("button:enabled, a")];
+    if (!(event.key in ARROWS) || !controls.length) return;
+    event.preventDefault();
+    controls.at((controls.indexOf(document.activeElement) + ARROWS[event.key]) % controls.length).focus();
+  }
+
+  #ending() {
+    const { ending, number } = this.#state;
+    return [
+      h("strong.ending", ending),
+      number && h("a.button.primary", { href: `#review/file/${number}`, "data-first": true }, "Review the game"),
+      h("a.button", { href: "#table" }, "New game"),
+    ];
+  }
+
+  /** What stands in place of the game's own prompt while nobody at the screen can move. */
+  #notice() {
+    const { ending, moves, seat, waits_for_person, latest } = this.#state;
+    if (ending) return this.#ending();
+    if (moves.length) return null;
+    if (waits_for_person) {
+      const take = button(`I am player ${seat + 1}: show my cards`, () => this.#send("hand-over"), { class: "primary", id: "hand-over" });
+      return [h("span", `Give the screen to player ${seat + 1}.`), take];
+    }
+    const told = latest.filter(({ kind }) => kind === "move" || kind === "result").slice(0, 2).map(({ text }) => text).join(" ");
+    const next = PACES[preferences.pace] === null && button("Next move", () => this.#send("advance"), { class: "primary", id: "next-move" });
+    return [h("span", sentence(this.table, told || "The game begins.")), next];
+  }
+
+  #drawFelt(interlude) {
+    const state = this.#state;
+    const mayTakeFocus = this.#felt.contains(document.activeElement) || document.activeElement === document.body;
+    const goOn = () => ((this.#seen = state.step), this.#draw());
+    const context = { ...state, notice: this.#notice(), play: (move) => this.#send("move", { move }) };
+    const prompt = h("div.prompt", state.ending ? this.#ending() : button("Go on", goOn, { class: "primary", id: "go-on" }));
+    show(this.#felt, interlude ? [interlude, prompt] : this.table.draw(state.scene, context));
+    this.#felt.dataset.step = state.step;
+    const first = this.#felt.querySelector("[data-first]") ?? this.#felt.querySelector("button:enabled");
+    if (mayTakeFocus) first?.focus({ preventScroll: true });
+    if (mayTakeFocus) [...this.#felt.querySelectorAll(".pick")].at(-1)?.scrollIntoView({ block: "nearest" });
+  }
+
+  #draw() {
+    const state = this.#state;
+    clearTimeout(this.#timer);
+    const isWatched = state.seats.includes("human");
+    if (!isWatched && state.number) return location.replace(`#review/file/${state.number}`);
+    const interlude = isWatched && this.#seen !== state.step && this.table.interlude?.(state.scene, state.latest);
+    this.#drawFelt(interlude);
+    this.#drawHint(!interlude && state.moves.length > 1);
+    show(this.#help, this.table.help(state.scene));
+    show(this.#log, eventLines(this.table, [...state.log, ...state.latest]));
+    this.#log.scrollTop = this.#log.scrollHeight;
+    this.#latest.textContent = state.latest.map(({ text }) => text).join(" ");
+    const pace = isWatched ? PACES[preferences.pace] : 0;
+    if (interlude || state.ending || state.waits_for_person || pace === null) return;
+    const pause = pace * (state.latest.some(({ kind }) => kind === "result") ? 2 : 1);
+    this.#timer = setTimeout(() => this.signal.aborted || this.#send("advance"), pause);
+  }
+
+  async #drawHint(isDue) {
+    const state = this.#state;
+    if (!state.hints) return;
+    const panel = (...children) => show(this.#hint, h("section.panel.hint", h("h2", "Hint"), children));
+    panel(h("p.note", isDue ? "Playing each move out…" : "One comes when you have a choice."));
+    const hint = isDue && (await ask("hint", { id: this.id }).catch((error) => ({ error })));
+    if (!hint || this.#state !== state) return;
+    if (hint.error) return panel(h("p.fault", hint.error.message));
+    const [best] = hint.moves;
+    const close = hint.moves.filter((row) => row.close).length;
+    const line = ({ move, chance, low, high }) =>
+      h("li", h("span", sentence(this.table, capital(move))), h("span", h("strong", percent(chance)), h("small", ` [${points(low)}, ${points(high)}]`)));
+    panel(
+      h("p", close > 1 ? `Too close to call between ${close} moves.` : ["Best: ", sentence(this.table, best.move), "."]),
+      h("ol.hint-moves", hint.moves.slice(0, HINTS_SHOWN).map(line)),
+      h("p.note", `The chance of ${state.goal}, with its 95% interval, in ${counted(best.games, "game")} a move played on by ${hint.guide}.`),
+    );
+    this.#felt.querySelectorAll("[data-move]").forEach((control) => control.classList.toggle("hinted", control.dataset.move === best.move));
+  }
+}
+
+export const playScreen = (context, id) => new PlayScreen(context, id);

@@ -1,0 +1,224 @@
+"""Games in progress. Each is saved after every move, as how it was dealt and the moves so far."""
+
+import json
+import re
+import secrets
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from tripot.api.games import PlayOptions, deal
+from tripot.config.errors import InputError, RunError
+from tripot.config.files import located, read_text, take_header, write_file
+from tripot.config.settings import Settings
+from tripot.game.case import Row
+from tripot.game.match import ALL_SHOWN, ONLOOKER, Match
+from tripot.game.records import HUMAN, add_record
+from tripot.game.review import Choice, hint
+from tripot.web import requests
+from tripot.web.catalogue import Catalogue
+
+SAVED_VERSION = 1
+MAX_TABLES = 100
+MAX_MOVES = 5000
+LOG_STEPS = 80
+_BOTS_SECONDS = 0.5
+_ID = re.compile(r"[0-9a-f]{12}")
+
+
+class Saved(Settings):
+    deal: requests.Deal
+    seed: int
+    started: str
+    moves: tuple[str, ...] = ()
+
+
+class Table:
+    """One person is always shown their own cards. Of several, only the one who has the screen."""
+
+    def __init__(self, name: str, saved: Saved, catalogue: Catalogue) -> None:
+        self.name, self.saved, self._catalogue = name, saved, catalogue
+        self.lock, self.holder = threading.Lock(), ONLOOKER
+        asked = saved.deal
+        seats = [
+            s if s == HUMAN else catalogue.bot(asked.game, s, asked.skill) for s in asked.seats
+        ]
+        options = {"edition": asked.edition, "set": asked.changes, "mode": asked.mode}
+        given = options | {"seats": seats, "seed": saved.seed, "hints": asked.hints}
+        self.match: Match = deal(catalogue.argument(asked.game), PlayOptions.of(given))[0]
+        self.record: Row | None = None
+        for move in saved.moves:
+            self._repeat(move)
+
+    def _repeat(self, move: str) -> None:
+        """A bot is asked again, so that it remembers what it did."""
+        if self.match.is_over:
+            raise InputError("it ends too early")
+        if not self.waits_for_person:
+            self.match.bots_move()
+        self.match.make(self.match.read_move(move))
+
+    @property
+    def waits_for_person(self) -> bool:
+        return not self.match.is_over and self.match.seat in self.match.humans
+
+    @property
+    def viewer(self) -> int:
+        match = self.match
+        if match.is_over or not match.humans:
+            return ALL_SHOWN
+        if len(match.humans) == 1:
+            return match.humans[0]
+        if not match.has_secrets and self.waits_for_person:
+            return match.seat
+        return self.holder if self.holder == match.seat else ONLOOKER
+
+    @property
+    def may_move(self) -> bool:
+        return self.waits_for_person and self.viewer == self.match.seat
+
+    def _make(self, move: int) -> None:
+        if len(self.match.made) >= MAX_MOVES:
+            raise InputError(f"the page plays no game beyond {MAX_MOVES:,} moves")
+        self.match.make(move)
+        if self.match.seat != self.holder:
+            self.holder = ONLOOKER
+
+    def hand_over(self) -> None:
+        if self.waits_for_person:
+            self.holder = self.match.seat
+
+    def move(self, text: str) -> None:
+        if not self.may_move:
+            raise InputError("it is not your move")
+        self._make(self.match.read_move(text))
+
+    def advance(self) -> None:
+        """One move of a bot, or with nobody watching, as many as fit in a moment."""
+        deadline = time.monotonic() + (0 if self.match.humans else _BOTS_SECONDS)
+        while not (self.match.is_over or self.waits_for_person):
+            self._make(self.match.bots_move())
+            if time.monotonic() >= deadline:
+                return
+
+    def hint(self) -> Row:
+        """It is worked out on a copy of the view, so that the player need not wait to move."""
+        with self.lock:
+            if not self.match.hints:
+                raise InputError("there is no hint: hints are switched on before the deal")
+            if not self.may_move:
+                raise InputError("it is not your move")
+            choice, guide = Choice.of(self.match), self._catalogue.guide(self.match)
+        moves = hint(choice, self.match.playouts(guide))
+        return {"step": choice.step, "guide": guide.label, "moves": moves}
+
+    def shown(self) -> Row:
+        """All that the page is told. The seed would give away every card."""
+        match, viewer = self.match, self.viewer
+        return {
+            **{"id": self.name, "game": self.saved.deal.game, "mode": self.saved.deal.mode},
+            **{"seats": match.seats, "hints": match.hints, "goal": match.goal},
+            "step": len(match.made),
+            "seat": None if match.is_over or match.seat < 0 else match.seat,
+            "viewer": viewer if viewer >= 0 else None,
+            "waits_for_person": self.waits_for_person,
+            "moves": list(map(match.name_of, match.legal())) if self.may_move else [],
+            "scene": match.scene(viewer),
+            "log": match.log(viewer, slice(-LOG_STEPS, -1)),
+            "latest": match.log(viewer, slice(-1, None)),
+            "ending": match.ending if match.is_over else None,
+        }
+
+
+class Tables:
+    """The unfinished ones lie in a folder beside the file of records."""
+
+    def __init__(self, catalogue: Catalogue, records: Path, seed: int | None) -> None:
+        self._catalogue, self._records, self._seed = catalogue, records, seed
+        self.folder = records.with_name(f"{records.name}.unfinished")
+        self._open: dict[str, Table] = {}
+        self._lock, self._dealt = threading.RLock(), 0
+
+    def _path(self, name: str) -> Path:
+        if not (_ID.fullmatch(name) and (path := self.folder / f"{name}.json").is_file()):
+            raise InputError("this game is over or has been given up")
+        return path
+
+    def _read(self, path: Path) -> Saved:
+        with located(path):
+            try:
+                fields = dict(json.loads(read_text(path)))
+            except (ValueError, TypeError):
+                raise InputError("this is not a saved game") from None
+            take_header(fields, SAVED_VERSION)
+            return Saved.read(fields, "key")
+
+    def _hold(self, table: Table) -> Table:
+        self._open[table.name] = table
+        if len(self._open) > 2 * MAX_TABLES:
+            del self._open[next(name for name, held in self._open.items() if held.record)]
+        return table
+
+    def deal(self, asked: requests.Deal) -> Table:
+        with self._lock:
+            if len(list(self.folder.glob("*.json"))) >= MAX_TABLES:
+                raise InputError(f"{MAX_TABLES} games are unfinished; finish one or give one up")
+            seed = secrets.randbits(62) if self._seed is None else self._seed + self._dealt
+            saved = Saved(deal=asked, seed=seed, started=time.strftime("%Y-%m-%d %H:%M"))
+            table = self._hold(Table(secrets.token_hex(6), saved, self._catalogue))
+            self._dealt += 1
+            self.keep(table)
+            return table
+
+    def find(self, name: str) -> Table:
+        with self._lock:
+            if name not in self._open:
+                saved = self._read(self._path(name))
+                with located("this game cannot go on, since its rules or its bots have changed"):
+                    self._hold(Table(name, saved, self._catalogue))
+            return self._open[name]
+
+    @contextmanager
+    def put_back_on_failure(self, table: Table) -> Iterator[None]:
+        """After a fault in a user's code, the game is read again as it was last saved."""
+        try:
+            yield
+        except RunError:
+            self._open.pop(table.name, None)
+            raise
+
+    def keep(self, table: Table) -> None:
+        """A finished game leaves the folder only once its record is safe."""
+        saved = table.saved.model_dump() | {"moves": table.match.made}
+        with self._lock:
+            if table.record or table.name not in self._open:
+                return
+            self.folder.mkdir(exist_ok=True)
+            text = json.dumps({"version": SAVED_VERSION} | saved)
+            write_file(self.folder / f"{table.name}.json", text)
+            if table.match.is_over:
+                add_record(self._records, record := table.match.told().record)
+                table.record = record
+                self._remove(table.name)
+
+    def _remove(self, name: str) -> None:
+        self._path(name).unlink()
+        with suppress(OSError):
+            self.folder.rmdir()
+
+    def give_up(self, name: str) -> None:
+        with self._lock:
+            self._remove(name)
+            self._open.pop(name, None)
+
+    def unfinished(self, game: str) -> list[Row]:
+        rows: list[dict[str, Any]] = []
+        for path in self.folder.glob("*.json"):
+            with suppress(InputError, RunError):
+                if (saved := self._read(path)).deal.game == game:
+                    own = {"id": path.stem, "started": saved.started, "moves": len(saved.moves)}
+                    rows.append(own | {"seats": saved.deal.seats, "mode": saved.deal.mode})
+        return sorted(rows, key=lambda row: row["started"], reverse=True)

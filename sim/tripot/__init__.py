@@ -16,6 +16,7 @@ _HOMES = {
     "tripot.api.studies": ("balance", "compare", "load", "report", "run", "simulate", "sweep"),
     "tripot.config.errors": ("InputError", "RunError"),
     "tripot.reporting.result": ("Result",),
+    "tripot.web.server": ("serve",),
 }
 
 if TYPE_CHECKING:
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from tripot.api.studies import balance, compare, load, report, run, simulate, sweep
     from tripot.config.errors import InputError, RunError
     from tripot.reporting.result import Result
+    from tripot.web.server import serve
 else:
 
     def __getattr__(name: str) -> object:
@@ -58,6 +60,7 @@ __all__ = [
     "report",
     "rules",
     "run",
+    "serve",
     "simulate",
     "solve",
     "strategies",

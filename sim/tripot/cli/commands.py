@@ -16,6 +16,7 @@ from tripot.game.findings import Findings
 from tripot.game.registry import BUILT_IN, GAME_ALIASES, own_commands
 from tripot.reporting.result import Result
 from tripot.studies.options import KINDS, BatchOptions, SingleRunOptions
+from tripot.web.options import ServeOptions
 
 _PLAIN: dict[str, Any] = {
     "no_args_is_help": True,
@@ -160,7 +161,15 @@ def strategies(
     show(lambda: tripot.strategies(new[0], new=new[1]) if new else tripot.strategies(game), style)
 
 
-@_command(help="Tell one game, move by move.")
+@_command(help="Open a local page to change rules and play them.")
+@with_flags(ServeOptions)
+def serve(
+    game: Annotated[str, typer.Argument(help=GAME_HELP)] = "river-rats", **options: Any
+) -> None:
+    tripot.serve(game, **options)
+
+
+@_command(help="Play or tell one game, move by move.")
 @with_flags(PlayOptions)
 def play(
     name: Annotated[str, typer.Argument(metavar="GAME", help=GAME_HELP)],

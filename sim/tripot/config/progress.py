@@ -9,6 +9,7 @@ import time
 from functools import cache
 from typing import Any
 
+from tripot.config.cancelling import stop_if_cancelled
 from tripot.config.errors import log
 
 _QUIET_SECONDS = 1
@@ -74,6 +75,7 @@ class Progress:
 
     def show(self, text: str, share: float, seconds_left: float | None) -> None:
         """`seconds_left` is None while it is not known."""
+        stop_if_cancelled()
         now = time.monotonic()
         if seconds_left is not None:
             text = f"{text}, about {duration(seconds_left)} left"

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tripot.bots.kits import Kit
 from tripot.bots.source import Source
@@ -13,6 +13,7 @@ from tripot.config.rulebook import EVERY_MODE, Changes, Rulebook, Variant
 from tripot.game.case import Case, Lineup, Row
 from tripot.game.driver import Driver
 from tripot.game.engine import Engine
+from tripot.game.form import Section, plain
 from tripot.game.kinds import Kinds
 from tripot.game.layouts import Layout
 from tripot.game.loop import Loop
@@ -20,6 +21,9 @@ from tripot.game.registry import find_game
 from tripot.game.strategies import installed_strategies, load_strategy
 from tripot.game.wording import Wording
 from tripot.stats.measures import Measure
+
+if TYPE_CHECKING:
+    from tripot.game.match import Match
 
 _USUAL_PLAYERS = 2
 
@@ -93,6 +97,14 @@ class Game(ABC):
         """For each part of the rules, the changes that switch it off."""
 
     @abstractmethod
+    def begin(self, case: Case, seed: int, number: int, /) -> "Match":
+        """Deal game `number`, to be played a move at a time."""
+
+    @abstractmethod
+    def reopen(self, record: Row, /) -> "tuple[Match, list[int]]":
+        """A record's game as it was dealt, and its moves. It raises as `replay` does."""
+
+    @abstractmethod
     def tell(self, case: Case, seed: int, number: int) -> Told: ...
 
     @abstractmethod
@@ -123,6 +135,14 @@ class Game(ABC):
     def consequences(self, rules: Any) -> list[str]:
         """For `tripot rules`: what the settings come to, where that is not plain to see."""
         return []
+
+    def sections(self, rules: Any) -> list[Section]:
+        """For `tripot serve`: the settings as a form."""
+        return [Section("Settings", plain(list(rules.flat())))]
+
+    def allowed(self, name: str) -> list[Any]:
+        """The two ends of a setting's range, or its choices."""
+        return self.rulebook.model.allowed(name)
 
     def usual_players(self, options: Any) -> int:
         return _USUAL_PLAYERS if _USUAL_PLAYERS in self.players else self.players[0]

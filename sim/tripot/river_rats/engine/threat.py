@@ -127,7 +127,7 @@ def _beaten_by(threat: Threat, strength: int) -> int:
 @inlined
 def chance_against(threat: Threat, value: Value) -> float:
     """The share of the Rat's sampled hands that this value beats."""
-    strength = np.int64(upper_half(value))
+    strength = int(upper_half(value))
     place = (strength * _SCATTER >> 10) % _ANSWERS
     if threat.answers[place] >> 16 != strength + 1:
         threat.answers[place] = strength + 1 << 16 | _beaten_by(threat, strength)

@@ -1,5 +1,7 @@
 """The inputs that tell the settings: now, once this Rat is beaten, and what may come next."""
 
+from typing import Any
+
 import numpy as np
 
 from tripot.river_rats.engine.state import Rules
@@ -27,7 +29,7 @@ _USUAL = {
     **dict.fromkeys(("wild_chosen_twice", "flush_beats_full_house"), 0),
 }
 """Stored weights know the settings in this order, after the deck's ranks, actions and powers."""
-_FIELDS = dtype_of(Rules).fields or {}
+_FIELDS: Any = dtype_of(Rules).fields
 _BY_SUIT = [_FIELDS[name][1] + 8 * suit for name in ("action", "power") for suit in range(SUITS)]
 _BYTES = np.array([0, *_BY_SUIT, *(_FIELDS[name][1] for name in _USUAL)])
 _USUAL_VALUES = np.array([13, *[1] * len(_BY_SUIT), *_USUAL.values()])

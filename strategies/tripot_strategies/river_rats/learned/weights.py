@@ -94,7 +94,7 @@ def _unpack(data: bytes) -> tuple[dict[str, Any], dict[str, Array]]:
 
 def _from_first_release(arrays: Arrays) -> Arrays:
     """The inputs that it lacked get no weight, and so do the units that fill its last part."""
-    upgraded = {}
+    upgraded: Arrays = {}
     ends = np.cumsum([np.prod(shape) for shape in _FIRST_RELEASE_SHAPES])
     sets = {"": [arrays.get(name, np.empty(0)) for name in _NAMES]}
     sets |= {f"{name}_": np.split(arrays[name], ends[:-1]) for name in _AVERAGES if name in arrays}

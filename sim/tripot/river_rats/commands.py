@@ -52,7 +52,9 @@ class TrainOptions(_RiverRatsOptions):
     games: Whole = setting(250_000, "Games to learn from", 1, MAX_GAMES)
     mode: Names | None = setting(None, "The modes to learn (default: all)")
     players: Counts = setting([1, 2, 3, 4], "The crew sizes to learn (default: all)")
-    variety: Fraction = setting(0.0, "The share of games whose rules are changed a little")
+    variety: Fraction = setting(
+        0.0, "The share of games played under rules drawn at random, such as new Rats"
+    )
     seed: Whole = setting(0, "The same seed gives the same weights", 0, MAX_SEED)
     workers: Whole | None = setting(None, "Threads to play on (default: every core)", 1, 1024)
 

@@ -72,3 +72,13 @@ def test_what_would_spoil_a_game_is_refused_before_it_starts(cli, flags, cause):
     Path("notes.txt").write_text("my notes")
     status, _, err = cli(f"play ruskof {flags}")
     assert (status, cause in err, "your move" in err) == (2, True, False)
+
+
+def test_calibrate_counts_the_games_of_the_shared_file_that_it_cannot_fit(cli, typing, monkeypatch):
+    monkeypatch.setattr("tripot.game.review.HINT_GAMES", 30)
+    typing("1\n" * 2000)
+    for flags in ("human,human", "human,greedy", "human,human --hints"):
+        assert cli(f"play ruskof --set pot=3 --seed 1 --seats {flags}").status == 0
+    assert cli(f"play pig --strategy hold --seed 1 --record {FILE}").status == 0
+    left_out = json.loads(cli(f"calibrate ruskof {FILE} --format json").out)["meta"]["left_out"]
+    assert [left_out[cause] for cause in ("with_bots", "with_hints", "of_other_games")] == [1, 1, 1]

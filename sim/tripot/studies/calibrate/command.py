@@ -17,7 +17,7 @@ from tripot.game.registry import find_game
 from tripot.game.selection import cautions, pick_seed
 from tripot.running.runner import Runner
 from tripot.studies.calibrate.curves import ladder
-from tripot.studies.calibrate.entries import UNFINISHED, WITH_BOTS, WITH_HINTS
+from tripot.studies.calibrate.entries import OF_OTHER_GAMES, UNFINISHED, WITH_BOTS, WITH_HINTS
 from tripot.studies.calibrate.log import Log, Playtest, empty_log
 from tripot.studies.calibrate.study import ALL, Calibration, audience_of
 
@@ -26,6 +26,7 @@ _CAUSES = {
     UNFINISHED: "unfinished",
     WITH_BOTS: "with a bot in a seat",
     WITH_HINTS: "played with hints",
+    OF_OTHER_GAMES: "of other games",
     WITH_RIVALS: "between rivals",
 }
 _SPREADSHEETS = (".csv", ".tsv", ".xlsx", ".xls", ".ods", ".jsonl")

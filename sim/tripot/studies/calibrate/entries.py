@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,6 +17,7 @@ from tripot.studies.calibrate.words import heading, headings_of, plain
 
 MAX_SHEET_BYTES = 16 << 20
 UNFINISHED, WITH_BOTS, WITH_HINTS = "unfinished", "with_bots", "with_hints"
+OF_OTHER_GAMES = "of_other_games"
 _TOTALS = ("total", "totals", "totaux", "sum", "somme", "average", "moyenne")
 
 
@@ -111,17 +113,27 @@ class Entries:
         return any(others) and self._columns(row).keys() >= {*self.needed}
 
     def _of_records(self, path: str | Path) -> Iterator[Entry]:
-        book = self.game.rulebook
-        for number, (line, given) in enumerate(read_records(path), 1):
+        """One file may hold several games, as `tripot serve` writes it."""
+        book, records = self.game.rulebook, list(islice(read_records(path), MAX_ROWS + 1))
+        with located(path):
+            holds_ours = any(self._is_ours(record) for _, record in records)
+        for number, (line, given) in enumerate(records, 1):
             with located(f"{path}, line {line}"):
                 if number > MAX_ROWS:
                     raise InputError(f"there are more records than the limit of {MAX_ROWS:,}")
+                if holds_ours and not self._is_ours(given):
+                    self.left_out[OF_OTHER_GAMES] += 1
+                    continue
                 record = {fold(key).replace("-", "_"): value for key, value in given.items()}
                 take_header(record, RECORD_VERSION, book.game, book.game_aliases)
                 if cause := self._cause_to_leave_out(record):
                     self.left_out[cause] += 1
                 else:
                     yield self._entry(f"line {line}", record)
+
+    def _is_ours(self, record: dict[str, Any]) -> bool:
+        book = self.game.rulebook
+        return fold(take(dict(record), "game", book.game)) in (fold(book.game), *book.game_aliases)
 
     def _cause_to_leave_out(self, record: dict[str, Any]) -> str | None:
         if not isinstance(seats := record.get("seats") or [], list):

@@ -68,6 +68,7 @@ def test_a_changed_rule_gives_the_command_lines_figures(page, serve, cli):
     assert len(set(orders)) > 1
 
 
+@pytest.mark.slow
 def test_bad_rules_get_their_reason_beside_the_field_and_good_ones_are_saved(page, serve):
     open_page(page, serve(), "river-rats", "rules", who="naive")
     set_field(page, "starting_debt", 7)
@@ -188,6 +189,7 @@ def test_two_people_play_a_designers_game_at_one_phone(page, serve):
     assert handed_over == len(the_record()["moves"])
 
 
+@pytest.mark.slow
 def test_a_bots_game_opens_as_a_review_with_every_card_shown(page, serve):
     changes = {"rat_debt_limit": 1, "crew_debt_limit": 2}
     open_page(page, serve(), "river-rats", "table", changes=changes, seats=["naive", "naive"])

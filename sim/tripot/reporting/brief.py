@@ -116,6 +116,9 @@ def _weak_and_strong(result: Candidates) -> Iterator[str]:
         return
     bots = {row["who"]: bot_in_words(row["strategy"], result.wording) for row in result.ladder}
     yield from (_short(f"The {who} players are the bot {bot}.") for who, bot in bots.items())
+    yield from (
+        f"{who.title()} players were not measured." for who in ("weak", "strong") if who not in bots
+    )
     games = sorted({row[f"{side}_games"] for row in result.ladder for side in ("before", "after")})
     span = " to ".join(f"{n:,}" for n in dict.fromkeys([games[0], games[-1]]))
     yield f"Each figure rests on {span} games."

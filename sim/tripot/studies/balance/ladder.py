@@ -24,6 +24,8 @@ from tripot.studies.study import Series, copies, extend
 
 _SEARCH_LOOKS, _REPORT_LOOKS = (600, 1200, 2400, 4800), (1200, 2400, 4800, 9600)
 """The games of a mode at each look, for as long as it is level with its neighbour."""
+_FINE_ENOUGH = 0.005
+"""Two rates that are nearly 0, or nearly 1, are known to be level after few games."""
 _PATIENCE = 8
 """Once so many plans have been checked, one that has not is taken to be no better."""
 _FAULTS = {IN_ORDER: 0, LEVEL: 1, REVERSED: 2}
@@ -124,6 +126,8 @@ class Ladder:
             gap = unpaired(below, above, ALPHA / len(looks), (low, high))
             if gap.low > 0 or gap.high < 0:
                 return IN_ORDER if gap.low > 0 else REVERSED
+            if below.kind != "mean" and gap.half_width < _FINE_ENOUGH:
+                break
         return LEVEL
 
     def _rungs(self, plan: Iterable[Option]) -> Callable[[str], Rung]:

@@ -32,6 +32,9 @@ from tripot.studies.options import BalanceOptions
 from tripot.studies.results import Unsigned
 from tripot.studies.study import Study, fresh_seed
 
+_OTHERS = ("weak", "strong")
+_MORE_MISTAKES = 0.05
+"""Where a game names no weak players, they are the study's own with this many more."""
 _FULL_MEASUREMENTS, _FIRST_LOOKS = 3, 60
 """To guess the work in a mode: for each listed candidate, and at most in all."""
 
@@ -142,17 +145,36 @@ class Balance(Study):
         with located(option):
             return self.selection.changed({"strategy": strategy}, self.seat)
 
-    def _weak_and_strong(self) -> dict[str, Selection]:
-        """Unless they are named, they play where the game has modes whose difficulty is aimed."""
+    def _usual_others(self) -> dict[str, Selection]:
+        """They play where the game has several modes, and their difficulty is aimed."""
         is_of_difficulty = self.measure_name == next(iter(self.game.measures))
-        has_ladder = len(self.selection.variant.modes) > 1 and self.options.target is not None
-        usual = self.game.weak_and_strong if is_of_difficulty and has_ladder else (None, None)
-        given = {"weak": self.options.weak or usual[0], "strong": self.options.strong or usual[1]}
-        return {
-            who: self._seated(who, name)
-            for who, name in given.items()
-            if name and fold(name) != "none"
-        }
+        if (
+            not is_of_difficulty
+            or len(self.selection.variant.modes) < 2
+            or self.options.target is None
+        ):
+            return {}
+        if usual := self.game.weak_and_strong:
+            return {who: self._seated(who, name) for who, name in zip(_OTHERS, usual, strict=True)}
+        if not self.options.strong:
+            self.notes.append(
+                "The modes were not checked for strong players, since this game has no quick bot "
+                "to stand for them. Name one with --strong, such as search@guide=YOUR_STRATEGY."
+            )
+        if self.audience:
+            return {}
+        mistakes = max(bot.settings.mistakes for bot in self.selection.lineups[0])
+        worse = {"strategy.mistakes": min(1, round(mistakes + _MORE_MISTAKES, 6))}
+        return {"weak": self.selection.changed(worse, self.seat)}
+
+    def _weak_and_strong(self) -> dict[str, Selection]:
+        usual, others = self._usual_others(), {}
+        for who in _OTHERS:
+            if (name := getattr(self.options, who)) and fold(name) != "none":
+                others[who] = self._seated(who, name)
+            elif who in usual and not name:
+                others[who] = usual[who]
+        return others
 
     def jobs(self, seed: int) -> list[Job]:
         options, jobs = self.options, list[Job]()
@@ -192,12 +214,6 @@ class Balance(Study):
     def _ladders(self, runner: Runner, seed: int) -> tuple[Ladder, Ladder]:
         """One to choose by, and one to report on."""
         players, options = self.others, self.options
-        if players and self.game.holds_the_gil and not (options.weak or options.strong):
-            players = {}
-            self.notes.append(
-                "Weak and strong players were left out, since they are slow in a game that is not "
-                "compiled. Name them with --weak and --strong."
-            )
         games = Games(runner, self.modes[0].goal, fresh_seed(seed), options.games)
         aimed = {mode.name: mode.goal.target for mode in self.modes}
         others = aims_of_others(self.selection, aimed, games) if players else {}

@@ -114,6 +114,8 @@ def test_balance_finds_its_own_settings_to_vary_in_each_mode():
     aims = {"target": "calm=0.8,storm=0.2", "tolerance": 0.08, "trials": 40, "top": 1}
     result = tripot.balance("lighthouse", **aims, **LIGHTHOUSE)
     assert result.meta["passed"]
+    assert {row["strategy"] for row in result.meta["ladder"]} == {"careful@mistakes=0.05"}
+    assert "not checked for strong players" in result.meta["notes"][0]
     assert list(result.figures()) == [
         "before-after-and-target",
         "candidates-calm",

@@ -65,8 +65,8 @@ class Game(ABC):
     """What `balance` varies by default: to reach a `target`, and for each thing it can even out."""
 
     default_strategy = "random"
-    weak_and_strong: tuple[str, str] = ("graded@skill=20", "graded@skill=70")
-    """The players for whom `balance` checks that the modes stay in order."""
+    weak_and_strong: tuple[str, str] | None = None
+    """Quick bots, for whom `balance` checks that the modes stay in order."""
     kinds: Kinds
     """Of move: what a bot can be denied, and what `habits` looks into."""
     kit: Kit

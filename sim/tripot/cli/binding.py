@@ -15,8 +15,9 @@ from tripot.game.options import REPEATED, Options, Value
 from tripot.reporting.result import Result
 
 FORMATS = ("table", "csv", "json")
-Format = Annotated[str, typer.Option("--format", metavar="FORMAT", help="table, csv or json")]
-GAME_HELP = "A game that `tripot games` lists, or your own FILE.py"
+FORMAT_HELP = "table (the default) is for reading; csv and json have every column and digit"
+Format = Annotated[str, typer.Option("--format", metavar="FORMAT", help=FORMAT_HELP)]
+GAME_HELP = "river-rats, ruskof, another game that `tripot games` lists, or your own FILE.py"
 Game = Annotated[str, typer.Argument(help=GAME_HELP, show_default=False)]
 
 
@@ -54,6 +55,8 @@ def _parameter(name: str, field: FieldInfo) -> inspect.Parameter:
         hint = list[str] | None
     if type(field.default) in (int, float, str):
         meaning += f" (default {field.default})"
+    elif field.is_required():
+        meaning += " (needed)"
     metavar = "NAME=VALUE" if REPEATED in field.metadata else name.upper().rpartition("_")[2]
     option = typer.Option(flag, help=meaning, show_default=False, metavar=metavar)
     return inspect.Parameter(

@@ -1,6 +1,5 @@
 """Each command parses its options, calls the function of the same name, and prints."""
 
-from functools import partial
 from typing import Annotated, Any
 
 import typer
@@ -11,6 +10,7 @@ from tripot.api.games import PlayOptions
 from tripot.api.habits import HabitsOptions
 from tripot.api.reference import ListingOptions
 from tripot.cli.binding import FORMATS, GAME_HELP, Command, Format, Game, show, with_flags
+from tripot.cli.manual import page_about, pointer
 from tripot.config.values import fold, one_of
 from tripot.game.findings import Findings
 from tripot.game.registry import BUILT_IN, GAME_ALIASES, own_commands
@@ -24,7 +24,15 @@ _PLAIN: dict[str, Any] = {
     "context_settings": {"help_option_names": ["-h", "--help"], "max_content_width": 100},
 }
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, **_PLAIN)
-_command = partial(app.command, cls=Command)
+
+
+def _summary(name: str) -> str:
+    """The first sentence of the function's own description."""
+    return str(getattr(tripot, name).__doc__).partition(". ")[0].splitlines()[0].rstrip(".") + "."
+
+
+def _command(name: str, summary: str = "") -> Any:
+    return app.command(name, cls=Command, help=summary or _summary(name), epilog=page_about(name))
 
 
 def _version(asked: bool) -> None:
@@ -33,21 +41,20 @@ def _version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
+@app.callback(epilog=pointer("The manual, which starts with a tutorial, is at:", "README.md"))
 def _main(
     version: Annotated[
         bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the version.")
     ] = False,
 ) -> None:
-    """Balance a tabletop game by simulation: one that `tripot games` lists, or your own."""
+    """Balance a tabletop game: bots play it many times, and you see how often it is won.
 
-
-def _summary(name: str) -> str:
-    return str(getattr(tripot, name).__doc__).partition(". ")[0].splitlines()[0].rstrip(".") + "."
+    Try `tripot simulate river-rats`. `tripot COMMAND --help` explains each command.
+    """
 
 
 def _add_study(kind: str) -> None:
-    @_command(kind, help=_summary(kind))
+    @_command(kind)
     @with_flags(KINDS[kind], SingleRunOptions)
     def study(game: Game, style: Format = "table", **options: Any) -> None:
         semicolons = options.get("semicolons", False)
@@ -58,18 +65,19 @@ for _kind in KINDS:
     _add_study(_kind)
 
 
-@_command(help=_summary("habits"))
+@_command("habits")
 @with_flags(HabitsOptions)
 def habits(game: Game, style: Format = "table", **options: Any) -> None:
     show(lambda: tripot.habits(game, **options), style)
 
 
-@_command(help=_summary("calibrate"))
+@_command("calibrate")
 @with_flags(CalibrateOptions)
 def calibrate(
     game: Game,
     log: Annotated[
-        str | None, typer.Argument(help="A CSV, xlsx or ods file, or a file of game records")
+        str | None,
+        typer.Argument(help="Your playtests: a spreadsheet (CSV, xlsx or ods), or game records"),
     ] = None,
     style: Format = "table",
     **options: Any,
@@ -88,10 +96,12 @@ def _overview(results: dict[str, Result]) -> Result:
     return Result(Findings.of("run", rows, notes=notes, passed=passed))
 
 
-@_command(help=_summary("run"))
+@_command("run")
 @with_flags(BatchOptions)
 def run(
-    file: Annotated[str, typer.Argument(help="An experiment file")],
+    file: Annotated[
+        str, typer.Argument(help="An experiment file, in TOML, that lists the studies")
+    ],
     style: Format = "table",
     **options: Any,
 ) -> None:
@@ -102,30 +112,41 @@ def run(
     show(find, style)
 
 
-@_command(help="Write result folders as one HTML page.")
+@_command("report", "Make a web page of kept results, or a one-page brief to print.")
 def report(
-    folders: Annotated[list[str], typer.Argument(help="Result folders, as --out writes them")],
+    folders: Annotated[list[str], typer.Argument(help="Folders that a study wrote with --out")],
     out: Annotated[
-        str | None, typer.Option(metavar="FILE", help="The page (default: DIR/report.html)")
+        str | None,
+        typer.Option(metavar="FILE", help="Where to write it (default: FOLDER/report.html)"),
     ] = None,
-    title: Annotated[str | None, typer.Option(metavar="TITLE", help="The page's title")] = None,
+    title: Annotated[
+        str | None, typer.Option(metavar="TITLE", help="A heading for the page")
+    ] = None,
     brief: Annotated[
-        bool, typer.Option("--brief", help="One printed page about a balance study: DIR/brief.html")
+        bool,
+        typer.Option(
+            "--brief", help="Write one page to print about a balance study: FOLDER/brief.html"
+        ),
     ] = False,
     name: Annotated[
-        str | None, typer.Option(metavar="NAME", help="The brief's study, if DIR holds several")
+        str | None,
+        typer.Option(metavar="NAME", help="With --brief: which study, if the folder has several"),
     ] = None,
 ) -> None:
     print(tripot.report(*folders, out=out, title=title, brief=brief, name=name))
 
 
-@_command(help="Every setting with its value, range and meaning.")
+@_command("rules", "List the settings that you can change, and what they mean.")
 @with_flags(ListingOptions)
 def rules(
     game: Game,
     style: Annotated[
         str,
-        typer.Option("--format", metavar="FORMAT", help="table, csv, json, or toml for --rules"),
+        typer.Option(
+            "--format",
+            metavar="FORMAT",
+            help="table (the default), csv, json, or toml: a file to edit, for --rules",
+        ),
     ] = "table",
     **options: Any,
 ) -> None:
@@ -135,33 +156,39 @@ def rules(
         show(lambda: tripot.rules(game, **options), style)
 
 
-@_command(help="List the installed games, start your own, or check it.")
+@_command("games", "List the games, start one of your own, or check it for faults.")
 def games(
     new: Annotated[
         tuple[str, str] | None,
-        typer.Option(metavar="EXAMPLE FILE.py", help="Write an example game to start from"),
+        typer.Option(
+            metavar="EXAMPLE FILE.py",
+            help="Copy an example, such as pig, to a new file that you can edit",
+        ),
     ] = None,
     check: Annotated[
-        str | None, typer.Option(metavar="FILE.py", help="Play random games, and report faults")
+        str | None,
+        typer.Option(metavar="FILE.py", help="Play your game at random, and report any faults"),
     ] = None,
     style: Format = "table",
 ) -> None:
     show(lambda: tripot.games(new=new, check=check), style)
 
 
-@_command(help="List the installed strategies, or start your own.")
+@_command("strategies", "List the bots and their settings, or start one of your own.")
 def strategies(
     game: Annotated[str | None, typer.Argument(help=GAME_HELP)] = None,
     new: Annotated[
         tuple[str, str] | None,
-        typer.Option(metavar="GAME FILE.py", help="Write a short working strategy"),
+        typer.Option(
+            metavar="GAME FILE.py", help="Write a short working bot to a new file that you can edit"
+        ),
     ] = None,
     style: Format = "table",
 ) -> None:
     show(lambda: tripot.strategies(new[0], new=new[1]) if new else tripot.strategies(game), style)
 
 
-@_command(help="Open a local page to change rules and play them.")
+@_command("serve", "Open a page in your browser, to change rules and play them.")
 @with_flags(ServeOptions)
 def serve(
     game: Annotated[str, typer.Argument(help=GAME_HELP)] = "river-rats", **options: Any
@@ -169,7 +196,7 @@ def serve(
     tripot.serve(game, **options)
 
 
-@_command(help="Play or tell one game, move by move.")
+@_command("play", "Play one game yourself, or watch the bots play one.")
 @with_flags(PlayOptions)
 def play(
     name: Annotated[str, typer.Argument(metavar="GAME", help=GAME_HELP)],
@@ -179,21 +206,28 @@ def play(
     show(lambda: tripot.play(name, **options), style)
 
 
-@_command(help="Check game records against the engine.")
+@_command("replay", "Check that recorded games follow the rules.")
 def replay(
-    file: Annotated[str, typer.Argument(help="A file of records")],
+    file: Annotated[
+        str, typer.Argument(help="A file of records, as `tripot play --record` writes it")
+    ],
     game: Annotated[
-        str | None, typer.Option(metavar="FILE.py", help="For records of your own game: its file")
+        str | None,
+        typer.Option(
+            metavar="FILE.py", help="If they are games of your own design: that game's file"
+        ),
     ] = None,
     style: Format = "table",
 ) -> None:
     show(lambda: tripot.replay(file, game=game), style)
 
 
-@_command(help="Score a poker hand.")
+@_command("hand", "Name a poker hand, or say which of two wins.")
 def hand(
     cards: Annotated[list[str], typer.Argument(help="Five cards or more, such as Ah 10d R♥ joker")],
-    vs: Annotated[str | None, typer.Option(metavar="CARDS", help="Another hand, in quotes")] = None,
+    vs: Annotated[
+        str | None, typer.Option(metavar="CARDS", help="Another hand to set it against, in quotes")
+    ] = None,
     style: Format = "table",
 ) -> None:
     show(lambda: tripot.hand(" ".join(cards), vs=vs), style)
@@ -206,7 +240,9 @@ def _add_own_command(group: typer.Typer, command: str, game: str) -> None:
         show(lambda: getattr(tripot, command)(game, **options), style)
 
     def ask_about(
-        file: Annotated[str, typer.Argument(help="A position file, or a file of records")],
+        file: Annotated[
+            str, typer.Argument(help="A position that you typed, or a file of game records")
+        ],
         style: Format = "table",
         **options: Any,
     ) -> None:
@@ -222,7 +258,12 @@ def _plain_token(word: str) -> str:
 
 for _name in ("odds", "advise", "solve", "train"):
     _settings = _PLAIN["context_settings"] | {"token_normalize_func": _plain_token}
-    _group = typer.Typer(help=_summary(_name), **_PLAIN | {"context_settings": _settings})
+    _group = typer.Typer(
+        help=_summary(_name),
+        epilog=page_about(_name),
+        subcommand_metavar="GAME ...",
+        **_PLAIN | {"context_settings": _settings},
+    )
     app.add_typer(_group, name=_name)
     for _game in BUILT_IN:
         if _name in own_commands(_game):

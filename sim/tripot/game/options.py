@@ -15,6 +15,7 @@ from tripot.game.registry import own_options
 MAX_GAMES = 10**12
 MAX_SEED = 2**63 - 1
 MAX_PLAYERS = 12
+WORKERS_HELP = "How many cores to use (default: all). It never changes a result"
 REPEATED = "repeated"
 """Marks an option whose repeats on the command line stay apart, rather than join as a list."""
 
@@ -86,9 +87,15 @@ class Options(Settings):
 
 
 class RulesOptions(Options):
-    edition: Text | None = setting(None, "An edition of the game, as `tripot rules` lists them")
-    rules: FileOrTable = setting(None, "A rules file, such as `tripot rules --format toml` prints")
-    set: Assignments = setting({}, "Change a rule: NAME=VALUE or MODE.NAME=VALUE. May be repeated")
+    edition: Text | None = setting(None, "Play this edition. `tripot rules GAME` lists them")
+    rules: FileOrTable = setting(
+        None, "Take changes of rules from this file. `tripot rules GAME --format toml` prints one"
+    )
+    set: Assignments = setting(
+        {},
+        "Change one setting, as NAME=VALUE, or in one mode only, as MODE.NAME=VALUE. May be "
+        "repeated. `tripot rules GAME` lists the settings",
+    )
 
     def variant(self, book: Rulebook) -> Variant:
         return book.open(self.edition, self.rules).changed(self.set).checked()
@@ -102,10 +109,26 @@ _GamesOwn: Any = create_model("GamesOwn", __base__=RulesOptions, **_fields)
 class TableOptions(_GamesOwn):
     """Who plays, and under which conditions."""
 
-    players: Counts | None = setting(None, "Numbers of players, such as 2,3,4 (default 2)")
-    strategy: Names | None = setting(
-        None, "NAME or FILE.py for every seat, then any @SETTING=VALUE"
+    players: Counts | None = setting(
+        None, "The number of players (default 2). A list, such as 2,3,4, gives a row for each"
     )
-    seats: Names | None = setting(None, "A strategy for each seat, in place of those two options")
-    mode: Names | None = setting(None, "Modes of difficulty, such as normal,expert")
-    seed: Whole | None = setting(None, "The same seed gives the same games", 0, MAX_SEED)
+    strategy: Names | None = setting(
+        None,
+        "The bot that sits in every seat: a name that `tripot strategies` lists, or your FILE.py. "
+        "Its settings follow it, as in graded@skill=40. A list gives a row for each",
+    )
+    seats: Names | None = setting(
+        None,
+        "A bot for each seat, such as graded,random,random, in place of --players and --strategy",
+    )
+    mode: Names | None = setting(
+        None,
+        "The modes of difficulty to play, such as normal,expert, or all. By default, simulate "
+        "plays all of them, and other commands play the usual one",
+    )
+    seed: Whole | None = setting(
+        None,
+        "Any whole number. The same seed gives the same games. By default, one is picked and shown",
+        0,
+        MAX_SEED,
+    )

@@ -4,6 +4,7 @@ from tripot.config.settings import Number, Switch, Whole, setting
 from tripot.game.options import (
     MAX_GAMES,
     MAX_PLAYERS,
+    WORKERS_HELP,
     Alternatives,
     Names,
     Options,
@@ -21,81 +22,151 @@ MAX_TRIALS = 10_000
 class StudyOptions(TableOptions):
     games: Whole | None = setting(
         None,
-        "Games a row before pooling (default 10,000); a cap if the run stops itself",
+        "Games for each row (default 10,000), and in River Rats for each Rat order: with all 12 "
+        "orders, --games 200 plays 2,400. With --precision or --stop-early, the most to play",
         1,
         MAX_GAMES,
     )
     audience: Text | None = setting(
-        None, "An audience file, as `tripot calibrate` saves it, in place of strategy and seats"
+        None,
+        "Have bots that are like your playtesters play, in place of --strategy. "
+        "`tripot calibrate` writes this file",
     )
-    measure: Text | None = setting(None, "What to measure in place of the win or loss rate")
+    measure: Text | None = setting(
+        None,
+        "What to measure in place of the win rate, such as the length of a game. "
+        "`tripot simulate GAME --table tallies` lists the names",
+    )
     seat: Whole = setting(
-        1, "The seat whose rate is measured, where seats win or lose apart", 1, MAX_PLAYERS
+        1, "Where the players are rivals: the seat whose rate is measured", 1, MAX_PLAYERS
     )
-    title: Text | None = setting(None, "A heading for this study in its table and in a report")
+    title: Text | None = setting(None, "A heading for this study, in its table and in a report")
 
 
 class _PooledOptions(StudyOptions):
     by: Names | None = setting(
-        None, with_own_choices("Pool the rows down to these columns, such as mode,players", "by")
+        None,
+        with_own_choices(
+            "Give a row for each value of these columns, such as mode,players, and add the games "
+            "together over the others; `all` gives one row",
+            "by",
+        ),
     )
-    precision: Number | None = setting(None, "Play each row until its interval is ± this much")
+    precision: Number | None = setting(
+        None, "Play each row until its interval reaches no further than this each way, such as 0.5%"
+    )
 
 
 class SimulateOptions(_PooledOptions):
     table: Text | None = setting(
-        None, with_own_choices("Another table: tallies or lengths", "table")
+        None,
+        with_own_choices(
+            "Show another table: tallies (all that is counted) or lengths (how long games last)",
+            "table",
+        ),
     )
 
 
 class SweepOptions(SimulateOptions):
-    vary: Alternatives = setting({}, "NAME=1..4 or NAME=A,B. May be repeated, to make a grid")
+    vary: Alternatives = setting(
+        {},
+        "A setting and the values to try, as NAME=1..4 or NAME=A,B. Repeat it for other settings, "
+        "to try every combination",
+    )
 
 
 class CompareOptions(_PooledOptions):
-    vs: Alternatives = setting({}, "NAME=VALUE: how B differs from A. May be repeated")
-    ablate: Switch = setting(False, "Switch off each part of the rules in turn")
-    stop_early: Switch = setting(False, "Stop each row as soon as its answer is clear")
-    margin: Number = setting(0.01, "A difference smaller than this does not matter")
+    vs: Alternatives = setting(
+        {},
+        "The change to test, such as NAME=VALUE, rules=FILE or strategy=BOT. Repeat it to make "
+        "several changes together",
+    )
+    ablate: Switch = setting(
+        False, "In place of --vs: switch off each part of the rules in turn, to see what it does"
+    )
+    stop_early: Switch = setting(False, "Stop playing a row as soon as its verdict is clear")
+    margin: Number = setting(0.01, "The largest difference that would not matter to you")
 
 
 class BalanceOptions(StudyOptions):
-    target: Value = setting(None, "The value to reach: 0.35, or normal=0.6,expert=0.35")
-    tolerance: Number = setting(0.01, "How far from the target is near enough")
-    vary: Alternatives = setting({}, "NAME=1..4 or NAME=A,B: what may change. May be repeated")
-    even: Text | None = setting(None, with_own_choices("What to even out: players", "even"))
-    spread: Number = setting(0.02, "The standard deviation among them that counts as even")
+    games: Whole | None = setting(
+        None,
+        "Games to measure a candidate with, in River Rats for each Rat order. By default, as many "
+        "as the tolerance needs",
+        1,
+        MAX_GAMES,
+    )
+    target: Value = setting(
+        None, "The win rate to aim for, such as 35%, or one for each mode: normal=60%,expert=35%"
+    )
+    tolerance: Number = setting(0.01, "How far from the target is near enough, such as 3%")
+    vary: Alternatives = setting(
+        {},
+        "A setting that may change and its values, as NAME=1..4 or NAME=A,B. May be repeated. By "
+        "default, a usual set of settings may change",
+    )
+    even: Text | None = setting(
+        None, with_own_choices("Make the game equally hard for each number of `players`", "even")
+    )
+    spread: Number = setting(
+        0.02, "With --even: the standard deviation of their win rates that is even enough"
+    )
     trials: Whole = setting(
-        300, "The most candidates to try in a mode; a space no larger is tried whole", 1, MAX_TRIALS
+        300,
+        "The most candidates (sets of changes) to try in a mode. If there are no more than this, "
+        "all are tried",
+        1,
+        MAX_TRIALS,
     )
-    top: Whole = setting(5, "Candidates to list for each mode", 1, 50)
-    confirm: Text | None = setting(None, "A second strategy to measure the listed ones with")
-    confirm_games: Whole | None = setting(None, "Its games a row before pooling", 1, MAX_GAMES)
+    top: Whole = setting(5, "How many of the best candidates to list for each mode", 1, 50)
+    confirm: Text | None = setting(None, "Also measure the listed candidates with this other bot")
+    confirm_games: Whole | None = setting(
+        None, "Games for the bot of --confirm, counted as --games are", 1, MAX_GAMES
+    )
     require: Names | None = setting(
-        None, 'A limit that the rules must keep, such as "a + b <= 10". May be repeated'
+        None,
+        'A limit that the rules must keep, such as "hand_size + market_size <= 7". May be repeated',
     )
-    weak: Text | None = setting(None, "Weak players to check the modes with: a strategy, or none")
-    strong: Text | None = setting(None, "Strong players to check them with: a strategy, or none")
-    save: Text | None = setting(None, "Write the first candidate of each mode as a rules file")
+    weak: Text | None = setting(
+        None, "The bot that checks that the modes stay in order for weak players, or none"
+    )
+    strong: Text | None = setting(
+        None, "The bot that checks that the modes stay in order for strong players, or none"
+    )
+    save: Text | None = setting(None, "Write the recommended rules to this file, for --rules")
 
 
 class RunOptions(Options):
     """Where the games are played and kept. None of these changes a result."""
 
-    workers: Whole | None = setting(None, "Threads to play on (default: every core)", 1, 1024)
-    scheduler: Text | None = setting(None, "The address of a Dask scheduler, or `local`")
-    dashboard: Switch = setting(False, "With a local scheduler: serve its dashboard on loopback")
-    out: Text | None = setting(None, "A result folder. Running again carries on where it stopped")
-    overwrite: Switch = setting(False, "Replace results of other rules, strategies or seeds there")
-    semicolons: Switch = setting(False, "Write CSV with semicolons and decimal commas")
+    workers: Whole | None = setting(None, WORKERS_HELP, 1, 1024)
+    scheduler: Text | None = setting(
+        None, "Play on several machines: the address of a Dask scheduler, or `local` to try it out"
+    )
+    dashboard: Switch = setting(
+        False, "With --scheduler local: show Dask's dashboard, to this machine only"
+    )
+    out: Text | None = setting(
+        None,
+        "Keep the results and the games in this folder, for `tripot report`. After a stop, the "
+        "same command carries on from there",
+    )
+    overwrite: Switch = setting(
+        False, "Replace a study in that folder that had other rules, bots or another seed"
+    )
+    semicolons: Switch = setting(
+        False, "Write CSV with semicolons and decimal commas, as some spreadsheets expect"
+    )
 
 
 class SingleRunOptions(RunOptions):
-    name: Text | None = setting(None, "The study's name in the result folder (default: its kind)")
+    name: Text | None = setting(
+        None, "The study's name in the folder of --out (default: the command's name)"
+    )
 
 
 class BatchOptions(RunOptions):
-    dry_run: Switch = setting(False, "List the work and estimate its time, but keep nothing")
+    dry_run: Switch = setting(False, "Only list the work, and estimate how long it would take")
 
 
 KINDS: dict[str, type[StudyOptions]] = {

@@ -6,24 +6,32 @@ from typing import Any
 from tripot.api.signatures import takes
 from tripot.config.errors import InputError
 from tripot.config.settings import Whole, setting
-from tripot.game.options import MAX_SEED, RulesOptions, Text
+from tripot.game.options import MAX_SEED, WORKERS_HELP, RulesOptions, Text
 from tripot.reporting.result import Result
 
 
 class CalibrateOptions(RulesOptions):
-    save: Text | None = setting(None, "Write the audience file that --audience takes")
-    new: Text | None = setting(None, "Write an empty log to this CSV file, and fit nothing")
-    group: Text | None = setting(None, "Fit only the games of this group")
+    save: Text | None = setting(
+        None, "Write bots that are like your players to this file, for --audience"
+    )
+    new: Text | None = setting(None, "Only write an empty log to this CSV file, for you to fill in")
+    group: Text | None = setting(None, "Use only the games of this group in the log")
     games: Whole | None = setting(
-        None, "The bots' games in all (default 40 a playtest, from 4,000 to 100,000)", 1, 10**9
+        None,
+        "Games that the bots play in all (default: 40 for each playtest, from 4,000 to 100,000)",
+        1,
+        10**9,
     )
     seed: Whole | None = setting(None, "The same seed gives the same games", 0, MAX_SEED)
-    workers: Whole | None = setting(None, "Threads to play on (default: every core)", 1, 1024)
+    workers: Whole | None = setting(None, WORKERS_HELP, 1, 1024)
 
 
 @takes(CalibrateOptions)
 def calibrate(game: str, log: str | Path | None = None, **options: Any) -> Result:
-    """Fit skill to a log of playtests. The first row is the whole log's."""
+    """Find out from a log of playtests how well your players play.
+
+    The first row is the whole log's.
+    """
     from tripot.api.execute import on_threads
     from tripot.studies.calibrate.command import fit_log, start_log
 

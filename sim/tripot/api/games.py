@@ -32,9 +32,16 @@ if TYPE_CHECKING:
 
 class PlayOptions(TableOptions):
     players: Counts | None = setting(None, "The number of players (default 2)")
-    mode: Names | None = setting(None, "The mode of difficulty")
-    game: Whole = setting(1, "Which game of the simulated row with these options", 1, MAX_GAMES)
-    seats: Names | None = setting(None, "A strategy or `human` for each seat, as in human,learned")
+    mode: Names | None = setting(None, "The mode of difficulty, such as expert")
+    strategy: Names | None = setting(
+        None, "The bot that sits in every seat, such as graded@skill=40 or your FILE.py"
+    )
+    game: Whole = setting(
+        1, "Which of the games that `simulate` plays with the same options and seed", 1, MAX_GAMES
+    )
+    seats: Names | None = setting(
+        None, "Who plays each seat: a bot, or `human` for you, as in human,graded"
+    )
     record: Text | None = setting(
         None, f"Add the game's record to this file (default with a human seat: {USUAL_FILE})"
     )
@@ -162,20 +169,20 @@ def _ask(command: str, game: str, options: dict[str, Any]) -> Result:
 
 
 def odds(game: str, **options: Any) -> Result:
-    """The odds of a position. The options are those of `tripot odds GAME`."""
+    """Give the odds of a showdown, or of a throw of the dice. See `tripot odds GAME --help`."""
     return _ask("odds", game, options)
 
 
 def advise(game: str, **options: Any) -> Result:
-    """Rank the moves of a position. The options are those of `tripot advise GAME`."""
+    """Rank the moves of one position, from best to worst. See `tripot advise GAME --help`."""
     return _ask("advise", game, options)
 
 
 def solve(game: str, **options: Any) -> Result:
-    """Optimal play, exactly. The options are those of `tripot solve GAME`."""
+    """Work out perfect play, or a pocket card of it. See `tripot solve GAME --help`."""
     return _ask("solve", game, options)
 
 
 def train(game: str, **options: Any) -> Result:
-    """Train the `learned` strategy. The options are those of `tripot train GAME`."""
+    """Teach the bot `learned` to play under your rules. See `tripot train GAME --help`."""
     return _ask("train", game, options)

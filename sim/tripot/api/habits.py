@@ -6,28 +6,28 @@ from typing import Any
 from tripot.api.signatures import takes
 from tripot.config.errors import InputError
 from tripot.config.settings import Fraction, Whole, setting
-from tripot.game.options import MAX_GAMES, MAX_PLAYERS, Names, TableOptions
+from tripot.game.options import MAX_GAMES, MAX_PLAYERS, WORKERS_HELP, Names, TableOptions
 from tripot.reporting.result import Result
 
 
 class HabitsOptions(TableOptions):
     strategy: Names | None = setting(
-        None, "Whose habits: NAME or FILE.py, then any @SETTING=VALUE (default: a strong player)"
+        None, "The bot to watch, such as graded@skill=40 or your FILE.py (default: a strong one)"
     )
     games: Whole | None = setting(
-        None, "Games for each way to set the game up, played again for each habit", 1, MAX_GAMES
+        None, "Games behind each figure, and in River Rats for each Rat order", 1, MAX_GAMES
     )
-    kind: Names | None = setting(None, "Look only into these kinds of move")
+    kind: Names | None = setting(None, "Look only into these kinds of move, such as take,raise")
     seat: Whole = setting(
-        1, "The seat that changes its habits, where seats win or lose apart", 1, MAX_PLAYERS
+        1, "Where the players are rivals: the seat whose habits are changed", 1, MAX_PLAYERS
     )
-    margin: Fraction = setting(0.02, "A smaller loss in the chance of winning does not matter")
-    workers: Whole | None = setting(None, "Threads to play on (default: every core)", 1, 1024)
+    margin: Fraction = setting(0.02, "The largest loss of win rate that would not matter to you")
+    workers: Whole | None = setting(None, WORKERS_HELP, 1, 1024)
 
 
 @takes(HabitsOptions)
 def habits(game: str, **options: Any) -> Result:
-    """How often each kind of move is chosen, and what never or always choosing it costs."""
+    """Show which kinds of move are made, and how much each matters."""
     from tripot.bots.source import output_set_aside
     from tripot.game.selection import pick_seed
     from tripot.reporting.habits import habit_lines

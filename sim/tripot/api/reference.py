@@ -17,7 +17,7 @@ from tripot_evaluators.cards import HAND_CARDS, HAND_NAMES, card_name, format_ca
 
 
 class ListingOptions(RulesOptions):
-    mode: Text | None = setting(None, "Show the values of this mode")
+    mode: Text | None = setting(None, "Show the values that the settings have in this mode")
 
 
 @takes(ListingOptions)

@@ -34,31 +34,31 @@ def _study(kind: str, game: str, options: dict[str, Any]) -> Result:
 
 @takes(SimulateOptions, SingleRunOptions)
 def simulate(game: str, **options: Any) -> Result:
-    """Win-rate tables, with intervals."""
+    """Have bots play many games, and show how often they win."""
     return _study("simulate", game, options)
 
 
 @takes(CompareOptions, SingleRunOptions)
 def compare(game: str, **options: Any) -> Result:
-    """A against B on the same deals, or what each rule is worth."""
+    """Show what a change of rules does, or what each rule is worth."""
     return _study("compare", game, options)
 
 
 @takes(SweepOptions, SingleRunOptions)
 def sweep(game: str, **options: Any) -> Result:
-    """A row for each point of a grid of settings."""
+    """Try several values of some settings, and show a row for each."""
     return _study("sweep", game, options)
 
 
 @takes(BalanceOptions, SingleRunOptions)
 def balance(game: str, **options: Any) -> Result:
-    """Find the smallest change of rules that reaches a target."""
+    """Find the smallest change of rules that meets your target."""
     return _study("balance", game, options)
 
 
 @takes(BatchOptions)
 def run(file: str | Path, **options: Any) -> dict[str, Result]:
-    """Run the studies of an experiment file."""
+    """Run all the studies that an experiment file lists."""
     from tripot.api.execute import dry_run, execute
     from tripot.studies.experiments import read_experiment
 

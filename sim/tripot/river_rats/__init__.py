@@ -1,6 +1,6 @@
 """River Rats. Public: `kit`, for writing a strategy."""
 
 _OPTIONS = {
-    "order": "River Rats: Rat orders, such as hearts-spades",
-    "crew": "River Rats: the players' Aces, such as hearts,clubs",
+    "order": "River Rats: which Rat comes first and which second, such as hearts-spades",
+    "crew": "River Rats: the players' Aces, such as hearts,clubs. By default, they are drawn",
 }

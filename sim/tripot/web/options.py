@@ -1,18 +1,20 @@
 """The options of `tripot serve`. Every file that the server reads or writes is named here."""
 
 from tripot.config.settings import Switch, Whole, setting
-from tripot.game.options import MAX_SEED, Names, Options, Text
+from tripot.game.options import MAX_SEED, WORKERS_HELP, Names, Options, Text
 from tripot.game.records import USUAL_FILE
 
 
 class ServeOptions(Options):
-    port: Whole = setting(8421, "The port to listen on; 0 for any free one", 0, 65535)
+    port: Whole = setting(8421, "The port in the page's address; 0 picks any free one", 0, 65535)
     no_browser: Switch = setting(False, "Print the page's address, but do not open it")
     record: Text = setting(USUAL_FILE, "The file that finished games are added to")
-    strategy: Names | None = setting(None, "More bots to offer for GAME, such as your FILE.py")
-    audience: Names | None = setting(None, "Audience files to offer for GAME")
-    guide: Text | None = setting(None, "The strategy that plays GAME on, for hints and reviews")
+    strategy: Names | None = setting(None, "More bots to offer on the page, such as your FILE.py")
+    audience: Names | None = setting(None, "Files from `tripot calibrate` to offer as players")
+    guide: Text | None = setting(
+        None, "The bot that plays games to their end, to judge moves in hints and reviews"
+    )
     seed: Whole | None = setting(
         None, "The same seed gives the same figures and deals", 0, MAX_SEED
     )
-    workers: Whole | None = setting(None, "Threads to play on (default: every core)", 1, 1024)
+    workers: Whole | None = setting(None, WORKERS_HELP, 1, 1024)

@@ -11,16 +11,24 @@ from nbclient import NotebookClient
 from support import ROOT
 from tripot.river_rats.rules import RULEBOOK
 
-PAGES = [ROOT / "README.md", ROOT / "results" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+DOCS = ROOT / "docs"
+PAGES = [ROOT / "README.md", ROOT / "results" / "README.md", *sorted(DOCS.glob("*.md"))]
+TUTORIAL = DOCS / "tutorial.md"
+SLOW_PAGES = ("balancing.md", "playtests.md", "strategies.md")
+"""Their examples are about audiences and training, which no cheap bot can stand in for."""
 
 
 def blocks(page):
     return re.findall(r"^```(\w+)\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.MULTILINE)
 
 
-@pytest.mark.parametrize("page", [p for p in PAGES[2:] if blocks(p)], ids=lambda page: page.name)
-def test_the_examples_run(cli, page):
+def follow(page, cli, resized):
+    """Write the page's files and run its code. Yield each text block, and what was just printed."""
+    printed = None
     for language, code in blocks(page):
+        if language == "text" and printed is not None:
+            yield code, printed
+        printed = None
         if file := re.match(r"# (\S+\.\w+)(, continued)?\n", code):
             earlier = Path(file[1]).read_text("utf-8") if file[2] else ""
             Path(file[1]).write_text(earlier + code, "utf-8")
@@ -29,9 +37,42 @@ def test_the_examples_run(cli, page):
         for line in code.splitlines() if language == "sh" else ():
             line, _, target = shlex.join(shlex.split(line, comments=True)).partition(" '>' ")
             if line.startswith("tripot "):
-                status, out, err = cli(re.sub(r"--games \S+", "--games 100", line)[7:])
-                assert status == 0, f"{line}\n{out}{err}"
-                Path(target or "output").write_text(out, "utf-8")
+                status, printed, err = cli(resized(line.removeprefix("tripot ")))
+                assert status == 0, f"{line}\n{printed}{err}"
+                Path(target or "output").write_text(printed, "utf-8")
+
+
+def small(line):
+    return re.sub(r"--games \S+", "--games 100", line)
+
+
+def tiny(line):
+    """`balance` keeps the games that it needs to pass, but has no weak and strong players."""
+    if line.startswith("balance"):
+        return f"{line} --weak none --strong none"
+    if line.startswith(("simulate", "compare", "sweep", "habits")):
+        return re.sub(r"--games \S+", "", line) + " --games 10"
+    return line
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        pytest.param(page, id=page.name, marks=[pytest.mark.slow] * (page.name in SLOW_PAGES))
+        for page in PAGES[2:]
+        if blocks(page) and page != TUTORIAL
+    ],
+)
+def test_the_examples_run(cli, page):
+    list(follow(page, cli, small if page.name in SLOW_PAGES else tiny))
+
+
+@pytest.mark.slow
+def test_the_tutorial_prints_what_it_shows(cli):
+    shown = [pair for pair in follow(TUTORIAL, cli, str) if not pair[0].startswith("tripot ")]
+    assert shown
+    for text, printed in shown:
+        assert set(text.splitlines()) - {"..."} <= set(printed.splitlines())
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))

@@ -45,11 +45,13 @@ def test_it_warns_of_rules_it_was_not_trained_on_until_it_is_fine_tuned(tmp_path
         return tripot.simulate("river-rats", **options).meta["warnings"]
 
     assert not warnings("learned")
-    assert "not trained on these rules" in warnings("learned", hand_size=4)[0]
+    assert not warnings("learned", hand_size=4, removed_ranks="2,3", rats_to_beat=3)
+    assert "such a value of hand_size" in warnings("learned", hand_size=5)[0]
+    assert "such a value of hand_size" in warnings("graded", hand_size=5)[0]
     tripot.train(
-        "river-rats", out=tmp_path / "w.npz", start="shipped", set={"hand_size": 4}, **SMALL
+        "river-rats", out=tmp_path / "w.npz", start="shipped", set={"hand_size": 5}, **SMALL
     )
-    assert not warnings(f"learned@weights={tmp_path / 'w.npz'}", hand_size=4)
+    assert not warnings(f"learned@weights={tmp_path / 'w.npz'}", hand_size=5)
 
 
 def test_the_shipped_weights_are_small_and_name_their_command():

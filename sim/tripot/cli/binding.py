@@ -19,6 +19,7 @@ FORMAT_HELP = "table (the default) is for reading; csv and json have every colum
 Format = Annotated[str, typer.Option("--format", metavar="FORMAT", help=FORMAT_HELP)]
 GAME_HELP = "river-rats, ruskof, another game that `tripot games` lists, or your own FILE.py"
 Game = Annotated[str, typer.Argument(help=GAME_HELP, show_default=False)]
+_PATHS = ("rules", "audience", "save", "record", "new", "out")
 
 
 class Command(TyperCommand):
@@ -58,6 +59,7 @@ def _parameter(name: str, field: FieldInfo) -> inspect.Parameter:
     elif field.is_required():
         meaning += " (needed)"
     metavar = "NAME=VALUE" if REPEATED in field.metadata else name.upper().rpartition("_")[2]
+    metavar = "PATH" if name in _PATHS else metavar
     option = typer.Option(flag, help=meaning, show_default=False, metavar=metavar)
     return inspect.Parameter(
         name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[hint, option]

@@ -106,7 +106,8 @@ class BalanceOptions(StudyOptions):
         "default, a usual set of settings may change",
     )
     even: Text | None = setting(
-        None, with_own_choices("Make the game equally hard for each number of `players`", "even")
+        None,
+        with_own_choices("What to make equally hard: players, for each number of them", "even"),
     )
     spread: Number = setting(
         0.02, "With --even: the standard deviation of their win rates that is even enough"

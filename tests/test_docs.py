@@ -13,6 +13,7 @@ from tripot.river_rats.rules import RULEBOOK
 
 DOCS = ROOT / "docs"
 PAGES = [ROOT / "README.md", ROOT / "results" / "README.md", *sorted(DOCS.glob("*.md"))]
+NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
 TUTORIAL = DOCS / "tutorial.md"
 SLOW_PAGES = ("balancing.md", "playtests.md", "strategies.md")
 """Their examples are about audiences and training, which no cheap bot can stand in for."""
@@ -91,7 +92,18 @@ def test_the_rules_page_names_every_setting():
         assert "`" + re.sub("^(diamond|heart|spade)_", "club_", name) in page
 
 
-@pytest.mark.parametrize("file", sorted((ROOT / "notebooks").glob("*.ipynb")), ids=lambda f: f.name)
+@pytest.mark.parametrize("file", NOTEBOOKS, ids=lambda file: file.name)
+def test_a_notebook_is_saved_with_its_outputs_and_no_local_path(file):
+    cells = [cell for cell in nbformat.read(file, as_version=4).cells if cell.cell_type == "code"]
+    outputs = [output for cell in cells for output in cell.outputs]
+    assert [cell.execution_count for cell in cells] == list(range(1, len(cells) + 1))
+    assert any("image/png" in output.get("data", ()) for output in outputs)
+    for output in outputs:
+        text = output.get("text") or output["data"]["text/plain"]
+        assert not re.search(r"(^|\s)(/|[A-Z]:\\)\w+[/\\]", text)
+
+
+@pytest.mark.parametrize("file", NOTEBOOKS, ids=lambda file: file.name)
 def test_the_notebooks_run(file, tmp_path):
     notebook = nbformat.read(file, as_version=4)
     for cell in notebook.cells:

@@ -285,9 +285,9 @@ def test_the_rules_command_shows_what_each_fight_comes_to():
 
 def test_a_record_keeps_its_kings_and_names_new_rats(tmp_path):
     (case,) = cases("river-rats", rules=BOX, order="captain-hearts")
-    record = GAME.tell(case, 1, 0).record
+    record = GAME.begin(case, 1, 0).play_out().record
     assert (record["rats"], record["rat_names"]) == (["Ks", "Kh"], ["captain", "hearts"])
-    assert "rat_names" not in GAME.tell(cases("river-rats")[0], 1, 0).record
+    assert "rat_names" not in GAME.begin(cases("river-rats")[0], 1, 0).play_out().record
     spoilt = [
         record | {"rat_names": names} for names in (["spades", "hearts"], ["clubs", "hearts"])
     ]

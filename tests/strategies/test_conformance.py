@@ -50,12 +50,13 @@ VARIANTS = {
 )
 def case(request):
     game, strategy, number = request.param
-    strategy += "@worlds=4" if Bot.parse(find_game(game), strategy).has("worlds") else ""
+    settings = Bot.parse(find_game(game), strategy).strategy.settings
+    strategy += "@worlds=4" if "worlds" in settings.model_fields else ""
     return cases(game, strategy=strategy, **VARIANTS[game][number])[-1]
 
 
 def test_its_moves_are_legal_and_its_records_replay(case, tmp_path):
-    records = [case.game.tell(case, 1, number)[1] for number in range(4)]
+    records = [case.game.begin(case, 1, number).play_out()[1] for number in range(4)]
     assert tripot.replay(write_records(tmp_path / "r.jsonl", *records)).meta["passed"]
 
 
@@ -65,7 +66,7 @@ def test_a_game_played_alone_is_the_game_of_its_row(case):
     for number in (5, 2):
         game.driver(case, 0, 0)(number, alone)
         assert np.array_equal(alone[0], together[number])
-    told = len(game.tell(case, 0, 5).record["rounds"])
+    told = len(game.begin(case, 0, 5).play_out().record["rounds"])
     assert together[5, game.counts.index("rounds")] - told in (
         0,
         case.labels.get("mode") == "expert",
@@ -86,7 +87,7 @@ def test_it_changes_neither_the_game_nor_the_rules(case, monkeypatch):
 
     monkeypatch.setattr(type(driver), "choice", watched)
     for number in range(3):
-        case.game.tell(case, 0, number)
+        case.game.begin(case, 0, number).play_out()
     assert set(checked) == {True}
 
 

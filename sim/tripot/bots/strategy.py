@@ -179,9 +179,6 @@ class Bot:
             return 0
         return sum(1 << self.game.kinds.names.index(name) for name in kinds.split("+"))
 
-    def has(self, name: str) -> bool:
-        return fold(name) in map(fold, self.strategy.settings.model_fields)
-
     @property
     def strategy(self) -> Strategy:
         return self.game.strategy(self.name, self.source)

@@ -37,12 +37,6 @@ class Setup(NamedTuple):
     """Setups with the same `deals` share their luck."""
 
 
-class Told(NamedTuple):
-    story: list[str]
-    record: Row
-    rows: list[Row]
-
-
 class Game(ABC):
     """A designer's file is made into one of these. The built-in games are written as one."""
 
@@ -103,9 +97,6 @@ class Game(ABC):
     @abstractmethod
     def reopen(self, record: Row, /) -> "tuple[Match, list[int]]":
         """A record's game as it was dealt, and its moves. It raises as `replay` does."""
-
-    @abstractmethod
-    def tell(self, case: Case, seed: int, number: int) -> Told: ...
 
     @abstractmethod
     def replay(self, record: Row, /) -> None:

@@ -9,7 +9,6 @@ from tripot.config.values import fold
 from tripot.game.advice import Playouts
 from tripot.game.case import Row
 from tripot.game.driver import Driver
-from tripot.game.interface import Told
 from tripot.game.records import HUMAN, heading_of
 from tripot_evaluators.jit.structs import copy_into, new, struct_at
 
@@ -44,6 +43,12 @@ class Event(NamedTuple):
     def told_to(self, viewer: int) -> str:
         knows = self.veiled is None or viewer in (ALL_SHOWN, *self.knowers)
         return self.text if knows else self.veiled or ""
+
+
+class Told(NamedTuple):
+    story: list[str]
+    record: Row
+    rows: list[Row]
 
 
 class Match(ABC):

@@ -21,7 +21,7 @@ from tripot.config.settings import Settings, Switch, setting
 from tripot.config.values import assignments
 from tripot.game.case import Case, Row
 from tripot.game.driver import Driver
-from tripot.game.interface import Game, Told
+from tripot.game.interface import Game
 from tripot.game.strategies import installed_strategies
 from tripot.game.tables import LONGEST
 from tripot.own_game import records, tables
@@ -192,9 +192,6 @@ class OwnGame(Game):
 
     def reopen(self, record: Row) -> tuple[OwnMatch, list[int]]:
         return reopen(self, record)
-
-    def tell(self, case: Case, seed: int, number: int) -> Told:
-        return self.begin(case, seed, number).play_out()
 
     def replay(self, record: Row) -> None:
         records.replay(self, record)

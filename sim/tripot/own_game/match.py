@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from tripot.config.errors import RunError
 from tripot.game.case import Case, Row
-from tripot.game.interface import Told
-from tripot.game.match import ALL_SHOWN, ONLOOKER, Event, Match
+from tripot.game.match import ALL_SHOWN, ONLOOKER, Event, Match, Told
 from tripot.own_game import records
 from tripot.own_game.declarations import EVERYONE, OWNER, Cards, Numbers
 from tripot.own_game.moves import move_of

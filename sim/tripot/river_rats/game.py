@@ -10,7 +10,7 @@ from tripot.bots.kits import Kit
 from tripot.config.rulebook import Changes, Variant
 from tripot.game.case import Case, Lineup, Row
 from tripot.game.form import Section
-from tripot.game.interface import Game, Setup, Told
+from tripot.game.interface import Game, Setup
 from tripot.game.layouts import Layout
 from tripot.game.wording import ABSENT
 from tripot.river_rats import crews, form, tables
@@ -136,9 +136,6 @@ class RiverRats(Game):
 
     def reopen(self, record: Row) -> tuple[RatsMatch, list[int]]:
         return reopen(self, record)
-
-    def tell(self, case: Case, seed: int, number: int) -> Told:
-        return self.begin(case, seed, number).play_out()
 
     def replay(self, record: Row) -> None:
         replaying.Replay(record).check()

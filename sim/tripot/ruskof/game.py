@@ -6,7 +6,7 @@ from typing import Any
 
 from tripot.game.case import Case, Row
 from tripot.game.form import Section, entries, plain
-from tripot.game.interface import Game, Told
+from tripot.game.interface import Game
 from tripot.ruskof import records, tables
 from tripot.ruskof.engine.entries import LOOP
 from tripot.ruskof.engine.state import compile_rules
@@ -30,9 +30,6 @@ class Ruskof(Game):
 
     def reopen(self, record: Row) -> tuple[RuskofMatch, list[int]]:
         return reopen(self, record)
-
-    def tell(self, case: Case, seed: int, number: int) -> Told:
-        return self.begin(case, seed, number).play_out()
 
     def sections(self, rules: Any) -> list[Section]:
         worth = "The tokens that each combination is worth."

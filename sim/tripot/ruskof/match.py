@@ -4,8 +4,7 @@ from typing import Any
 
 from tripot.game.case import Case, Row
 from tripot.game.driver import Driver
-from tripot.game.interface import Told
-from tripot.game.match import NO_SEAT, Event, Match, people
+from tripot.game.match import NO_SEAT, Event, Match, Told, people
 from tripot.ruskof import records
 from tripot.ruskof.engine.entries import LOOP
 from tripot.ruskof.engine.moves import THROW_ALL, Move, format_move, parse_move

@@ -9,7 +9,7 @@ import tripot
 from support import cases, near
 from tripot.own_game.engine import LOOP
 from tripot.own_game.layout import Position
-from tripot.own_game.records import Sitting
+from tripot.own_game.stepper import Stepper
 from tripot_evaluators.jit.structs import address_of, struct_at, words_of
 
 EXACT = [("pig", "hold@at=20", 0.5346983), ("shut-the-box", "random", 0.0203935)]
@@ -70,14 +70,14 @@ def test_mistakes_cost_games():
     assert best["ci_low"] > middle["ci_high"] > middle["ci_low"] > worst["ci_high"]
 
 
-def swap_unseen_cards(sitting, random):
-    table = sitting.table
+def swap_unseen_cards(stepper, random):
+    table = stepper.table
     piles = [table.deck, table.spilt, *(h for s, h in enumerate(table.hands) if s != table.seat)]
     cards = iter(random.permutation([card for pile in piles for card in pile]).tolist())
     for pile in piles:
         for place in range(len(pile)):
             pile[place] = next(cards)
-    sitting.state.position.luck = random.integers(2**62)
+    stepper.state.position.luck = random.integers(2**62)
 
 
 @settings(max_examples=40)
@@ -91,19 +91,19 @@ def test_dealing_unseen_cards_again_changes_neither_the_view_nor_searchs_move(
     players, seed, length, guide
 ):
     (case,) = cases("lighthouse", players=players, strategy=f"search@worlds=8{guide}")
-    sitting, seen = Sitting(case, seed, 0), set()
-    while sitting.table.moves_made < length and not sitting.is_over:
-        sitting.make(sitting.driver.choice())
-    seats = sitting.driver.table.seats
+    stepper, seen = Stepper(case, seed, 0), set()
+    while stepper.table.moves_made < length and not stepper.is_over:
+        stepper.make(stepper.driver.choice())
+    seats = stepper.driver.table.seats
     before, random = seats.copy(), np.random.default_rng(seed)
-    for _ in range(0 if sitting.is_over else 3):
-        view = struct_at(LOOP.look(sitting.state, sitting.rules), Position)
+    for _ in range(0 if stepper.is_over else 3):
+        view = struct_at(LOOP.look(stepper.state, stepper.rules), Position)
         seats[:] = before
-        seen.add((bytes(words_of(view)), sitting.driver.choice()))
+        seen.add((bytes(words_of(view)), stepper.driver.choice()))
         with pytest.raises(LookupError, match="hidden"):
             case.game.referee.table_at(address_of(view)).deck[0]
-        swap_unseen_cards(sitting, random)
-    assert len(seen) == (not sitting.is_over)
+        swap_unseen_cards(stepper, random)
+    assert len(seen) == (not stepper.is_over)
 
 
 def test_balance_tunes_the_three_modes_to_targets_that_another_seed_confirms(tmp_path):

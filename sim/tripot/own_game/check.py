@@ -19,7 +19,7 @@ from tripot.own_game.engine import LOOP, State
 from tripot.own_game.game import OwnGame
 from tripot.own_game.layout import Position
 from tripot.own_game.leaks import leak_in
-from tripot.own_game.records import Sitting
+from tripot.own_game.stepper import Stepper
 from tripot_evaluators.jit.structs import address_of, new, struct_at
 
 _COMPILED_GAMES, _PLAIN_GAMES, _WATCHED_GAMES = 1000, 100, 5
@@ -52,16 +52,16 @@ class _Check:
             return None
         return counts.tobytes()
 
-    def _watch(self, sitting: Sitting) -> None:
+    def _watch(self, stepper: Stepper) -> None:
         """Each move needs a name of its own, and the list must tell nothing of hidden cards."""
         game, world, line = self.game, new(State), self.game.definition.line_of("moves")
-        legal = list(sitting.table._legal)
-        if len({sitting.name_of(move) for move in legal}) < len(set(legal)):
+        legal = list(stepper.table._legal)
+        if len({stepper.name_of(move) for move in legal}) < len(set(legal)):
             self._note(f"{game.name}: two moves of moves() on line {line} have the same name.")
-        view = struct_at(LOOP.look(sitting.state, sitting.rules), Position)
-        LOOP.imagine(view, sitting.rules, sitting.table.moves_made, world)
+        view = struct_at(LOOP.look(stepper.state, stepper.rules), Position)
+        LOOP.imagine(view, stepper.rules, stepper.table.moves_made, world)
         table = game.referee.table_at(address_of(world.position))
-        if set(game.definition.names["moves"](table) or ()) != set(sitting.table.moves):
+        if set(game.definition.names["moves"](table) or ()) != set(stepper.table.moves):
             self._note(
                 f"{game.name}: moves() on line {line} depends on chance or on cards that the "
                 "player cannot see, so the list of moves gives them away."
@@ -69,10 +69,10 @@ class _Check:
 
     def _watch_games(self, case: Case) -> None:
         for number in range(_WATCHED_GAMES):
-            sitting = Sitting(case, _SEED, number)
-            while not sitting.is_over and sitting.table.moves_made < _WATCHED_MOVES:
-                self._watch(sitting)
-                sitting.make(sitting.driver.choice())
+            stepper = Stepper(case, _SEED, number)
+            while not stepper.is_over and stepper.table.moves_made < _WATCHED_MOVES:
+                self._watch(stepper)
+                stepper.make(stepper.driver.choice())
 
     def _try_settings(self, usual: list[bytes | None]) -> None:
         """Both ends of each range must play, and one of them must play otherwise."""

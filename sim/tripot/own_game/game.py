@@ -33,6 +33,7 @@ from tripot.own_game.knobs import ablations_of, knobs_of
 from tripot.own_game.leaks import leak_in
 from tripot.own_game.match import OwnMatch, reopen
 from tripot.own_game.referee import Referee
+from tripot.own_game.stepper import naming, parts_of
 from tripot.own_game.trials import differs_compiled, fails_at_once, own_chance
 from tripot.own_game.wording import wording_of
 from tripot_evaluators.jit.structs import address_of, words_of
@@ -175,7 +176,7 @@ class OwnGame(Game):
 
     def situation(self, table: Any) -> tuple[int, str]:
         game = self.referee.table_at(address_of(table.game.position))
-        parts = records.naming(self, lambda: records.parts_of(self.definition, game))
+        parts = naming(self, lambda: parts_of(self.definition, game))
         heading = f"After {game.moves_made:,} moves, with player {game.seat + 1} to move:"
         return game.seat, "\n".join(
             f"  {line}" for line in [heading, *map(": ".join, parts.items())]

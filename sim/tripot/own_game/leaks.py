@@ -15,7 +15,7 @@ from tripot.game.case import Case
 from tripot.own_game.declarations import EVERYONE
 from tripot.own_game.layout import Layout
 from tripot.own_game.piles import Piles
-from tripot.own_game.records import Sitting
+from tripot.own_game.stepper import Stepper
 from tripot_evaluators.jit.structs import words_of
 
 _TRIES, _MOVES = 16, 100
@@ -41,15 +41,15 @@ def _depends_on_luck(layout: Layout, tables: Iterator[Any]) -> bool:
     return any(found.setdefault(public, hidden) != hidden for public, hidden in splits)
 
 
-def _with_other_luck(sitting: Sitting, move: int) -> Iterator[Any]:
-    """The table after this move, time and again. The sitting is left after the last."""
-    words = np.asarray(words_of(sitting.state.position))
+def _with_other_luck(stepper: Stepper, move: int) -> Iterator[Any]:
+    """The table after this move, time and again. The stepper is left after the last."""
+    words = np.asarray(words_of(stepper.state.position))
     before = words.copy()
     for luck in range(_TRIES):
         words[:] = before
-        sitting.state.position.luck ^= luck << 32
-        sitting.make(move)
-        yield sitting.table
+        stepper.state.position.luck ^= luck << 32
+        stepper.make(move)
+        yield stepper.table
 
 
 def leak_in(case: Case) -> str | None:
@@ -59,10 +59,10 @@ def leak_in(case: Case) -> str | None:
         return None
     leaks = False
     with suppress(RunError):  # The study will meet it again.
-        sittings = [Sitting(case, 0, number) for number in range(_TRIES)]
-        leaks, sitting = _depends_on_luck(layout, (s.table for s in sittings)), sittings[0]
-        while not (leaks or sitting.is_over) and sitting.table.moves_made < _MOVES:
-            leaks = _depends_on_luck(layout, _with_other_luck(sitting, sitting.driver.choice()))
+        steppers = [Stepper(case, 0, number) for number in range(_TRIES)]
+        leaks, stepper = _depends_on_luck(layout, (s.table for s in steppers)), steppers[0]
+        while not (leaks or stepper.is_over) and stepper.table.moves_made < _MOVES:
+            leaks = _depends_on_luck(layout, _with_other_luck(stepper, stepper.driver.choice()))
     if not leaks:
         return None
     return (

@@ -12,6 +12,7 @@ from tripot.game.match import ALL_SHOWN, ONLOOKER, Event, Match, Told
 from tripot.own_game import records
 from tripot.own_game.declarations import EVERYONE, OWNER, Cards, Numbers
 from tripot.own_game.moves import move_of
+from tripot.own_game.stepper import Stepper, naming
 from tripot.own_game.veiling import Snapshot, veiled_name
 from tripot_evaluators.jit.structs import copy_into
 
@@ -51,17 +52,17 @@ class OwnMatch(Match):
     """With `luck`, its dice and shuffles start there."""
 
     def __init__(self, case: Case, seed: int, number: int, luck: int | None = None) -> None:
-        self.sitting = sitting = records.Sitting(case, seed, number, luck)
-        super().__init__(sitting.driver)
-        self.definition, self.table = sitting.game.definition, sitting.table
+        self.stepper = stepper = Stepper(case, seed, number, luck)
+        super().__init__(stepper.driver)
+        self.definition, self.table = stepper.game.definition, stepper.table
         self.has_secrets = bool(self.rules.secret_count)
         self.rows: list[Row] = []
-        self._story = [*(f"  {line}" for line in sitting.changes({})), ""]
+        self._story = [*(f"  {line}" for line in stepper.changes({})), ""]
         self.events.append([])
 
     @property
     def is_over(self) -> bool:
-        return bool(self.sitting.is_over)
+        return bool(self.stepper.is_over)
 
     @property
     def seat(self) -> int:
@@ -69,7 +70,7 @@ class OwnMatch(Match):
 
     @property
     def ending(self) -> str:
-        return records.result_told(self.sitting.result, self.definition.is_cooperative)
+        return records.result_told(self.stepper.result, self.definition.is_cooperative)
 
     @property
     def guide(self) -> str:
@@ -80,7 +81,7 @@ class OwnMatch(Match):
         return list(dict.fromkeys(self.table._legal))
 
     def name_of(self, move: int) -> str:
-        return self.sitting.name_of(move)
+        return self.stepper.name_of(move)
 
     def _snapshot(self) -> Snapshot:
         return Snapshot.of(self.definition, self.table)
@@ -91,30 +92,30 @@ class OwnMatch(Match):
         for other in self.legal():
             if move_of(other).kind != move_of(move).kind:
                 with suppress(RunError):
-                    self.sitting.make(other)
+                    self.stepper.make(other)
                     yield self._snapshot()
                 copy_into(saved, self.state)
-                self.sitting.is_over = False
+                self.stepper.is_over = False
 
     def _make_veiled(self, move: int) -> str:
         """Make the move, and give its name as the others are told it."""
         before, others = self._snapshot(), list(self._other_kinds(move))
-        self.sitting.make(move)
+        self.stepper.make(move)
         after = self._snapshot()
         if any(other != after and other.in_the_open == after.in_the_open for other in others):
             return "a secret move"
         name = partial(veiled_name, self.definition, move_of(move), before, after)
-        return str(records.naming(self.sitting.game, name))
+        return str(naming(self.stepper.game, name))
 
     def _make(self, move: int) -> list[Event]:
-        seat, name, parts = self.seat, self.name_of(move), self.sitting.parts
+        seat, name, parts = self.seat, self.name_of(move), self.stepper.parts
         before, veiled = _lines(self.scene(ONLOOKER)), None
         if self.has_secrets and self.humans:
             veiled = f"Player {seat + 1}: {self._make_veiled(move)}"
         else:
-            self.sitting.make(move)
+            self.stepper.make(move)
         self.rows.append({"number": len(self.rows) + 1, "seat": seat + 1, "move": name})
-        told, changes = f"Player {seat + 1}: {name}", "; ".join(self.sitting.changes(parts))
+        told, changes = f"Player {seat + 1}: {name}", "; ".join(self.stepper.changes(parts))
         self._story.append(f"{len(self.rows)}. {told}" + (changes and f"  ({changes})"))
         in_the_open = _changes(before, _lines(self.scene(ONLOOKER)))
         return [Event(told, "move", veiled, (seat,)), Event(in_the_open)]
@@ -136,7 +137,7 @@ class OwnMatch(Match):
 
     def scene(self, viewer: int) -> Row:
         parts = (self._part(n, part, viewer) for n, part in self.definition.layout.parts.items())
-        shown = records.naming(self.sitting.game, lambda: list(parts))
+        shown = naming(self.stepper.game, lambda: list(parts))
         about = inspect.cleandoc(self.definition.names.get("__doc__") or "")
         meaning, values = self.definition.rulebook.meaning_of, self.case.rules.flat()
         settings = [[meaning(name), value] for name, value in values.items()]
@@ -147,8 +148,8 @@ class OwnMatch(Match):
 
     def told(self) -> Told:
         labels = (str(self.case.labels[n]) for n in ("mode", "strategy") if n in self.case.labels)
-        played = {"players": len(self.seats), "luck": f"0x{int(self.sitting.luck) % 2**64:016x}"}
-        record = self.heading | played | {"moves": self.made} | self.sitting.result
+        played = {"players": len(self.seats), "luck": f"0x{int(self.stepper.luck) % 2**64:016x}"}
+        record = self.heading | played | {"moves": self.made} | self.stepper.result
         heading = ", ".join([self.case.game.name, *labels]) + "."
         return Told([heading, *self._story, "", self.ending], record, self.rows)
 

@@ -1,0 +1,89 @@
+"""A designer's game, played a move at a time, with its parts in words."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from tripot.config.errors import RunError
+from tripot.game.case import Case, Row
+from tripot.game.engine import FAULT, OVER
+from tripot.own_game.declarations import NOBODY, Cards
+from tripot.own_game.definition import Definition
+from tripot.own_game.engine import LOOP
+from tripot.own_game.moves import move_of
+from tripot.own_game.piles import IS_HIDDEN, Pile, Piles
+from tripot_evaluators.jit.structs import address_of
+
+if TYPE_CHECKING:
+    from tripot.own_game.game import OwnGame
+
+
+def _part_text(value: Any, name: Any) -> str:
+    if isinstance(value, Piles):
+        return " | ".join(_part_text(pile, name) for pile in value)
+    if isinstance(value, Pile):
+        hidden = f"{len(value)} hidden" if value._words[IS_HIDDEN] else ""
+        return hidden or ", ".join(map(name, value)) or "none"
+    return str(value).lower()
+
+
+def parts_of(definition: Definition, table: Any) -> dict[str, str]:
+    """Each part of a state, or of a view, in words."""
+    return {
+        name.replace("_", " "): _part_text(
+            getattr(table, name), definition.card_name if isinstance(part, Cards) else str
+        )
+        for name, part in definition.layout.parts.items()
+    }
+
+
+def naming(game: "OwnGame", find: Any) -> Any:
+    """Call something that uses the designer's `card_name` or `move_name`."""
+    try:
+        return find()
+    except Exception as error:
+        raise RunError(f"{game.name}: the game {game.definition.source.describe(error)}") from None
+
+
+class Stepper:
+    """It keeps no story and no record: a Match adds those."""
+
+    def __init__(self, case: Case, seed: int, number: int, luck: int | None = None) -> None:
+        game: Any = case.game
+        self.game, self.driver = game, game.driver(case, seed)
+        self.state, self.rules = self.driver.table.game, self.driver.table.rules
+        self.rules.careful = True
+        LOOP.prepare(self.driver.table, number)
+        self.luck = self.state.position.luck = self.state.position.luck if luck is None else luck
+        self.table = self.game.referee.table_at(address_of(self.state.position))
+        self._note(LOOP.start(self.state, self.rules))
+
+    def _note(self, turn: int) -> None:
+        self.is_over = turn == OVER
+        if turn == FAULT:
+            raise self.driver.failure()
+
+    def make(self, move: int) -> None:
+        self._note(LOOP.step(self.state, self.rules, move))
+
+    def name_of(self, move: int) -> str:
+        return str(naming(self.game, lambda: self.game.definition.move_name(move_of(move))))
+
+    @property
+    def parts(self) -> dict[str, str]:
+        return dict(naming(self.game, lambda: parts_of(self.game.definition, self.table)))
+
+    @property
+    def result(self) -> Row:
+        position = self.state.position
+        winners = [seat + 1 for seat in range(position.players) if position.winners >> seat & 1]
+        return {"winners": winners, "draw": bool(position.drawn)}
+
+    def changes(self, before: dict[str, str]) -> Iterator[str]:
+        """Of a pile that has grown, only the new cards. After the deal, no face-down pile."""
+        declared = self.game.definition.layout.parts.values()
+        for (name, text), part in zip(self.parts.items(), declared, strict=True):
+            old = before.get(name)
+            if old and text.startswith(f"{old}, ") and "|" not in text:
+                yield f"{name} gains {text.removeprefix(f'{old}, ')}"
+            elif old != text and not (before and getattr(part, "seen_by", 0) == NOBODY):
+                yield f"{name}: {text}"

@@ -180,13 +180,18 @@ class Definition:
     def card_name(self, card: int) -> str:
         return str(self.names.get("card_name", str)(card))
 
+    def blank_name(self, blank: str, number: int) -> str:
+        """What fills `{}`, `{card}` or `{seat}` in the name of a move."""
+        if blank == "card":
+            return self.card_name(number)
+        return f"player {number + 1}" if blank == "seat" else str(number)
+
     def move_name(self, move: Move) -> str:
         if own := "move_name" in self.names and self.names["move_name"](move):
             return str(own)
-        shows: Any = {"": str, "card": self.card_name, "seat": lambda seat: f"player {seat + 1}"}
         numbers, words = [move.value, move.second], list[str]()
         for text, blank, _, _ in string.Formatter().parse(self.kinds.get(move.kind, "?")):
-            words += [text] if blank is None else [text, shows[blank](numbers.pop(0))]
+            words += [text] if blank is None else [text, self.blank_name(blank, numbers.pop(0))]
         while numbers and not numbers[-1]:
             numbers.pop()
         return " ".join(["".join(words), *map(str, numbers)])

@@ -59,7 +59,6 @@ def veiled_name(definition: Definition, move: Move, before: Snapshot, after: Sna
         number = numbers.pop(0)
         if not is_told(blank[1], number):
             return "a card" if blank[1] else "?"
-        shown = {"card": definition.card_name, "seat": lambda seat: f"player {seat + 1}"}
-        return str(shown.get(blank[1], str)(number))
+        return definition.blank_name(blank[1] or "", number)
 
     return _BLANK.sub(fill, pattern)

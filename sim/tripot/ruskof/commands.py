@@ -40,5 +40,5 @@ class AdviseOptions(_RuskofOptions):
 COMMANDS = {
     "odds": (OddsOptions, "tripot.ruskof.analysis.odds:odds"),
     "advise": (AdviseOptions, "tripot.ruskof.analysis.advice:advise"),
-    "solve": (SolveOptions, "tripot.ruskof.analysis.advice:solve"),
+    "solve": (SolveOptions, "tripot.ruskof.analysis.solve:solve"),
 }

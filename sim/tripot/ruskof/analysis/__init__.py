@@ -1,1 +1,1 @@
-"""Odds and advice for one position."""
+"""What answers Ruskof's own commands: odds, advise and solve."""

@@ -23,8 +23,8 @@ from tripot.river_rats.kinds import KINDS
 from tripot.river_rats.listing import fight_lines
 from tripot.river_rats.mistakes import slip
 from tripot.river_rats.records import replaying
+from tripot.river_rats.records.description import describe
 from tripot.river_rats.records.match import RatsMatch, reopen
-from tripot.river_rats.records.story import describe
 from tripot.river_rats.rules import KNOBS, MAX_PLAYERS, NAME, RULEBOOK, ablations, even_order_knobs
 from tripot.river_rats.wording import WORDING
 from tripot_evaluators.cards import SUIT_NAMES

@@ -16,9 +16,9 @@ from tripot.river_rats.engine.moves import format_move
 from tripot.river_rats.engine.state import View
 from tripot.river_rats.engine.view import rules_of
 from tripot.river_rats.game import GAME
+from tripot.river_rats.records.description import describe
 from tripot.river_rats.records.positions import Moment, read_position
 from tripot.river_rats.records.replaying import Replay
-from tripot.river_rats.records.story import describe
 from tripot.river_rats.rules import NAME, RiverRatsSettings
 from tripot.stats.intervals import estimate
 from tripot.stats.measures import Moments

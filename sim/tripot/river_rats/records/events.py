@@ -13,7 +13,7 @@ from tripot.river_rats.engine.state import OVER, PUSHING, Rules, State
 from tripot.river_rats.engine.view import plays_face_down, rules_of
 from tripot.river_rats.fights import PLACES
 from tripot.river_rats.rats import Rat
-from tripot.river_rats.records.story import listed, rat_told
+from tripot.river_rats.records.description import listed, rat_told
 from tripot.river_rats.rules import PATTERNS
 from tripot_evaluators.cards import HAND_NAMES, JOKER, Card, Cards, card_name
 

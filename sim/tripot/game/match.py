@@ -76,6 +76,11 @@ class Match(ABC):
     def seat(self) -> int:
         """The seat to move, or NO_SEAT."""
 
+    @property
+    def mover(self) -> int | None:
+        """The seat to move, if the game goes on and the step is one seat's."""
+        return None if self.is_over or self.seat == NO_SEAT else self.seat
+
     @abstractmethod
     def name_of(self, move: int) -> str:
         """Of a move that is legal now."""

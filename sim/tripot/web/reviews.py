@@ -12,7 +12,7 @@ from tripot.config.files import decode
 from tripot.config.values import fold
 from tripot.game.audience import wins_together
 from tripot.game.case import Row
-from tripot.game.match import ALL_SHOWN
+from tripot.game.match import ALL_SHOWN, Match
 from tripot.game.records import HUMAN, Mismatch, format_record, records_in, records_kept
 from tripot.game.review import Choice, Review
 from tripot.web import requests
@@ -75,9 +75,9 @@ class Opened:
         self._reviews: dict[int, tuple[Review, Iterator[float]]] = {}
 
     @staticmethod
-    def _frame(match: Any) -> Row:
+    def _frame(match: Match) -> Row:
         return {
-            "seat": None if match.is_over or match.seat < 0 else match.seat,
+            "seat": match.mover,
             "scene": match.scene(ALL_SHOWN),
             "latest": match.log(ALL_SHOWN, slice(-1, None)),
         }

@@ -63,7 +63,7 @@ class Table:
 
     @property
     def waits_for_person(self) -> bool:
-        return not self.match.is_over and self.match.seat in self.match.humans
+        return self.match.mover in self.match.humans
 
     @property
     def viewer(self) -> int:
@@ -122,7 +122,7 @@ class Table:
             **{"id": self.name, "game": self.saved.deal.game, "mode": self.saved.deal.mode},
             **{"seats": match.seats, "hints": match.hints, "goal": match.goal},
             "step": len(match.made),
-            "seat": None if match.is_over or match.seat < 0 else match.seat,
+            "seat": match.mover,
             "viewer": viewer if viewer >= 0 else None,
             "waits_for_person": self.waits_for_person,
             "moves": list(map(match.name_of, match.legal())) if self.may_move else [],

@@ -1,6 +1,5 @@
 """The habits of a game's players."""
 
-from contextlib import closing
 from typing import Any
 
 from tripot.api.signatures import takes
@@ -28,11 +27,9 @@ class HabitsOptions(TableOptions):
 @takes(HabitsOptions)
 def habits(game: str, **options: Any) -> Result:
     """Show which kinds of move are made, and how much each matters."""
-    from tripot.bots.source import output_set_aside
+    from tripot.api.execute import on_threads
     from tripot.game.selection import pick_seed
     from tripot.reporting.habits import habit_lines
-    from tripot.running.pools import Threads
-    from tripot.running.runner import Runner
     from tripot.studies.habits import Habits
 
     asked = HabitsOptions.of(options)
@@ -40,8 +37,6 @@ def habits(game: str, **options: Any) -> Result:
         raise InputError(f"margin {asked.margin:g} is too wide; write 2% or 0.02 for 2 points")
     study = Habits(game, asked)
     seed = pick_seed() if asked.seed is None else asked.seed
-    with output_set_aside(), closing(Threads(asked.workers)) as pool:
-        runner = Runner(pool)
-        with closing(runner.progress):
-            findings = study.run(runner, seed)
+    with on_threads(asked.workers) as runner:
+        findings = study.run(runner, seed)
     return Result(findings.model_copy(update={"story": habit_lines(findings)}))

@@ -1,7 +1,7 @@
 // A forecast's figures: the ladder of modes, the table of lots, and how a game goes.
 
 import { button, h, select } from "./dom.js";
-import { capital, counted, percent, points, whole } from "./words.js";
+import { capital, counted, interval, percent, points, whole } from "./words.js";
 
 const nameOf = (labels) =>
   capital(Object.entries(labels).map(([name, value]) => (name === "seat" ? `seat ${value}` : value)).join(", ") || "all games");
@@ -26,13 +26,12 @@ function bar({ value, low, high }, kind) {
 }
 
 function rung({ labels, now, published, change }, together) {
-  const interval = ({ low, high }) => `[${points(low, 1)}, ${points(high, 1)}]`;
   return h(
     "li.rung",
     h("span.name", nameOf(labels)),
     h("div.bars", { "aria-hidden": "true" }, bar(now, "now"), published && bar(published, "published")),
-    h("span.figure", h("strong", percent(now.value, 1)), " ", h("small", interval(now))),
-    published && h("span.beside", h("span", `Published ${percent(published.value, 1)} ${interval(published)}`), verdict(change, { isShare: true, together })),
+    h("span.figure", h("strong", percent(now.value, 1)), " ", h("small", interval(now, 1))),
+    published && h("span.beside", h("span", `Published ${percent(published.value, 1)} ${interval(published, 1)}`), verdict(change, { isShare: true, together })),
   );
 }
 

@@ -8,7 +8,7 @@
 import { ask, clearTrouble } from "./api.js";
 import { preferences } from "./choices.js";
 import { button, h, labelled, select, show } from "./dom.js";
-import { capital, counted, percent, points } from "./words.js";
+import { capital, counted, interval, percent } from "./words.js";
 
 const PACES = { slow: 1700, normal: 900, fast: 250, instant: 0, "when I click": null };
 const ARROWS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: +1, ArrowDown: +1 };
@@ -123,8 +123,8 @@ class PlayScreen {
     if (hint.error) return panel(h("p.fault", hint.error.message));
     const [best] = hint.moves;
     const close = hint.moves.filter((row) => row.close).length;
-    const line = ({ move, chance, low, high }) =>
-      h("li", h("span", sentence(this.table, capital(move))), h("span", h("strong", percent(chance)), h("small", ` [${points(low)}, ${points(high)}]`)));
+    const line = ({ move, chance, ...ends }) =>
+      h("li", h("span", sentence(this.table, capital(move))), h("span", h("strong", percent(chance)), h("small", ` ${interval(ends)}`)));
     panel(
       h("p", close > 1 ? `Too close to call between ${close} moves.` : ["Best: ", sentence(this.table, best.move), "."]),
       h("ol.hint-moves", hint.moves.slice(0, HINTS_SHOWN).map(line)),

@@ -4,7 +4,7 @@ import { ask } from "./api.js";
 import { chart } from "./chart.js";
 import { button, h, labelled, select, show } from "./dom.js";
 import { sentence } from "./play.js";
-import { counted, percent, points } from "./words.js";
+import { counted, interval, percent, points } from "./words.js";
 
 /** One for each position, and one more before it if the game's table has an interlude there. */
 function slidesOf(frames, table) {
@@ -81,7 +81,7 @@ class ReviewScreen {
     const rounds = frames.flatMap(({ latest }, step) => (latest.some(({ kind }) => kind === "heading") ? [step] : []));
     const drawn = { points: line, steps: frames.length - 1, current, rounds, marks: costliest.map(({ step }) => step) };
     const here = line.findLast((point) => point.step <= current) ?? line[0];
-    const figure = here && current < frames.length - 1 && `${here.step < current ? "Here" : "After the next move"}: ${percent(here.chance)} [${points(here.low)}, ${points(here.high)}]. `;
+    const figure = here && current < frames.length - 1 && `${here.step < current ? "Here" : "After the next move"}: ${percent(here.chance)} ${interval(here)}. `;
     show(
       this.#chart,
       chart({ ...drawn, label: `The chance of ${goal} over the game`, onpick: (step) => this.#goToStep(step) }),
@@ -90,7 +90,7 @@ class ReviewScreen {
   }
 
   #costlyLine({ step, seat, move, better, cost, low, high, close }) {
-    const interval = `[${points(low, 1)}, ${points(high, 1)}]`;
+    const ends = interval({ low, high }, 1);
     const onclick = () => (this.#goToStep(step), this.#felt.scrollIntoView({ block: "nearest" }));
     return h(
       "li",
@@ -100,7 +100,7 @@ class ReviewScreen {
         { type: "button", onclick },
         h("span", `Move ${step + 1}, player ${seat + 1}: `, sentence(this.table, move)),
         h("span", close ? "Against: " : "Better: ", sentence(this.table, better)),
-        h("small", close ? `Too close to call ${interval}` : `It cost ${points(cost, 1)} points ${interval}`),
+        h("small", close ? `Too close to call ${ends}` : `It cost ${points(cost, 1)} points ${ends}`),
       ),
     );
   }

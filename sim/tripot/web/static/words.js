@@ -6,6 +6,8 @@ export const counted = (number, noun) => `${whole(number)} ${noun}${number === 1
 export const points = (share, digits = 0) => (100 * share).toFixed(digits).replace(/^-(?=[0.]+$)/, "").replace("-", "−");
 export const percent = (share, digits = 0) => `${points(share, digits)}%`;
 
+export const interval = ({ low, high }, digits = 0) => `[${points(low, digits)}, ${points(high, digits)}]`;
+
 export function spelt(value) {
   if (Array.isArray(value)) return value.join(", ") || "none";
   return typeof value === "boolean" ? (value ? "yes" : "no") : String(value);

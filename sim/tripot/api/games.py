@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from tripot.api.signatures import takes
-from tripot.config.errors import InputError, log
+from tripot.config.errors import InputError, log, warn
 from tripot.config.files import check_writable, located
 from tripot.config.settings import Switch, Whole, setting
 from tripot.config.values import fold
@@ -111,8 +111,7 @@ def play(name: str, /, **options: Any) -> Result:
             Terminal(match).play()
         story, record, rows = interruptibly(match.play_out)
     remarks = [remark for source in case.sources for remark in source.observed.remarks]
-    for warning in (*warnings, *remarks):
-        log.warning(f"Warning: {warning}.")
+    warn(*warnings, *remarks)
     if file:
         add_record(file, record)
     if match.humans:

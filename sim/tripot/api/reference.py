@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from tripot.api.signatures import takes
-from tripot.config.errors import InputError, log
+from tripot.config.errors import InputError, warn
 from tripot.config.files import write_file
 from tripot.config.settings import setting
 from tripot.config.shell import shell_line
@@ -47,8 +47,7 @@ def rules(game: str, **options: Any) -> Result:
         notes += [f"Mode {other}: {', '.join(changes) or 'as above'}."]
     notes += host.consequences(shown)
     title = f"Settings of {book.game} ({', '.join(filter(None, [variant.edition, mode]))})"
-    for doubt in variant.doubts:
-        log.warning(f"Warning: {doubt}.")
+    warn(*variant.doubts)
     rules_file = variant.to_toml(complete=True)
     return Result(Findings.of("rules", rows, title=title, notes=notes, rules_file=rules_file))
 

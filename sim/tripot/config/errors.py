@@ -15,6 +15,11 @@ class RunError(RuntimeError):
     """Good input, but the work failed: a strategy broke, a disk is full, a cluster is gone."""
 
 
+def warn(*warnings: str) -> None:
+    for warning in warnings:
+        log.warning(f"Warning: {warning}.")
+
+
 def unknown(what: str, name: object, choices: Iterable[str]) -> InputError:
     """The error for a name that is not one of the choices, with a suggestion."""
     choices = list(choices)

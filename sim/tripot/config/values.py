@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from typing import Any
 
-from tripot.config.errors import InputError, log, unknown
+from tripot.config.errors import InputError, unknown, warn
 
 MAX_LIST = 100_000
 MAX_NAME = 4096
@@ -127,7 +127,7 @@ def warn_of_repeats(name: str, given: Sequence[Any]) -> None:
     """For what takes one value, which is then the last."""
     if dropped := [shown(value)[:60] for value in given if value != given[-1]]:
         kept = shown(given[-1])[:60]
-        log.warning(f"Warning: {name} takes one value, so {kept} replaces {', '.join(dropped)}.")
+        warn(f"{name} takes one value, so {kept} replaces {', '.join(dropped)}")
 
 
 def flatten(*tables: Mapping[Any, Any]) -> dict[str, Any]:

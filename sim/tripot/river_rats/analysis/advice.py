@@ -4,7 +4,7 @@ from contextlib import chdir
 from pathlib import Path
 
 from tripot.bots.strategy import Bot
-from tripot.config.errors import InputError, log
+from tripot.config.errors import InputError, warn
 from tripot.config.files import located, read_text, read_toml
 from tripot.game.advice import count_wins
 from tripot.game.findings import Findings
@@ -73,8 +73,7 @@ def advise(options: AdviseOptions) -> Findings:
     playouts = playouts_for(guide, settings, int(view.players))
     wins = count_wins(playouts.plan, view, playouts.rules, moves, worlds, options.seed)
     warnings = _cautions(guide, settings, int(view.players))
-    for warning in warnings:
-        log.warning(f"Warning: {warning}.")
+    warn(*warnings)
     rows = [
         {"move": format_move(move), "games": worlds, "wins": won}
         | dict(

@@ -15,6 +15,7 @@ from tripot.game.registry import own_options
 MAX_GAMES = 10**12
 MAX_SEED = 2**63 - 1
 MAX_PLAYERS = 12
+"""As the engine's MAX_SEATS, which cannot be imported without numba."""
 WORKERS_HELP = "How many cores to use (default: all). It never changes a result"
 REPEATED = "repeated"
 """Marks an option whose repeats on the command line stay apart, rather than join as a list."""

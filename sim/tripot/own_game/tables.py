@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from tripot.game.case import Case
 from tripot.game.layouts import Cell, Column, Layout, Tally
-from tripot.game.tables import WIN_RATE_COLUMNS, lengths_table, tallies_table
+from tripot.game.tables import CONDITIONS, WIN_RATE_COLUMNS, lengths_table, tallies_table
 from tripot.own_game.definition import Definition
 from tripot.stats.measures import Measure
 
@@ -50,7 +50,7 @@ def tables_of(definition: Definition) -> dict[str, Layout]:
         measures_of(definition),
         tuple(Column(n, n, "value") for n in definition.layout.tallies),
     )
-    labels = ("mode", "players", "strategy")[not definition.rulebook.modes :]
+    labels = CONDITIONS[not definition.rulebook.modes :]
 
     def cells(case: Case, tally: Tally, _: Sequence[str]) -> Iterator[Cell]:
         for seat, bot in enumerate(case.bots[: 1 if definition.is_cooperative else None], 1):

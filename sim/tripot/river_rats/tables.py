@@ -10,7 +10,7 @@ import numpy as np
 from tripot.game.case import Case
 from tripot.game.driver import count_names
 from tripot.game.layouts import Cell, Column, Layout, Tally
-from tripot.game.tables import WIN_RATE_COLUMNS, lengths_table, tallies_table
+from tripot.game.tables import CONDITIONS, WIN_RATE_COLUMNS, lengths_table, tallies_table
 from tripot.river_rats.engine import moves
 from tripot.river_rats.engine.state import Counts, Rules
 from tripot.river_rats.fights import PLACES
@@ -129,7 +129,7 @@ def _with_members(table: Layout, rats: tuple[str, ...]) -> Layout:
 
 def tables_of(rats: tuple[str, ...]) -> dict[str, Layout]:
     """With these labels for an order."""
-    shown, labels = ("mode", "players", "strategy"), ("mode", "players", *rats, "strategy")
+    shown, labels = CONDITIONS, ("mode", "players", *rats, "strategy")
     tallies = tallies_table(shown, labels, MEASURES)
     tables = {
         "wins": Layout(labels, _WINS, _win_cells, down=rats),

@@ -9,10 +9,12 @@ from pydantic import Field
 from tripot.config.errors import InputError
 from tripot.config.rulebook import Rulebook, Variant
 from tripot.config.settings import Settings
+from tripot.game.options import MAX_PLAYERS
 
 MAX_REQUEST_BYTES = 4 << 20
 MAX_CHANGES = 500
 MAX_TEXT = 1000
+_USUAL_SKILL = 60
 
 Words = Annotated[str, Field(max_length=MAX_TEXT)]
 Count = Annotated[int, Field(ge=0, le=10**9)]
@@ -47,14 +49,14 @@ class Forecast(OfRules):
     players: Count
     who: Words
     """A bot or an audience, by the label that the catalogue gave it."""
-    skill: Count = 60
+    skill: Count = _USUAL_SKILL
     stage: Count = 0
 
 
 class Deal(OfRules):
     mode: Words | None = None
-    seats: list[Words] = Field(min_length=1, max_length=12)
-    skill: Count = 60
+    seats: list[Words] = Field(min_length=1, max_length=MAX_PLAYERS)
+    skill: Count = _USUAL_SKILL
     hints: bool = False
 
 

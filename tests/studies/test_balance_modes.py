@@ -49,6 +49,14 @@ def test_a_mode_that_is_near_enough_keeps_its_rules_though_a_change_is_nearer(mo
     assert "Normal keeps its rules." in " ".join(str(result).split())
 
 
+@pytest.mark.parametrize(("now", "notes"), [(0.481, 1), (0.55, 0)])
+def test_a_note_says_when_a_changed_mode_was_nearly_right(monkeypatch, now, notes):
+    play_by(monkeypatch, tabled({"normal": {"": now, "jokers=3": 0.45}}))
+    result = balance(target=0.45, vary=SMALL, games=100_000, **NO_OTHERS)
+    assert firsts(result) == {"normal": "jokers=3"}
+    assert ["nearly right" in note for note in result.meta["notes"]] == [True] * notes
+
+
 def test_changes_that_pull_both_ways_lose_to_as_many_that_pull_together(monkeypatch):
     singles = {"": 0.6, "jokers=3": 0.75, "jokers=4": 0.52, "hand_size=4": 0.52}
     doubles = {"hand_size=4 jokers=3": 0.45, "hand_size=4 jokers=4": 0.45}

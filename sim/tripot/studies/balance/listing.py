@@ -16,6 +16,8 @@ from tripot.studies.study import Series, extend, fresh_seed
 
 _CLOSER_LOOK = 9
 """So many times the games make an interval a third as wide."""
+_NEARLY = 1.25
+"""In tolerances."""
 
 
 def report_seed(seed: int) -> int:
@@ -60,6 +62,8 @@ class Listing:
         self.best = listed[0]
         if self.goal.verdict(self.best) == OPEN and self.goal.coarseness(self.best) <= 1:
             extend(runner, {self.best: _CLOSER_LOOK * self.best.games})
+        is_allowed = mode.allows(mode.space.home)
+        self._is_nearly_right = is_allowed and self.goal.miss(present).value <= _NEARLY
         self.before = {"mode": mode.name, **self._measured(present)}
         self.before |= {"tolerance": self.goal.tolerance, "space": mode.space.size}
         self.rules = [series.jobs[0].case.rules for series in listed]
@@ -99,6 +103,15 @@ class Listing:
         own, seen = ("spread", "confirm_spread") if goal.even else (self.name, "confirm")
         for row in self.rows:
             row["confirmed"] = _agreement(row, self.before, own, seen)
+
+    def near_miss(self) -> str | None:
+        """If the mode is changed, though a slightly wider tolerance would have left it alone."""
+        if not self.changes[0] or not self._is_nearly_right:
+            return None
+        return (
+            f"The rules{f' of {self.mode.name}' * bool(self.mode.name)} are nearly right as they "
+            "stand, but not shown to be within the tolerance. A wider one may leave them alone."
+        )
 
     def shortfall(self) -> str | None:
         """Why the first row does not pass, if it does not."""

@@ -281,7 +281,7 @@ class Balance(Study):
         rows = [row for listing in listings for row in self._rows(listing, varied)]
         before = [listing.before for listing in listings]
         shortfalls = list(filter(None, (listing.shortfall() for listing in listings)))
-        self.notes += shortfalls
+        self.notes += [*shortfalls, *filter(None, (each.near_miss() for each in listings))]
         if doubts := doubt_note(rows, in_points=self.measure.kind != "mean"):
             self.notes += [*doubts, "The verdict looks at the luck of the games alone."]
         floats = (n for row in (*rows, *before) for n, v in row.items() if isinstance(v, float))

@@ -89,7 +89,9 @@ def test_a_difference_is_told_as_harder_or_easier_and_its_column_stays():
     result = tripot.compare("river-rats", vs="hidden_cards=4", **options)
     (row,), (text,) = result.rows, sentences_of(result._findings)
     size, low, high = (round(-100 * row[name]) for name in ("difference", "ci_high", "ci_low"))
-    assert text.endswith(f"instead of 2, the game is harder by {size} points [{low}, {high}].")
+    assert text.endswith(
+        f"2 more hidden cards, the game is harder by {size} points [{low}, {high}]."
+    )
     assert (row["verdict"], "B is lower" in str(result)) == ("B is lower", False)
     assert f"harder by {size} points" in str(result)
     weaker = tripot.compare("river-rats", vs="strategy=naive", **options)
@@ -100,4 +102,4 @@ def test_a_result_of_the_release_has_its_players_and_its_changes_in_words():
     result = read_folder(SAMPLES / "1.0.0/rats")["balance"]
     assert who_played(result) == "Played by the bot heuristic. Crew size: 2."
     second = result.model_copy(update={"rows": result.rows[1:]})
-    assert "if the Rat is dealt 1 hidden card instead of 2," in sentences_of(second)[0]
+    assert "if the Rat is dealt 1 fewer hidden card," in sentences_of(second)[0]

@@ -102,6 +102,8 @@ class Wording(Frozen):
     """By a measure in words: what the game is when that falls, and when it rises."""
     rules: dict[str, Clause] = {}
     """By setting."""
+    stepwise: list[str] = []
+    """Settings that others add to. A change is given as a step, since the total is not theirs."""
     meanings: dict[str, str] = {}
     """Of the settings that have no clause."""
     effects: dict[str, str] = {}

@@ -118,6 +118,9 @@ def clause(change: Change, wording: Wording) -> str:
     """Such as "the Market has 4 cards instead of 3"."""
     if change.setting == BASE:
         return f"play starts from the rules of {shown(change.new)}"
+    new, old = shown(change.new), shown(change.old)
+    if change.setting in wording.stepwise and new != old and new.isdecimal() and old.isdecimal():
+        return _as_effect(Change(setting=change.setting, new=int(new) - int(old)), wording)
     when, setting = _effect(change.setting, wording)
     if not when:
         return _stated(change, wording)

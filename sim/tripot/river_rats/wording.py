@@ -28,6 +28,7 @@ WORDING = Wording(
     curves={"rounds": Curves(title="Rounds won against each Rat", across="rat", lines=["fought"])},
     headings={"fought": "fought as", "round_win_rate": "share of rounds won"},
     directions={"win rate": ("harder", "easier"), "mean rounds": ("shorter", "longer")},
+    stepwise=["hidden_cards"],
     rules=rule_wording.RULES,
     effects=rule_wording.EFFECTS,
     parts=rule_wording.PARTS,

@@ -144,6 +144,20 @@ def test_files_named_on_the_command_line_are_offered(serve):
     assert "--audience club.toml" in found["commands"][0]
 
 
+@pytest.mark.parametrize(
+    ("option", "name", "text"),
+    [("strategy", "bot.py", PLANTED), ("audience", "club.toml", "members = [{ skill = 5 }]")],
+    ids=["strategy", "audience"],
+)
+def test_two_files_of_one_name_are_refused_and_one_named_twice_is_not(serve, option, name, text):
+    for folder in ("old", "new"):
+        Path(folder).mkdir()
+        Path(folder, name).write_text(text)
+    with pytest.raises(tripot.InputError, match=f'old/{name} and new/{name} .* "{name}"'):
+        serve("pig", **{option: f"old/{name},new/{name}"})
+    assert name in str(serve("pig", **{option: f"old/{name},old/{name}"}).ask("games"))
+
+
 @pytest.mark.parametrize("game", ["river-rats", "ruskof", "lighthouse"])
 def test_every_setting_has_a_field(serve, game):
     sections = serve().ask("form", game=game, players=2)["sections"]

@@ -1,5 +1,6 @@
 """The games, bots and audiences that the page may choose: those installed or named at start."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
@@ -13,6 +14,15 @@ from tripot.game.registry import BUILT_IN, find_game, game_names
 from tripot.web.options import ServeOptions
 
 
+def _by_label(given: list[str] | None, label_of: Callable[[str], str]) -> dict[str, str]:
+    """A saved game names its bots by their labels, so a label may stand for one thing only."""
+    found: dict[str, str] = {}
+    for text in given or ():
+        if (first := found.setdefault(label := label_of(text), text)) != text:
+            raise InputError(f'{first} and {text} would both be "{label}" on the page; rename one')
+    return found
+
+
 class Catalogue:
     """A designer's file is read again for each request, so an edit shows at once."""
 
@@ -20,8 +30,8 @@ class Catalogue:
         game = find_game(first)
         self.first, self._guide = game.name, options.guide
         self._games = {game.name: first} | {n: n for n in game_names() if n != game.name}
-        self._bots = {Bot.parse(game, text).label: text for text in options.strategy or ()}
-        self._audiences = {Audience.read(game, path).name: path for path in options.audience or ()}
+        self._bots = _by_label(options.strategy, lambda text: Bot.parse(game, text).label)
+        self._audiences = _by_label(options.audience, lambda path: Audience.read(game, path).name)
         if options.guide:
             Bot.parse(game, options.guide)
 

@@ -22,7 +22,8 @@ from tripot.running.store import Store
 from tripot.studies.members import member_jobs
 from tripot.studies.options import RunOptions
 from tripot.studies.results import StudyResult
-from tripot.studies.study import Study, grouped
+from tripot.studies.series import grouped
+from tripot.studies.study import Study
 
 _TRIAL_SECONDS = 0.1
 

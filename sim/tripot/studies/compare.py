@@ -24,8 +24,9 @@ from tripot.studies.options import CompareOptions
 from tripot.studies.pairs import FIGURES, UNCLEAR, Contrast
 from tripot.studies.pooling import or_none, shared_labels
 from tripot.studies.results import Differences, Unsigned
+from tripot.studies.series import extend, fresh_seed, grouped, play_until
 from tripot.studies.sides import Meeting, rows_of
-from tripot.studies.study import Study, extend, fresh_seed, grouped, play_until
+from tripot.studies.study import Study
 
 _EARLY_CAP = 200_000
 _UNPAIRED = "Where A and B are not set up in the same ways, each is the mean over its own."

@@ -25,7 +25,7 @@ from tripot.stats.differences import paired
 from tripot.stats.intervals import ALPHA, Estimate, estimate
 from tripot.studies.commands import flags_of
 from tripot.studies.pooling import or_none
-from tripot.studies.study import copies, grouped
+from tripot.studies.series import copies, grouped
 
 Bound = tuple[str, str]
 """`never` or `always`, and a kind of move."""

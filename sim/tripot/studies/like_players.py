@@ -11,7 +11,7 @@ from tripot.stats.intervals import ALPHA
 from tripot.stats.measures import Symmetry
 from tripot.studies.pairs import FIGURES, Contrast, Paired
 from tripot.studies.results import SideTable
-from tripot.studies.study import extend
+from tripot.studies.series import extend
 
 MOST_GAMES = 20_000
 """For each row of each sheet, and never more than the comparison's own row had."""

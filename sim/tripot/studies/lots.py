@@ -8,7 +8,7 @@ from tripot.game.wording import ABSENT, lot_name
 from tripot.stats.evenness import out_of_line, spread
 from tripot.stats.intervals import ALPHA
 from tripot.studies.pooling import pool
-from tripot.studies.study import grouped, sharing
+from tripot.studies.series import grouped, sharing
 
 MANY_LOTS = 30
 """More than these are shown by member."""

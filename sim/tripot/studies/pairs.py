@@ -17,7 +17,7 @@ from tripot.stats.intervals import Estimate, estimate, variance
 from tripot.stats.measures import Measure, Moments
 from tripot.studies.pooling import or_none
 from tripot.studies.results import ONLY_A, ONLY_B
-from tripot.studies.study import Series, copies
+from tripot.studies.series import Series, copies
 from tripot_evaluators.jit.structs import Array
 
 Pair = tuple[Case, Case]

@@ -15,7 +15,7 @@ from tripot.stats.forecasts import forecast
 from tripot.stats.intervals import Estimate, value_of
 from tripot.stats.measures import Measure, Moments
 from tripot.studies.members import blended
-from tripot.studies.study import copies, grouped
+from tripot.studies.series import copies, grouped
 
 
 class CellSums:

@@ -26,7 +26,8 @@ from tripot.studies.pooling import (
     shared_labels,
 )
 from tripot.studies.results import Rates, Unsigned
-from tripot.studies.study import Series, Study, extend, grouped, play_until
+from tripot.studies.series import Series, extend, grouped, play_until
+from tripot.studies.study import Study
 from tripot_evaluators.jit.structs import Array
 
 _MANY_LOTS = "So many {lot.title}s are shown by {lot.member}. CSV and JSON have a row for each."

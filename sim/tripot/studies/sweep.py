@@ -15,8 +15,8 @@ from tripot.running.runner import Runner
 from tripot.studies.axes import axes_of
 from tripot.studies.options import SweepOptions
 from tripot.studies.results import Unsigned
+from tripot.studies.series import Series
 from tripot.studies.simulate import Simulation
-from tripot.studies.study import Series
 
 
 class Sweep(Simulation):

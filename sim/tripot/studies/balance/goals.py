@@ -13,7 +13,7 @@ from tripot.stats.intervals import ALPHA, Estimate, estimate
 from tripot.stats.measures import Measure
 from tripot.studies.balance.result import OPEN, OUTSIDE, WITHIN
 from tripot.studies.labels import keys_of, main_layout, spelt_out
-from tripot.studies.study import Series, copies, grouped, sharing, widest
+from tripot.studies.series import Series, copies, grouped, sharing, widest
 
 CLEAR_FIT = 0.8
 """In tolerances. A candidate that is further off may well fail when it is measured again."""

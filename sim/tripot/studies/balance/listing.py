@@ -12,7 +12,7 @@ from tripot.studies.balance.mode import Mode, series_of
 from tripot.studies.balance.result import OPEN, OUTSIDE, WITHIN
 from tripot.studies.balance.spaces import Point
 from tripot.studies.pooling import or_none
-from tripot.studies.study import Series, extend, fresh_seed
+from tripot.studies.series import Series, extend, fresh_seed
 
 _CLOSER_LOOK = 9
 """So many times the games make an interval a third as wide."""

@@ -17,7 +17,7 @@ from tripot.studies.balance.goals import Goal
 from tripot.studies.balance.requirements import Requirement
 from tripot.studies.balance.spaces import Point, Space
 from tripot.studies.options import DEFAULT_CAP, MAX_TRIALS
-from tripot.studies.study import Series, extend, play_until
+from tripot.studies.series import Series, extend, play_until
 
 _MOST_SIFTED = 200_000
 _DRIFT = 0.05

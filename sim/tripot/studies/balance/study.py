@@ -30,7 +30,8 @@ from tripot.studies.balance.targets import read_targets
 from tripot.studies.members import doubt_note
 from tripot.studies.options import BalanceOptions
 from tripot.studies.results import Unsigned
-from tripot.studies.study import Study, fresh_seed
+from tripot.studies.series import fresh_seed
+from tripot.studies.study import Study
 
 _OTHERS = ("weak", "strong")
 _MORE_MISTAKES = 0.05

@@ -14,7 +14,7 @@ from tripot.running.runner import Runner
 from tripot.stats.skill import Curves, Fit, differ, three_points
 from tripot.studies.calibrate.curves import Trials, usual_games
 from tripot.studies.calibrate.log import Playtest
-from tripot.studies.study import grouped
+from tripot.studies.series import grouped
 
 ALL = "all"
 _KEPT_EVEN = 0.5

@@ -2,14 +2,12 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from functools import cache
 
 import numpy as np
 
 from tripot.config.values import counted
 from tripot.game.case import Case, Row
-from tripot.running.jobs import CaseTally, Job, PairTally
-from tripot.running.runner import Keep
+from tripot.running.jobs import Job, PairTally
 from tripot.stats.blends import Blend
 from tripot.stats.differences import paired, paired_variance, unpaired
 from tripot.stats.forecasts import Forecast, forecast, forecast_difference
@@ -17,7 +15,7 @@ from tripot.stats.intervals import Estimate, estimate, variance
 from tripot.stats.measures import Measure, Moments
 from tripot.studies.pooling import or_none
 from tripot.studies.results import ONLY_A, ONLY_B
-from tripot.studies.series import Series, copies
+from tripot.studies.series import Series, copies, moments_of
 from tripot_evaluators.jit.structs import Array
 
 Pair = tuple[Case, Case]
@@ -27,11 +25,6 @@ UNCLEAR = "unclear"
 
 def _whole(_: Job, tally: Array) -> Array:
     return tally
-
-
-@cache
-def _moments_of(measure: Measure) -> Keep:
-    return lambda job, tally: CaseTally(job.case.game, tally).moments(measure)
 
 
 class Contrast(Series, ABC):
@@ -138,7 +131,7 @@ class Unpaired(Contrast):
     """The sides have different cases, and one may have none. Each is the mean over its own."""
 
     def __init__(self, a: Sequence[Case], b: Sequence[Case], measure: Measure, seed: int) -> None:
-        super().__init__([Job(case, seed, range(0)) for case in (*a, *b)], _moments_of(measure))
+        super().__init__([Job(case, seed, range(0)) for case in (*a, *b)], moments_of(measure))
         self.measure, self._of_a = measure, len(a)
         self.copies = copies(a) if a else 1, copies(b) if b else 1
         self._only = "" if a and b else ONLY_A if a else ONLY_B

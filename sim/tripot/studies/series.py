@@ -4,14 +4,15 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, TypeVar
 
 from tripot.game.case import Case
-from tripot.running.jobs import Job
+from tripot.running.jobs import CaseTally, Job
 from tripot.running.runner import Keep, Runner
 from tripot.stats.evenness import Sharing
 from tripot.stats.intervals import Estimate
+from tripot.stats.measures import Measure
 from tripot.studies.members import blended, member_jobs
 
 T = TypeVar("T")
@@ -85,7 +86,11 @@ class Series:
     @cached_property
     def deals(self) -> float:
         """How many independent games it has, at worst, for one game of each job."""
-        return len(self.jobs) / copies([job.case for job in self.jobs])
+        return len(self.jobs) / copies(self.cases)
+
+    @property
+    def cases(self) -> list[Case]:
+        return [job.case for job in self.jobs]
 
     def reseeded(self, seed: int) -> "Series":
         return Series([replace(job, seed=seed) for job in self.jobs], self.keep)
@@ -107,6 +112,12 @@ class Series:
             return self.games_for(width, precision)
         fewest = math.ceil(_EVENTS_TO_STOP / precision / self.deals)
         return max(fewest, self.games_for(widest(each.reach for each in found), precision))
+
+
+@cache
+def moments_of(measure: Measure) -> Keep:
+    """Keeps one measure. It is cached, since series with one `keep` are played together."""
+    return lambda job, tally: CaseTally(job.case.game, tally).moments(measure)
 
 
 def extend(runner: Runner, goals: Mapping[S, int]) -> None:

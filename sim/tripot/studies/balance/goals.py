@@ -35,14 +35,14 @@ class Goal:
         return [[n for _, n in row] for row in grouped(places, lambda place: place[0]).values()]
 
     def forecast(self, series: Series) -> Forecast:
-        return forecast(reduce(add, series.sums), ALPHA, copies([j.case for j in series.jobs]))
+        return forecast(reduce(add, series.sums), ALPHA, copies(series.cases))
 
     def level(self, series: Series, alpha: float) -> Estimate:
         """With the interval of luck alone, which is all that the tolerance looks at."""
-        return estimate(reduce(add, series.sums), alpha, copies([j.case for j in series.jobs]))
+        return estimate(reduce(add, series.sums), alpha, copies(series.cases))
 
     def unevenness(self, series: Series, alpha: float) -> Estimate:
-        cases = [job.case for job in series.jobs]
+        cases = series.cases
         rows = self.rows(cases)
         parts = [reduce(add, (series.sums[place] for place in row)) for row in rows]
         return spread(parts, alpha, sharing([[cases[place] for place in row] for row in rows]))

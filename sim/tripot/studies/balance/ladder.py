@@ -119,7 +119,7 @@ class Ladder:
     def _verdict(self, who: str, upper: Rung, lower: Rung, looks: tuple[int, ...]) -> str:
         """The chance of an error is shared among the looks."""
         sides = [self._games_of(who, rung) for rung in (lower, upper)]
-        low, high = (copies([job.case for job in side.jobs]) for side in sides)
+        low, high = (copies(side.cases) for side in sides)
         for games in looks:
             self.games.play(sides, games)
             below, above = (reduce(add, side.sums) for side in sides)

@@ -4,33 +4,28 @@ import itertools
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 from typing import Any
 
 from tripot.config.errors import InputError
 from tripot.game.selection import Selection
-from tripot.running.jobs import CaseTally, Job
-from tripot.running.runner import Keep, Runner
+from tripot.running.jobs import Job
+from tripot.running.runner import Runner
 from tripot.stats.intervals import ALPHA
 from tripot.stats.measures import Measure
 from tripot.studies.balance.goals import Goal
 from tripot.studies.balance.requirements import Requirement
 from tripot.studies.balance.spaces import Point, Space
 from tripot.studies.options import DEFAULT_CAP, MAX_TRIALS
-from tripot.studies.series import Series, extend, play_until
+from tripot.studies.series import Series, extend, moments_of, play_until
 
 _MOST_SIFTED = 200_000
 _DRIFT = 0.05
 """With no target, evening out may move the overall rate by this much."""
 
 
-@cache
-def _moments_of(measure: Measure) -> Keep:
-    return lambda job, tally: CaseTally(job.case.game, tally).moments(measure)
-
-
 def series_of(selection: Selection, measure: Measure, seed: int) -> Series:
-    return Series([Job(case, seed, range(0)) for case in selection.cases()], _moments_of(measure))
+    return Series([Job(case, seed, range(0)) for case in selection.cases()], moments_of(measure))
 
 
 @dataclass

@@ -54,6 +54,11 @@ def check_players(game: Game, players: int) -> int:
     return players
 
 
+def check_seat(seat: int, cases: Iterable[Case]) -> None:
+    if (fewest := min(len(case.bots) for case in cases)) < seat:
+        raise InputError(f"there is no seat {seat} among {fewest} players")
+
+
 def _neighbours(given: Any) -> frozenset[str]:
     """Every file and function that some options may name: labels must tell them apart."""
     if isinstance(given, dict | list):

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from tripot.config.rulebook import Variant
+from tripot.config.shell import shell_line
 from tripot.config.values import fold, shown, split_settings
 
 _OF_STRATEGIES = ("strategy", "seats", "confirm", "weak", "strong")
@@ -45,7 +47,7 @@ def game_of(text: str, folder: Path) -> str:
     return _strategy(text, folder)
 
 
-def flags_of(options: Mapping[str, Any], folder: Path) -> Iterator[str]:
+def _flags(options: Mapping[str, Any], folder: Path) -> Iterator[str]:
     """The files that the options name are found from `folder`, and the flags say so."""
     for name, value in options.items():
         flag = f"--{name.replace('_', '-')}"
@@ -54,3 +56,14 @@ def flags_of(options: Mapping[str, Any], folder: Path) -> Iterator[str]:
                 yield from (flag, f"{key}={_text(fold(key), item, folder)}")
         else:
             yield from [flag] if value is True else [flag, _text(name, value, folder)]
+
+
+def command_line(
+    kind: str, game: str, options: Mapping[str, Any], variant: Variant, folder: Path
+) -> str:
+    """Rules that were given as a table, which no flag takes, become an edition and settings."""
+    given = dict(options)
+    if isinstance(given.get("rules"), dict):
+        del given["rules"]
+        given |= {"edition": variant.edition, "set": variant.as_changes()}
+    return shell_line(["tripot", kind, game, *_flags(given, folder)])

@@ -11,7 +11,7 @@ from tripot.config.errors import InputError
 from tripot.config.files import located
 from tripot.config.values import changes_text, shown
 from tripot.game.case import Row
-from tripot.game.selection import check_size
+from tripot.game.selection import check_seat, check_size
 from tripot.running.jobs import Job
 from tripot.running.runner import Runner
 from tripot.stats.forecasts import COLUMNS
@@ -46,7 +46,7 @@ class Comparison(Study):
         self.check_widths("margin")
         if options.stop_early:
             self.games = options.games or _EARLY_CAP
-        self.check_seat(self.selection.cases())
+        check_seat(self.options.seat, self.selection.cases())
         if not (meetings := self._meetings()):
             raise InputError("every part of these rules is switched off already")
         cases = [case for meeting in meetings for case in (*meeting.a, *meeting.b)]
@@ -54,7 +54,7 @@ class Comparison(Study):
         usual = [name for name in labels if name not in layout.down]
         self.by = self.labels_by(usual, [*labels, *layout.down, *layout.members], cases)
         self.rows = rows_of(meetings, self.by)
-        self.check_seat(self.cases())
+        check_seat(self.options.seat, self.cases())
         self._warn_of_equal_sides()
 
     def _changes(self, rules: Any) -> list[tuple[str, dict[str, Any]]]:

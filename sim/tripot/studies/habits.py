@@ -9,21 +9,20 @@ from typing import Any
 import numpy as np
 
 from tripot.bots.strategy import BOUNDS
-from tripot.config.errors import InputError, RunError, log
-from tripot.config.shell import shell_line
+from tripot.config.errors import RunError, warn
 from tripot.config.values import one_of
 from tripot.game.case import Case, Row
 from tripot.game.findings import Findings
 from tripot.game.options import TableOptions
 from tripot.game.registry import find_game
-from tripot.game.selection import Selection, cautions
+from tripot.game.selection import Selection, cautions, check_seat
 from tripot.game.tables import CONDITIONS
 from tripot.running.habit_jobs import HabitJob, HabitTally
 from tripot.running.jobs import PairTally
 from tripot.running.runner import Runner
 from tripot.stats.differences import paired
 from tripot.stats.intervals import ALPHA, Estimate, estimate
-from tripot.studies.commands import flags_of
+from tripot.studies.commands import command_line
 from tripot.studies.pooling import or_none
 from tripot.studies.series import copies, grouped
 
@@ -62,8 +61,7 @@ class Habits:
             table["strategy"] = [self.game.kinds.strong_strategy]
         self.selection = Selection.of(game, TableOptions.of(table), every_mode=False)
         self.cases = self.selection.cases()
-        if (fewest := min(len(case.bots) for case in self.cases)) < options.seat:
-            raise InputError(f"there is no seat {options.seat} among {fewest} players")
+        check_seat(options.seat, self.cases)
         name, measure = next(iter(self.game.measures.items()))
         self.measure, self.counts_losses = measure.at(options.seat), name == "loss_rate"
         self.seat = options.seat if self.measure != measure else None
@@ -150,21 +148,15 @@ class Habits:
 
     def _command(self, seed: int) -> str:
         given = self.options.model_dump(exclude_defaults=True, exclude={"workers"}) | {"seed": seed}
-        if isinstance(given.get("rules"), dict):
-            del given["rules"]
-            variant = self.selection.variant
-            given |= {"edition": variant.edition, "set": variant.as_changes()}
-        return shell_line(["tripot", "habits", self.game.argument, *flags_of(given, Path())])
+        return command_line("habits", self.game.argument, given, self.selection.variant, Path())
 
     def run(self, runner: Runner, seed: int) -> Findings:
         warnings = [*self.selection.variant.doubts, *cautions(self.cases)]
-        for warning in warnings:
-            log.warning(f"Warning: {warning}.")
+        warn(*warnings)
         groups = grouped(self.cases, lambda case: tuple(map(case.labels.get, CONDITIONS)))
         rows = [row for cases in groups.values() for row in self._rows(runner, cases, seed)]
         runner.progress.close()
-        for remark in runner.remarks:
-            log.warning(f"Warning: {remark}.")
+        warn(*runner.remarks)
         if unmet := [kind for kind in self.kinds if kind not in {row["kind"] for row in rows}]:
             self.notes.append(f"Never open to choice in these games: {', '.join(unmet)}.")
         return Findings.of(

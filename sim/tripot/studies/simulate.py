@@ -8,6 +8,7 @@ from tripot.config.errors import InputError
 from tripot.config.values import one_of
 from tripot.game.case import Case, Row
 from tripot.game.layouts import Cell, Layout
+from tripot.game.selection import check_seat
 from tripot.game.tables import LONGEST
 from tripot.running.jobs import CaseTally, Job
 from tripot.running.runner import Runner
@@ -41,7 +42,7 @@ class Simulation(Study):
         super().__init__(game, options, every_mode=self.kind == "simulate")
         self.grid: list[str] = []
         self.all_cases = aligned(self.pick_cases())
-        self.check_seat(self.all_cases)
+        check_seat(self.options.seat, self.all_cases)
         tables = self.game.tables_for(self.all_cases)
         self.table_name = one_of("table", options.table or next(iter(tables)), tables)
         self.of_lengths = self.table_name == "lengths"

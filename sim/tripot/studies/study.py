@@ -2,13 +2,12 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, ClassVar
 
-from tripot.config.errors import InputError, log
+from tripot.config.errors import InputError, warn
 from tripot.config.rulebook import Variant
-from tripot.config.shell import shell_line
 from tripot.config.values import fold, one_of
 from tripot.game.audience import Audience
 from tripot.game.case import Case
@@ -16,18 +15,13 @@ from tripot.game.changes import changes_between, changes_of_files
 from tripot.game.selection import Selection, cautions
 from tripot.running.jobs import Job
 from tripot.running.runner import Runner
-from tripot.studies.commands import flags_of, game_of
+from tripot.studies.commands import command_line, game_of
 from tripot.studies.labels import spelt_out
 from tripot.studies.members import audience_note
 from tripot.studies.options import DEFAULT_CAP, DEFAULT_GAMES, StudyOptions
 from tripot.studies.results import StudyResult, Unsigned
 
 _FINEST_PRECISION = 1e-6
-
-
-def _warn(warnings: Iterable[str]) -> None:
-    for warning in warnings:
-        log.warning(f"Warning: {warning}.")
 
 
 def _stored(audience: Audience) -> dict[str, Any]:
@@ -91,10 +85,6 @@ class Study(ABC):
                 mend = f"{width:g}% or {width / 100:g}" if width < 50 else "2% or 0.02 for 2 points"
                 raise InputError(f"{name} {width:g} is ambiguous; write {mend}")
 
-    def check_seat(self, cases: Iterable[Case]) -> None:
-        if (fewest := min(len(case.bots) for case in cases)) < self.options.seat:
-            raise InputError(f"there is no seat {self.options.seat} among {fewest} players")
-
     def labels_by(
         self, default: Sequence[str], allowed: Sequence[str], cases: Sequence[Case]
     ) -> list[str]:
@@ -116,23 +106,19 @@ class Study(ABC):
 
     def command(self, seed: int) -> str:
         given = self.options.model_dump(exclude_defaults=True) | {"seed": seed}
-        if isinstance(given.get("rules"), dict):
-            del given["rules"]
-            variant = self.selection.variant
-            given |= {"edition": variant.edition, "set": variant.as_changes()}
         game = game_of(self.game_given, self.folder) if self.game.source else self.game.name
-        return shell_line(["tripot", self.kind, game, *flags_of(given, self.folder)])
+        return command_line(self.kind, game, given, self.selection.variant, self.folder)
 
     def run(self, runner: Runner, seed: int) -> StudyResult:
         cases = self.cases()
         warnings = list(dict.fromkeys([*self.warnings, *cautions(cases)]))
-        _warn(warnings)
+        warn(*warnings)
         runner.remarks.clear()
         seconds, played = runner.seconds, runner.played
         result = self.play(runner, seed)
         runner.progress.close()
         remarks = [remark for remark in runner.remarks if remark not in warnings]
-        _warn(remarks)
+        warn(*remarks)
         variant = self.selection.variant
         modes = dict.fromkeys(case.labels.get("mode", "") for case in self.selection.cases())
         return result(

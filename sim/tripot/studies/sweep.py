@@ -10,7 +10,7 @@ from tripot.config.files import located
 from tripot.config.values import changes_text, shown
 from tripot.game.case import Case
 from tripot.game.layouts import Cell
-from tripot.game.selection import check_size
+from tripot.game.selection import check_seat, check_size
 from tripot.running.runner import Runner
 from tripot.studies.axes import axes_of
 from tripot.studies.options import SweepOptions
@@ -30,7 +30,7 @@ class Sweep(Simulation):
             name, values = next(iter(knobs.items()))
             example = f"{name}={shown([values[0], values[-1]])}"
             raise InputError(f"a sweep needs something to vary, such as --vary {example}")
-        self.check_seat(self.selection.cases())
+        check_seat(self.options.seat, self.selection.cases())
         check_size(math.prod(map(len, vary.values())) * len(self.selection.cases()))
         axes = axes_of(self.selection, vary, self.seat)
         self.grid, cases = list(axes), []

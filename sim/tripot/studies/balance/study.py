@@ -12,7 +12,7 @@ from tripot.config.files import check_writable, located, write_file
 from tripot.config.rulebook import EVERY_MODE
 from tripot.config.values import flatten, fold, one_of
 from tripot.game.case import Row
-from tripot.game.selection import Selection, cautions
+from tripot.game.selection import Selection, cautions, check_seat
 from tripot.running.jobs import Job
 from tripot.running.runner import Runner
 from tripot.studies.axes import axes_of
@@ -68,7 +68,7 @@ class Balance(Study):
         self.selection = replace(
             self.selection, picks={**self.selection.picks, **self._mode_pick()}
         )
-        self.check_seat(self.selection.cases())
+        check_seat(self.options.seat, self.selection.cases())
         self.requirements = list(map(self._requirement, options.require or ()))
         self.modes = [self._mode(*aimed) for aimed in self.targets.items()]
         self.second = self._seated("confirm", options.confirm) if options.confirm else None

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tripot.config.errors import InputError, log
+from tripot.config.errors import InputError, warn
 from tripot.config.files import check_writable, write_file
 from tripot.config.values import counted, one_of, unaccented
 from tripot.game.audience import Audience, scale_of
@@ -96,8 +96,7 @@ def _of_rivals(game: Game, games: int) -> _Fitted:
 def _fitted(found: Log, playtests: list[Playtest], options: Any, runner: Runner) -> _Fitted:
     study = Calibration(found.game, playtests)
     warnings = list(dict.fromkeys([*found.doubts, *cautions(study.trials.cases)]))
-    for warning in warnings:
-        log.warning(f"Warning: {warning}.")
+    warn(*warnings)
     seed = pick_seed() if options.seed is None else options.seed
     study.play(runner, seed, options.games)
     rows, details = study.rows(), {"seed": seed, "played": runner.played, "warnings": warnings}

@@ -85,8 +85,12 @@ def paired(
 
 
 def unpaired(a: Moments, b: Moments, alpha: float, copies: tuple[int, int]) -> Estimate:
-    """From each side's own interval (Newcombe, 1998), for sides that play other deals."""
-    first, second = estimate(a, alpha, copies[0]), estimate(b, alpha, copies[1])
+    """For sides that play other deals."""
+    return newcombe(estimate(a, alpha, copies[0]), estimate(b, alpha, copies[1]))
+
+
+def newcombe(first: Estimate, second: Estimate) -> Estimate:
+    """The second minus the first, from each one's own interval (Newcombe, 1998)."""
     gap = second.value - first.value
     return Estimate(
         gap,

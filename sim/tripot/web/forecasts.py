@@ -5,7 +5,6 @@ whole study, so its command gives exactly its figures.
 """
 
 import json
-import math
 import threading
 from functools import lru_cache
 from typing import Any
@@ -15,6 +14,8 @@ from tripot.config.cancelling import cancelled_by
 from tripot.config.errors import InputError
 from tripot.game.case import Row
 from tripot.game.selection import Selection
+from tripot.stats.differences import newcombe
+from tripot.stats.intervals import Estimate
 from tripot.studies.options import SimulateOptions
 from tripot.web import requests
 from tripot.web.catalogue import Catalogue
@@ -42,15 +43,11 @@ def _figure(row: Row | None, value: str) -> Row | None:
 
 
 def _change(old: Row | None, new: Row | None) -> Row | None:
-    """From each side's own interval (Newcombe, 1998). Shared deals make it err on the wide side."""
+    """Shared deals make its interval err on the wide side."""
     if not (old and new):
         return None
-    gap = new["value"] - old["value"]
-    return {
-        "value": gap,
-        "low": gap - math.hypot(new["value"] - new["low"], old["high"] - old["value"]),
-        "high": gap + math.hypot(new["high"] - new["value"], old["value"] - old["low"]),
-    }
+    sides = (Estimate(side["value"], side["low"], side["high"]) for side in (old, new))
+    return newcombe(*sides)._asdict()
 
 
 def _paired(

@@ -15,7 +15,7 @@ from tripot.reporting.page import image_of, page_path, template
 from tripot.reporting.phrases import Style, figure
 from tripot.reporting.players import bot_in_words, sizes_of, who_played
 from tripot.reporting.recommendation import aim_of, kept_in_order, recommended, unchanged_modes
-from tripot.reporting.text import Sheet, ladder_sheet
+from tripot.reporting.sheets import Sheet, ladder_sheet
 from tripot.studies.balance.result import Candidates
 from tripot.version import __version__
 

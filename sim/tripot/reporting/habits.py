@@ -8,9 +8,9 @@ from tripot.game.case import Row
 from tripot.game.findings import Findings
 from tripot.game.tables import CONDITIONS
 from tripot.reporting.phrases import describe, split
-from tripot.reporting.text import Sheet, _aligned
+from tripot.reporting.sheets import Sheet
+from tripot.reporting.text import WIDTH, aligned
 
-_WIDTH = 100
 _HEADER = ["kind", "a game", "when it can", "cost of never", "cost of always", "verdict"]
 _KEY = (
     '"a game" is how many times {who} chose the move in a game, and "when it can" is the share of '
@@ -54,7 +54,7 @@ def _meanings(rows: list[Row]) -> Iterator[str]:
     meanings = {row["kind"]: row["meaning"] for row in rows if row["meaning"] != row["kind"]}
     width = max(map(len, meanings), default=0) + 2
     for kind, meaning in meanings.items():
-        yield textwrap.fill(kind.ljust(width) + meaning, _WIDTH, subsequent_indent=" " * width)
+        yield textwrap.fill(kind.ljust(width) + meaning, WIDTH, subsequent_indent=" " * width)
 
 
 def habit_lines(findings: Findings) -> list[str]:
@@ -64,8 +64,8 @@ def habit_lines(findings: Findings) -> list[str]:
     if rows:
         for own in split(rows, [name for name in CONDITIONS if name in rows[0]]).values():
             sheet = _sheet(findings, own)
-            blocks.append([sheet.title, *_aligned(sheet)])
+            blocks.append([sheet.title, *aligned(sheet)])
         who = "the seat" if "seat" in rows[0] else "the players, between them,"
         notes = [_KEY.format(who=who, margin=counted(100 * meta["margin"], "point")), *notes]
-    blocks += [list(_meanings(rows)), [textwrap.fill(note, _WIDTH) for note in notes]]
+    blocks += [list(_meanings(rows)), [textwrap.fill(note, WIDTH) for note in notes]]
     return "\n\n".join("\n".join(block) for block in blocks if block).splitlines()

@@ -20,7 +20,8 @@ from tripot.reporting.highlights import highlights
 from tripot.reporting.phrases import Finding
 from tripot.reporting.players import who_played
 from tripot.reporting.sentences import conditions_of, findings_of, sentences_of
-from tripot.reporting.text import head_of, notes_of, sheets_of, title_of
+from tripot.reporting.sheets import sheets_of
+from tripot.reporting.text import head_of, notes_of, title_of
 from tripot.studies.results import Row, StudyResult
 from tripot.version import __version__
 

@@ -1,0 +1,139 @@
+"""A result's tables, cell by cell, for the terminal, the report and the brief."""
+
+import itertools
+from collections.abc import Collection
+from typing import NamedTuple
+
+from tripot.game.findings import Findings
+from tripot.game.tables import CONDITIONS
+from tripot.game.wording import lot_name
+from tripot.reporting.effects import verdict_in_words
+from tripot.reporting.formats import columns_of
+from tripot.reporting.headings import heading
+from tripot.reporting.phrases import Style, describe, figure, split, without
+from tripot.studies.balance.result import Candidates
+from tripot.studies.results import Differences, Rates, Row, StudyResult
+
+_DOUBTS = ("luck_high", "skill_doubt", "style_doubt")
+"""Of an audience. A note tells of the last two."""
+
+
+class Sheet(NamedTuple):
+    title: str
+    header: list[str]
+    lines: list[list[str]]
+    numeric: list[bool]
+
+
+def _flat(
+    findings: Findings, rows: list[Row], style: Style, title: str = "", hidden: Collection[str] = ()
+) -> Sheet:
+    names = columns_of(rows)
+    ends = (end for name in names for end in style.bounds(rows[0], name) or ())
+    names = without(names, *ends, *hidden, *_DOUBTS)
+    if isinstance(findings, StudyResult) and findings.options.by:
+        labels = (*findings.labels, *CONDITIONS)
+        names.sort(key=lambda name: name not in labels)
+    numeric = [not any(isinstance(row.get(name), str | bool) for row in rows) for name in names]
+    header = [heading(name, rows[0], findings, style) for name in names]
+    return Sheet(title, header, [[figure(row, n, style) for n in names] for row in rows], numeric)
+
+
+def _evenness(pooled: list[Row], style: Style, lot: str) -> list[list[str]]:
+    return [
+        ["standard deviation", *(figure(row, "spread", style.of_spread) for row in pooled)],
+        [
+            f"Do the {lot}s differ?",
+            *("yes" if row["above"] or row["below"] else "no evidence" for row in pooled),
+        ],
+    ]
+
+
+def _line_name(row: Row, result: Rates) -> str:
+    if result.members:
+        return f"{row['member']} as {result.wording.words(row['place'])}"
+    return lot_name(row, result.down)
+
+
+def _grid(result: Rates, rows: list[Row], pooled: list[Row], about: str) -> Sheet:
+    """What is drawn by lot goes down and the modes across, with a pooled line."""
+    value, style, lot = result.value, Style.of(result), result.wording.lot
+
+    def column(row: Row) -> str:
+        return str(row["mode"]) if "mode" in result.labels else result.wording.words(value)
+
+    modes, cells = list(map(column, pooled)), dict[str, dict[str, str]]()
+    for row in rows:
+        cells.setdefault(_line_name(row, result), {})[column(row)] = figure(row, value, style)
+    lines = [[name, *(line.get(mode, "") for mode in modes)] for name, line in cells.items()]
+    lines.append(["average", *(figure(row, value, style) for row in pooled)])
+    if all("spread" in row for row in pooled):
+        lines += _evenness(pooled, style, lot.name if lot else "row")
+    sizes = sorted({row["games"] for row in rows})
+    games = f"{sizes[0]:,}" + (f" to {sizes[-1]:,}" if len(sizes) > 1 else "")
+    header = [(lot.member if result.members else lot.title) if lot else "", *modes]
+    title = ", ".join(filter(None, [about, f"{games} games for each figure"]))
+    return Sheet(title, header, lines, [False] + [True] * len(modes))
+
+
+def _grids(result: Rates) -> list[Sheet]:
+    others = without(result.labels, *result.down, "mode")
+    pooled = split(result.pooled, others)
+    return [
+        _grid(result, rows, pooled[key], describe(rows[0], others, result.wording))
+        for key, rows in split(result.members or result.rows, others).items()
+    ]
+
+
+def ladder_sheet(result: Candidates) -> Sheet:
+    """A line for each mode, with the weak and the strong side by side."""
+    style = Style(percent=["before", "after"] if result.percent else [])
+    columns = list(itertools.product(split(result.ladder, ["who"]), ("before", "after")))
+    cells = {(row["mode"], (row["who"],)): row for row in result.ladder}
+    lines = [
+        [mode or "all", *(figure(cells.get((mode, who), {}), side, style) for who, side in columns)]
+        for (mode,) in split(result.ladder, ["mode"])
+    ]
+    header = ["mode", *(f"{who}, {side}" for (who,), side in columns)]
+    title = f"The {result.subject} of weak and strong players, with each first candidate"
+    return Sheet(title, header, lines, [False] + [True] * len(columns))
+
+
+def _compared(result: Differences, rows: list[Row], style: Style, what: str, title: str) -> Sheet:
+    told = [row | {"verdict": verdict_in_words(result, row, style, what)} for row in rows]
+    return _flat(result, told, style, title)
+
+
+def _candidates(result: Candidates) -> list[Sheet]:
+    before = [{k: v for k, v in row.items() if v != ""} for row in result.before]
+    style = Style(result.value, [*result.percent, "tolerance"] if result.percent else [])
+    hidden = [*result.varied, *["within_tolerance"] * ("verdict" in result.rows[0])]
+    return [
+        _flat(result, before, style, "As the rules stand"),
+        _flat(result, result.rows, style, "Candidates, measured on fresh games", hidden),
+        *([ladder_sheet(result)] if result.ladder else []),
+    ]
+
+
+def sheets_of(findings: Findings) -> list[Sheet]:
+    rows, style = findings.rows, Style.of(findings)
+    match findings:
+        case Rates() if findings.pooled:
+            return _grids(findings)
+        case Rates():
+            return [_flat(findings, rows, style, "", without(findings.wording.hidden, style.value))]
+        case Candidates():
+            return _candidates(findings)
+        case Differences():
+            sides = (
+                _compared(
+                    findings,
+                    side.rows,
+                    style._replace(percent=side.percent),
+                    side.subject,
+                    side.title,
+                )
+                for side in findings.sheets
+            )
+            return [_compared(findings, rows, style, findings.subject, ""), *sides]
+    return [_flat(findings, rows, style)] if rows else []

@@ -179,3 +179,12 @@ def changes_text(changes: Mapping[str, Any]) -> str:
 def split_settings(text: str) -> list[str]:
     """`NAME@A=1@B=2` as `NAME`, `A=1` and `B=2`."""
     return re.split(r"@(?=[\w -]+=)", text)
+
+
+def listed(words: Sequence[str], last: str = "and") -> str:
+    """Such as `a, b and c`."""
+    return f" {last} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]

@@ -8,8 +8,8 @@ from typing import Any
 
 from tripot.config.errors import InputError
 from tripot.config.files import write_file
-from tripot.config.values import counted, one_of, shown
-from tripot.reporting.changes import by_modes, capital, listed, own_rules
+from tripot.config.values import capital, counted, listed, one_of, shown
+from tripot.reporting.changes import by_modes, own_rules
 from tripot.reporting.folder import read_folder
 from tripot.reporting.page import image_of, page_path, template
 from tripot.reporting.phrases import Style, figure

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import PurePath
 from typing import Any, TypeVar
 
-from tripot.config.values import SWITCH, counted, flatten, shown
+from tripot.config.values import SWITCH, capital, counted, flatten, listed, shown
 from tripot.game.changes import BASE, Change
 from tripot.game.wording import Wording
 from tripot.studies.results import StudyResult
@@ -18,15 +18,6 @@ _NO_EFFECT = ("0", "unchanged")
 _MOST_LISTED = 6
 """Values of a list, such as a ranking."""
 _OF_PLAYERS = ("strategy", "seats")
-
-
-def listed(words: Sequence[str], last: str = "and") -> str:
-    """Such as `a, b and c`."""
-    return f" {last} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
-
-
-def capital(text: str) -> str:
-    return text[:1].upper() + text[1:]
 
 
 def _entry(table: Mapping[str, T], name: str, wording: Wording) -> tuple[T | None, str]:

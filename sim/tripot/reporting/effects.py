@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from tripot.reporting.changes import capital, is_of_players, label_in_words, part_name
+from tripot.config.values import capital
+from tripot.reporting.changes import is_of_players, label_in_words, part_name
 from tripot.reporting.phrases import Finding, Style, about, figure, split
 from tripot.studies.results import ONLY_A, ONLY_B, Differences, Row
 

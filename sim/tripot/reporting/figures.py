@@ -9,11 +9,12 @@ from typing import NamedTuple
 import matplotlib as mpl
 from matplotlib.figure import Figure
 
+from tripot.config.values import capital
 from tripot.game.findings import Findings
 from tripot.game.tables import LONGEST
 from tripot.game.wording import ABSENT, ExactCurve, Shares, Wording
 from tripot.reporting import drawing
-from tripot.reporting.changes import capital, label_in_words
+from tripot.reporting.changes import label_in_words
 from tripot.reporting.drawing import Point
 from tripot.reporting.effects import change_in_words
 from tripot.reporting.phrases import describe, split, varying, without

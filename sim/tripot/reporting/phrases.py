@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
-from tripot.config.values import changes_text, counted
+from tripot.config.values import capital, changes_text, counted
 from tripot.game.findings import Findings
 from tripot.game.tables import LONGEST
 from tripot.game.wording import Wording
-from tripot.reporting.changes import capital, given_changes
+from tripot.reporting.changes import given_changes
 from tripot.studies.results import Rates, Row, StudyResult
 
 SIGNED = ("difference", "fresh_difference")

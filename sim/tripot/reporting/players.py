@@ -3,10 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
-from tripot.config.values import counted, shown
+from tripot.config.values import capital, counted, listed, shown
 from tripot.game.options import OWN_OPTIONS
 from tripot.game.wording import Wording
-from tripot.reporting.changes import capital, listed
 from tripot.studies.results import StudyResult
 
 _USUAL_SIZE = 2

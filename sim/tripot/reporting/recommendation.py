@@ -2,15 +2,9 @@
 
 from collections.abc import Iterator
 
+from tripot.config.values import capital, listed
 from tripot.game.changes import Change, gathered
-from tripot.reporting.changes import (
-    capital,
-    changes_of,
-    in_words,
-    label_in_words,
-    listed,
-    read_label,
-)
+from tripot.reporting.changes import changes_of, in_words, label_in_words, read_label
 from tripot.reporting.phrases import Finding, Style, figure
 from tripot.studies.balance.result import IN_ORDER, OPEN, Candidates
 from tripot.studies.results import Row

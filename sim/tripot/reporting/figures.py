@@ -10,6 +10,7 @@ import matplotlib as mpl
 from matplotlib.figure import Figure
 
 from tripot.config.values import capital
+from tripot.game.case import Row
 from tripot.game.findings import Findings
 from tripot.game.tables import LONGEST
 from tripot.game.wording import ABSENT, ExactCurve, Shares, Wording
@@ -20,7 +21,7 @@ from tripot.reporting.effects import change_in_words
 from tripot.reporting.phrases import describe, split, varying, without
 from tripot.reporting.recommendation import aim_of
 from tripot.studies.balance.result import Candidates
-from tripot.studies.results import Differences, Rates, Row
+from tripot.studies.results import Differences, Rates
 
 MAX_CHARTS = 32
 _MAX_LINES = 7

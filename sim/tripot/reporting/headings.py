@@ -1,8 +1,9 @@
 """The headings of printed tables. CSV and JSON keep the columns' own names."""
 
+from tripot.game.case import Row
 from tripot.game.findings import Findings
 from tripot.reporting.phrases import SIGNED, Style
-from tripot.studies.results import Row, StudyResult
+from tripot.studies.results import StudyResult
 
 _HEADINGS = {
     "a": "before (A)",

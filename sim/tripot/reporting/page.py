@@ -14,6 +14,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from tripot.config.errors import InputError
 from tripot.config.files import check_writable, write_file
 from tripot.config.shell import shell_line
+from tripot.game.case import Row
 from tripot.game.findings import Findings
 from tripot.reporting.folder import read_folder
 from tripot.reporting.highlights import highlights
@@ -22,7 +23,7 @@ from tripot.reporting.players import who_played
 from tripot.reporting.sentences import conditions_of, findings_of, sentences_of
 from tripot.reporting.sheets import sheets_of
 from tripot.reporting.text import head_of, notes_of, title_of
-from tripot.studies.results import Row, StudyResult
+from tripot.studies.results import StudyResult
 from tripot.version import __version__
 
 if TYPE_CHECKING:

@@ -7,11 +7,12 @@ from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from tripot.config.values import capital, changes_text, counted
+from tripot.game.case import Row
 from tripot.game.findings import Findings
 from tripot.game.tables import LONGEST
 from tripot.game.wording import Wording
 from tripot.reporting.changes import given_changes
-from tripot.studies.results import Rates, Row, StudyResult
+from tripot.studies.results import Rates, StudyResult
 
 SIGNED = ("difference", "fresh_difference")
 _PLAIN_LABELS = ("mode", "strategy", "change", "changes")

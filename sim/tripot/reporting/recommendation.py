@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from tripot.config.values import capital, listed
+from tripot.game.case import Row
 from tripot.game.changes import Change, gathered
 from tripot.reporting.changes import changes_of, in_words, label_in_words, read_label
 from tripot.reporting.phrases import Finding, Style, figure
 from tripot.studies.balance.result import IN_ORDER, OPEN, Candidates
-from tripot.studies.results import Row
 
 _WEIGHT, _WEIGHT_OF_A_MISS = 100, 50
 _MOST_CAVEATS = 6

@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Iterator, Sequence
 
 from tripot.config.values import counted
+from tripot.game.case import Row
 from tripot.game.tables import LONGEST
 from tripot.game.wording import lot_name
 from tripot.reporting.changes import changes_of, in_words, own_rules
@@ -21,7 +22,7 @@ from tripot.reporting.phrases import (
 from tripot.reporting.recommendation import findings_of_balance
 from tripot.stats.intervals import ALPHA, z_for
 from tripot.studies.balance.result import Candidates
-from tripot.studies.results import Differences, Rates, Row, StudyResult
+from tripot.studies.results import Differences, Rates, StudyResult
 
 MAX_SENTENCES = 5
 _NAMED = 3

@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Collection
 from typing import NamedTuple
 
+from tripot.game.case import Row
 from tripot.game.findings import Findings
 from tripot.game.tables import CONDITIONS
 from tripot.game.wording import lot_name
@@ -12,7 +13,7 @@ from tripot.reporting.formats import columns_of
 from tripot.reporting.headings import heading
 from tripot.reporting.phrases import Style, describe, figure, split, without
 from tripot.studies.balance.result import Candidates
-from tripot.studies.results import Differences, Rates, Row, StudyResult
+from tripot.studies.results import Differences, Rates, StudyResult
 
 _DOUBTS = ("luck_high", "skill_doubt", "style_doubt")
 """Of an audience. A note tells of the last two."""

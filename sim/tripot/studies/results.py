@@ -6,12 +6,12 @@ from typing import Any, Literal
 
 from pydantic import ConfigDict, Field
 
+from tripot.game.case import Row
 from tripot.game.changes import Change
 from tripot.game.findings import Findings
 from tripot.game.wording import Frozen, Wording
 from tripot.stats.forecasts import COLUMNS
 
-Row = dict[str, Any]
 ONLY_A, ONLY_B = "only in A", "only in B"
 """The verdicts on a row of `compare` that one side lacks."""
 _LARGEST = 1e100

@@ -4,9 +4,9 @@
 import itertools
 from typing import Literal
 
+from tripot.game.case import Row
 from tripot.game.wording import Frozen
 from tripot.studies.results import (
-    Row,
     StudyResult,
     check_table,
     is_figure,

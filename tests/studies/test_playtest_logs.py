@@ -11,7 +11,7 @@ import tripot
 from support import ROOT, SAMPLES, write_records
 from tripot.game.options import RulesOptions
 from tripot.game.registry import find_game
-from tripot.studies.calibrate.curves import ladder
+from tripot.studies.calibrate.curves import every_grade
 from tripot.studies.calibrate.log import Log
 
 ROWS = [
@@ -37,7 +37,7 @@ FRENCH = (
 
 def read(path, game="river-rats", **options):
     game = find_game(game)
-    return Log(game, path, RulesOptions.of(options), ladder(game))
+    return Log(game, path, RulesOptions.of(options), every_grade(game))
 
 
 def games(log):

@@ -19,7 +19,7 @@ from tripot.running.former_keys import former_marks
 from tripot.running.pools import Pool, Threads, every_core
 from tripot.running.runner import Runner, kind_of
 from tripot.running.store import Store
-from tripot.studies.members import member_jobs
+from tripot.studies.audience import member_jobs
 from tripot.studies.options import RunOptions
 from tripot.studies.results import StudyResult
 from tripot.studies.series import grouped

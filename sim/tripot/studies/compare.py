@@ -16,10 +16,10 @@ from tripot.running.jobs import Job
 from tripot.running.runner import Runner
 from tripot.stats.forecasts import COLUMNS
 from tripot.stats.intervals import ALPHA
+from tripot.studies.audience import doubt_note
 from tripot.studies.axes import varied_name
 from tripot.studies.labels import main_layout
 from tripot.studies.like_players import are_alike, side_sheets
-from tripot.studies.members import doubt_note
 from tripot.studies.options import CompareOptions
 from tripot.studies.pairs import FIGURES, UNCLEAR, Contrast
 from tripot.studies.pooling import or_none, shared_labels

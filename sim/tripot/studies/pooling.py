@@ -14,7 +14,7 @@ from tripot.stats.evenness import evenly
 from tripot.stats.forecasts import forecast
 from tripot.stats.intervals import Estimate, value_of
 from tripot.stats.measures import Measure, Moments
-from tripot.studies.members import blended
+from tripot.studies.audience import blended
 from tripot.studies.series import copies, grouped
 
 

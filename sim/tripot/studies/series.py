@@ -13,7 +13,7 @@ from tripot.running.runner import Keep, Runner
 from tripot.stats.evenness import Sharing
 from tripot.stats.intervals import Estimate
 from tripot.stats.measures import Measure
-from tripot.studies.members import blended, member_jobs
+from tripot.studies.audience import blended, member_jobs
 
 T = TypeVar("T")
 S = TypeVar("S", bound="Series")

@@ -14,9 +14,9 @@ from tripot.running.jobs import CaseTally, Job
 from tripot.running.runner import Runner
 from tripot.stats.forecasts import COLUMNS
 from tripot.stats.intervals import Estimate
+from tripot.studies.audience import doubt_note
 from tripot.studies.labels import aligned, with_members
 from tripot.studies.lots import over_lots
-from tripot.studies.members import doubt_note
 from tripot.studies.options import SimulateOptions
 from tripot.studies.pooling import (
     CellSums,

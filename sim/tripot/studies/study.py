@@ -15,9 +15,9 @@ from tripot.game.changes import changes_between, changes_of_files
 from tripot.game.selection import Selection, cautions
 from tripot.running.jobs import Job
 from tripot.running.runner import Runner
+from tripot.studies.audience import audience_note
 from tripot.studies.commands import command_line, game_of
 from tripot.studies.labels import spelt_out
-from tripot.studies.members import audience_note
 from tripot.studies.options import DEFAULT_CAP, DEFAULT_GAMES, StudyOptions
 from tripot.studies.results import StudyResult, Unsigned
 

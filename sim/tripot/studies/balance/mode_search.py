@@ -12,12 +12,12 @@ from typing import Any
 from tripot.config.errors import InputError
 from tripot.running.runner import Runner
 from tripot.stats.intervals import ALPHA, Estimate
-from tripot.studies.balance.forecast import hoped_misses
 from tripot.studies.balance.goals import CLEAR_FIT
 from tripot.studies.balance.mode import Mode
 from tripot.studies.balance.plans import Fit, Option
 from tripot.studies.balance.result import WITHIN
 from tripot.studies.balance.spaces import Point
+from tripot.studies.balance.surrogate import hoped_misses
 from tripot.studies.series import Series, extend, fresh_seed
 
 _LEADS = 24

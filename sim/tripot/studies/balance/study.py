@@ -15,6 +15,7 @@ from tripot.game.case import Row
 from tripot.game.selection import Selection, cautions, check_seat
 from tripot.running.jobs import Job
 from tripot.running.runner import Runner
+from tripot.studies.audience import doubt_note
 from tripot.studies.axes import axes_of
 from tripot.studies.balance.goals import Goal
 from tripot.studies.balance.ladder import Games, Ladder, aims_of_others
@@ -27,7 +28,6 @@ from tripot.studies.balance.result import Candidates, disorder_of
 from tripot.studies.balance.search import Search
 from tripot.studies.balance.stages import Stages
 from tripot.studies.balance.targets import read_targets
-from tripot.studies.members import doubt_note
 from tripot.studies.options import BalanceOptions
 from tripot.studies.results import Unsigned
 from tripot.studies.series import fresh_seed

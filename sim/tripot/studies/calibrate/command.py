@@ -16,10 +16,10 @@ from tripot.game.interface import Game
 from tripot.game.registry import find_game
 from tripot.game.selection import cautions, pick_seed
 from tripot.running.runner import Runner
-from tripot.studies.calibrate.curves import ladder
+from tripot.studies.calibrate.curves import every_grade
 from tripot.studies.calibrate.entries import OF_OTHER_GAMES, UNFINISHED, WITH_BOTS, WITH_HINTS
 from tripot.studies.calibrate.log import Log, Playtest, empty_log
-from tripot.studies.calibrate.study import ALL, Calibration, audience_of
+from tripot.studies.calibrate.study import ALL, Calibration, members_of
 
 WITH_RIVALS = "with_rivals"
 _CAUSES = {
@@ -87,7 +87,7 @@ def _of_rivals(game: Game, games: int) -> _Fitted:
     """Every skill is as likely as it was."""
     (least, most), styles = scale_of(game)
     skills = np.linspace(least, most, 1000)
-    members = audience_of(game, np.zeros((len(styles), len(skills))), skills)
+    members = members_of(game, np.zeros((len(styles), len(skills))), skills)
     row = {"group": ALL, "mode": ALL, "games": games, "wins": None, "expected_wins": None}
     row |= {"skill": None, "ci_low": float(least), "ci_high": float(most), "more_games": None}
     return _Fitted([row], [_RIVALS], Audience("", members), {"played": 0})
@@ -100,14 +100,14 @@ def _fitted(found: Log, playtests: list[Playtest], options: Any, runner: Runner)
     seed = pick_seed() if options.seed is None else options.seed
     study.play(runner, seed, options.games)
     rows, details = study.rows(), {"seed": seed, "played": runner.played, "warnings": warnings}
-    return _Fitted(rows, list(study.notes(rows[0])), study.audience(""), details)
+    return _Fitted(rows, list(study.notes(rows[0])), study.audience(), details)
 
 
 def fit_log(name: str, file: str, options: Any, runner: Runner) -> Findings:
     game = find_game(name)
     if options.save:
         _check_save(options.save, file)
-    found = Log(game, file, options, ladder(game))
+    found = Log(game, file, options, every_grade(game))
     if not (playtests := found.playtests):
         raise InputError(" ".join([f"{file} holds no game to fit.", *_on_the_log(found)]))
     playtests = _of_group(playtests, options.group)

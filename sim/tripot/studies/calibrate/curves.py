@@ -45,7 +45,7 @@ def _rungs(game: Game) -> np.ndarray:
     return np.linspace(*scale_of(game)[0], _RUNGS).round()  # type: ignore[call-overload]
 
 
-def ladder(game: Game) -> StandIn:
+def every_grade(game: Game) -> StandIn:
     """Every style, at skills from one end of the scale to the other."""
     pairs = [(skill, style) for style in scale_of(game)[1] for skill in _rungs(game).tolist()]
     members = tuple(Member(*pair, 1 / len(pairs)) for pair in pairs)

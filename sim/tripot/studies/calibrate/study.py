@@ -22,7 +22,7 @@ _KEPT_EVEN = 0.5
 _FEW = 10
 
 
-def audience_of(game: Game, support: np.ndarray, skills: np.ndarray) -> tuple[Member, ...]:
+def members_of(game: Game, support: np.ndarray, skills: np.ndarray) -> tuple[Member, ...]:
     """Three skills of each style. The evidence for a mixture goes to all the styles alike."""
     styles = scale_of(game)[1]
     evidence = np.exp(support - support.max()).sum(axis=1)
@@ -106,9 +106,9 @@ class Calibration:
         rows = [{"group": group, "mode": mode} | self._row(own) for group, mode, own in parts]
         return [dict.fromkeys(rows[0]) | row for row in rows]
 
-    def audience(self, name: str) -> Audience:
-        members = audience_of(self.game, self.fit.support, self.curves.skills)
-        return Audience(name, members, len(self.playtests), self.explained)
+    def audience(self) -> Audience:
+        members = members_of(self.game, self.fit.support, self.curves.skills)
+        return Audience("", members, len(self.playtests), self.explained)
 
     def _on_skill(self, row: Row) -> Iterator[str]:
         skill, low, high = (f"{figure:.0f}" for figure in self.fit.skill)

@@ -10,8 +10,9 @@ from tripot.version import __version__
 TYPE_CHECKING = False  # As typing's, which is slow to import.
 _HOMES = {
     "tripot.api.calibration": ("calibrate",),
-    "tripot.api.games": ("advise", "odds", "play", "replay", "solve", "train"),
     "tripot.api.habits": ("habits",),
+    "tripot.api.own_commands": ("advise", "odds", "solve", "train"),
+    "tripot.api.playing": ("play", "replay"),
     "tripot.api.reference": ("games", "hand", "rules", "strategies"),
     "tripot.api.studies": ("balance", "compare", "load", "report", "run", "simulate", "sweep"),
     "tripot.config.errors": ("InputError", "RunError"),
@@ -21,8 +22,9 @@ _HOMES = {
 
 if TYPE_CHECKING:
     from tripot.api.calibration import calibrate
-    from tripot.api.games import advise, odds, play, replay, solve, train
     from tripot.api.habits import habits
+    from tripot.api.own_commands import advise, odds, solve, train
+    from tripot.api.playing import play, replay
     from tripot.api.reference import games, hand, rules, strategies
     from tripot.api.studies import balance, compare, load, report, run, simulate, sweep
     from tripot.config.errors import InputError, RunError

@@ -8,7 +8,7 @@ import pytest
 
 import tripot
 from support import SAMPLES
-from tripot.api.games import PlayOptions, deal
+from tripot.api.playing import PlayOptions, deal
 from tripot.game.match import ALL_SHOWN, ONLOOKER
 from tripot.game.registry import find_game
 from tripot.river_rats.engine.view import unseen

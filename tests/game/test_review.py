@@ -3,7 +3,7 @@
 import pytest
 
 import tripot
-from tripot.api.games import PlayOptions, deal
+from tripot.api.playing import PlayOptions, deal
 from tripot.bots.strategy import Bot
 from tripot.game.review import Choice, Review, hint
 

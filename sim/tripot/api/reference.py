@@ -1,4 +1,4 @@
-"""Looking things up: rules, strategies and poker hands."""
+"""Looking things up: games, rules, strategies and poker hands."""
 
 from pathlib import Path
 from typing import Any

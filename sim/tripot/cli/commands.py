@@ -6,8 +6,8 @@ import typer
 
 import tripot
 from tripot.api.calibration import CalibrateOptions
-from tripot.api.games import PlayOptions
 from tripot.api.habits import HabitsOptions
+from tripot.api.playing import PlayOptions
 from tripot.api.reference import ListingOptions
 from tripot.cli.binding import FORMATS, GAME_HELP, Command, Format, Game, show, with_flags
 from tripot.cli.manual import page_about, pointer

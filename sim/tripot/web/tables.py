@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from tripot.api.games import PlayOptions, deal
+from tripot.api.playing import PlayOptions, deal
 from tripot.config.errors import InputError, RunError
 from tripot.config.files import located, read_text, take_header, write_file
 from tripot.config.settings import Settings

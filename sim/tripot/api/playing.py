@@ -1,8 +1,7 @@
-"""Single games and single positions, and training."""
+"""Single games: playing or telling one, and checking records."""
 
 import itertools
 from dataclasses import replace
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -22,7 +21,7 @@ from tripot.game.records import (
     read_records,
     records_kept,
 )
-from tripot.game.registry import BUILT_IN, find_game, game_name, is_file, own_commands
+from tripot.game.registry import BUILT_IN, find_game, game_name, is_file
 from tripot.reporting.result import Result
 
 if TYPE_CHECKING:
@@ -155,33 +154,3 @@ def replay(file: str | Path, *, game: str | Path | None = None) -> Result:
     faults = [f"{file}, line {row['line']}, {row['problem']}" for row in rows if row["problem"]]
     story = [*faults, f"{len(rows) - len(faults)} of {len(rows)} records replay exactly."]
     return Result(Findings.of("replay", rows, story=story, passed=not faults))
-
-
-def _ask(command: str, game: str, options: dict[str, Any]) -> Result:
-    game = game if is_file(game) else game_name(game)
-    if command not in own_commands(game):
-        games = [name for name in BUILT_IN if command in own_commands(name)]
-        raise InputError(f"{command} is for {' and '.join(games)} only")
-    model, answer = own_commands(game)[command]
-    module, _, function = answer.partition(":")
-    return Result(getattr(import_module(module), function)(model.of(options)))
-
-
-def odds(game: str, **options: Any) -> Result:
-    """Give the odds of a showdown, or of a throw of the dice. See `tripot odds GAME --help`."""
-    return _ask("odds", game, options)
-
-
-def advise(game: str, **options: Any) -> Result:
-    """Rank the moves of one position, from best to worst. See `tripot advise GAME --help`."""
-    return _ask("advise", game, options)
-
-
-def solve(game: str, **options: Any) -> Result:
-    """Work out perfect play, or a pocket card of it. See `tripot solve GAME --help`."""
-    return _ask("solve", game, options)
-
-
-def train(game: str, **options: Any) -> Result:
-    """Teach the bot `learned` to play under your rules. See `tripot train GAME --help`."""
-    return _ask("train", game, options)

@@ -1,1 +1,1 @@
-"""Results as tables, files, figures and a report."""
+"""Results as tables, files, figures, a report and a brief."""

@@ -1,1 +1,1 @@
-"""Simulate, compare, sweep and balance, for any game."""
+"""Simulate, compare, sweep, balance, calibrate and habits, for any game."""

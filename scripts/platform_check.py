@@ -25,6 +25,7 @@ STUDIES = [
     "ruskof --strategy solver --table tallies --games 2000",
     "river-rats --strategy heuristic --players 1,3 --by mode,players --games 20",
     "river-rats --strategy learned --mode normal,expert --table tallies --games 10",
+    "river-rats --strategy graded@skill=40 --mode normal --table tallies --games 10",
 ]
 
 

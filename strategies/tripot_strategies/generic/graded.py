@@ -7,10 +7,10 @@ from pydantic import AfterValidator
 
 from tripot.bots.strategy import Strategy, StrategySettings, for_any_game
 from tripot.config.settings import Number, named, setting
+from tripot.game.audience import MIXED
 from tripot_strategies.generic import search
 
 LEAST_SKILL, MOST_SKILL = 5, 90
-MIXED = "mixed"
 _POINTS_TO_DOUBLE = 15
 
 

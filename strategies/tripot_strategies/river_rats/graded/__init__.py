@@ -5,13 +5,14 @@ from typing import Annotated, Any
 from tripot.bots.seat import Player
 from tripot.bots.strategy import Strategy
 from tripot.config.settings import named, setting
+from tripot.game.audience import MIXED
 from tripot.river_rats.engine.legal import list_moves
 from tripot.river_rats.engine.moves import Move
 from tripot.river_rats.engine.state import Rules, View
 from tripot.river_rats.kinds import narrow
 from tripot_evaluators.jit import kernel
 from tripot_evaluators.jit.structs import address_of, new, scratch, struct_at
-from tripot_strategies.generic.graded import MIXED, SkillSettings
+from tripot_strategies.generic.graded import SkillSettings
 from tripot_strategies.river_rats import learned
 from tripot_strategies.river_rats.graded.scale import STYLES, flaw_for
 from tripot_strategies.river_rats.graded.styles import Grade, flawed_move

@@ -50,9 +50,9 @@ def prepare(rules: Any, players: int, settings: LearnedSettings) -> tuple[Networ
 
 
 def caution(rules: Any, players: int, settings: LearnedSettings) -> str | None:
-    if (setting := untrained_setting(settings.weights, rules, players)) is None:
+    if (name := untrained_setting(settings.weights, rules, players)) is None:
         return None
-    cause = setting and f" (on such a value of {setting})"
+    cause = name and f" (on such a value of {name})"
     return (
         f"learned was not trained on these rules{cause} and may play them badly; "
         "check with search, or fine-tune it with tripot train"

@@ -1,7 +1,6 @@
 """`tripot train river-rats`: a run that shows its progress and carries on after a stop."""
 
 import math
-import shlex
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -12,6 +11,7 @@ from tripot.config.errors import InputError, log
 from tripot.config.files import check_writable, write_file
 from tripot.config.progress import Progress
 from tripot.config.settings import Attachment
+from tripot.config.shell import shell_line
 from tripot.game.case import Case
 from tripot.game.findings import Findings
 from tripot.game.options import TableOptions
@@ -49,7 +49,7 @@ def _command(options: TrainOptions) -> str:
         words += [f"--{name}", ",".join(map(str, value)) if isinstance(value, list) else str(value)]
     for name, value in options.set.items():
         words += ["--set", f"{name}={value}"]
-    return shlex.join(words)
+    return shell_line(words)
 
 
 class _Run:

@@ -22,7 +22,7 @@ from tripot.running.pools import Threads
 from tripot.running.runner import Runner
 from tripot.running.store import Store
 from tripot.stats.intervals import ALPHA, wilson, z_for
-from tripot.studies.calibrate.curves import Trials, ladder, usual_games
+from tripot.studies.calibrate.curves import Trials, every_grade, usual_games
 from tripot.studies.calibrate.log import Log
 
 ORDERS = 12
@@ -90,7 +90,7 @@ class Check:
         rng = np.random.default_rng([self.seed, size, number])
         tables = [table for table, share in EVENINGS.items() for _ in range(share * size // 20)]
         games = [(*table, "-".join(orders[rng.integers(ORDERS)]), "won") for table in tables]
-        log = Log(GAME, self.write_log("plan", games), RulesOptions(), ladder(GAME))
+        log = Log(GAME, self.write_log("plan", games), RulesOptions(), every_grade(GAME))
         trials = Trials(Counter(playtest.condition for playtest in log.playtests))
         store = Store(self.folder / "curves.sqlite", scratch=False)
         with closing(Threads(self.workers)) as pool, closing(store):

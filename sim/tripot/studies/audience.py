@@ -53,11 +53,7 @@ def _(first: Moments, parts: Sequence[Any], mix: Mix) -> Any:
 
 
 def audience_note(audience: Audience) -> str:
-    fitted = f", fitted to {audience.playtests:,} playtests" if audience.playtests else ""
-    return (
-        f"Played by the audience {audience.name}{fitted}: graded bots whose skill is "
-        f"{audience.skill:.0f} on average. Each figure is their weighted mean."
-    )
+    return f"Each figure is the weighted mean over the bots of {audience.name}."
 
 
 def doubt_note(rows: Sequence[Row], *, in_points: bool) -> list[str]:

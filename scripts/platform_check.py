@@ -3,6 +3,7 @@
 import argparse
 import difflib
 import platform
+import re
 import shutil
 import sys
 import tempfile
@@ -39,8 +40,10 @@ def require(names: list[str]) -> None:
 
 
 def rows(python: Python, study: str) -> list[str]:
+    """To ten decimals, since each system's maths library rounds an interval its own way."""
     command = ["-P", "-m", "tripot", "simulate", *study.split(), "--seed=1", "--format=csv"]
-    return call(*python.command, *command, **python.environment).decode().splitlines()
+    table = call(*python.command, *command, **python.environment).decode()
+    return re.sub(r"\d\.\d{11,}", lambda long: f"{float(long[0]):.10f}", table).splitlines()
 
 
 def agrees(name: str, python: Python, study: str, expected: list[str]) -> bool:

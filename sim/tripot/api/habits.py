@@ -14,7 +14,7 @@ class HabitsOptions(TableOptions):
         None, "The bot to watch, such as graded@skill=40 or your FILE.py (default: a strong one)"
     )
     games: Whole | None = setting(
-        None, "Games behind each figure, and in River Rats for each Rat order", 1, MAX_GAMES
+        None, "Games behind each figure, for each way to set the table", 1, MAX_GAMES
     )
     kind: Names | None = setting(None, "Look only into these kinds of move, such as take,raise")
     seat: Whole = setting(

@@ -12,12 +12,13 @@ from typer.core import TyperCommand, TyperOption
 
 from tripot.config.values import one_of, warn_of_repeats
 from tripot.game.options import REPEATED, Options, Value
+from tripot.game.registry import BUILT_IN
 from tripot.reporting.result import Result
 
 FORMATS = ("table", "csv", "json")
 FORMAT_HELP = "table (the default) is for reading; csv and json have every column and digit"
 Format = Annotated[str, typer.Option("--format", metavar="FORMAT", help=FORMAT_HELP)]
-GAME_HELP = "river-rats, ruskof, another game that `tripot games` lists, or your own FILE.py"
+GAME_HELP = f"{', '.join(BUILT_IN)}, another game that `tripot games` lists, or your own FILE.py"
 Game = Annotated[str, typer.Argument(help=GAME_HELP, show_default=False)]
 _PATHS = ("rules", "audience", "save", "record", "new", "out")
 

@@ -49,7 +49,7 @@ def _main(
 ) -> None:
     """Balance a tabletop game: bots play it many times, and you see how often it is won.
 
-    Try `tripot simulate river-rats`. `tripot COMMAND --help` explains each command.
+    Try `tripot simulate GAME`. `tripot COMMAND --help` explains each command.
     """
 
 
@@ -191,7 +191,7 @@ def strategies(
 @_command("serve", "Open a page in your browser, to change rules and play them.")
 @with_flags(ServeOptions)
 def serve(
-    game: Annotated[str, typer.Argument(help=GAME_HELP)] = "river-rats", **options: Any
+    game: Annotated[str, typer.Argument(help=GAME_HELP)] = next(iter(BUILT_IN)), **options: Any
 ) -> None:
     tripot.serve(game, **options)
 

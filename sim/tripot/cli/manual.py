@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import tripot
+from tripot.game.registry import BUILT_IN, own_commands
 
 PAGES = {
     **dict.fromkeys(("simulate", "replay", "hand", "odds", "advise"), "commands.md"),
@@ -14,7 +15,7 @@ PAGES = {
     "habits": "habits.md",
     "rules": "formats.md",
     "games": "your-own-game.md",
-    "solve": "ruskof.md",
+    "solve": next(f"{game}.md" for game in BUILT_IN if "solve" in own_commands(game)),
 }
 
 

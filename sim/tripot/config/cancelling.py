@@ -15,12 +15,12 @@ class Cancelled(Exception):
 @contextmanager
 def cancelled_by(signal: threading.Event) -> Iterator[None]:
     """Work in this block raises Cancelled soon after the signal is set."""
-    token = _signal.set(signal)
+    earlier = _signal.set(signal)
     try:
         stop_if_cancelled()
         yield
     finally:
-        _signal.reset(token)
+        _signal.reset(earlier)
 
 
 def stop_if_cancelled() -> None:

@@ -22,8 +22,8 @@ MAX_TRIALS = 10_000
 class StudyOptions(TableOptions):
     games: Whole | None = setting(
         None,
-        "Games for each row (default 10,000), and in River Rats for each Rat order: with all 12 "
-        "orders, --games 200 plays 2,400. With --precision or --stop-early, the most to play",
+        "Games for each row (default 10,000), and for each way to set the table: with 12 ways, "
+        "--games 200 plays 2,400. With --precision or --stop-early, the most to play",
         1,
         MAX_GAMES,
     )
@@ -91,7 +91,7 @@ class CompareOptions(_PooledOptions):
 class BalanceOptions(StudyOptions):
     games: Whole | None = setting(
         None,
-        "Games to measure a candidate with, in River Rats for each Rat order. By default, as many "
+        "Games to measure a candidate with, for each way to set the table. By default, as many "
         "as the tolerance needs",
         1,
         MAX_GAMES,

@@ -73,8 +73,8 @@ class Calibration:
 
     def _modes(self) -> dict[str, list[Playtest]]:
         modes = grouped(self.playtests, lambda playtest: playtest.condition.table.mode)
-        order = [*self.game.rulebook.modes, *modes]
-        return {mode: modes[mode] for mode in order if mode and mode in modes}
+        known = [*self.game.rulebook.modes, *modes]
+        return {mode: modes[mode] for mode in known if mode and mode in modes}
 
     def _lengths(self, playtests: Sequence[Playtest]) -> Row:
         name = self.game.wording.length

@@ -10,7 +10,7 @@ from tripot.game.wording import Lot
 
 _HEADINGS = {
     "players": "players number-of-players nombre-de-joueurs nb-de-joueurs nb-joueurs"
-    " nbre-de-joueurs player-count num-players no-of-players crew-size joueurs joueuses player",
+    " nbre-de-joueurs player-count num-players no-of-players joueurs joueuses player",
     "mode": "mode mode-de-jeu game-mode difficulty difficulte level niveau",
     "result": "result resultat results resultats outcome issue won win gagne gagnee victoire"
     " win-loss won-lost winner gagnant loser perdant",
@@ -66,6 +66,7 @@ def headings_of(game: Game) -> dict[str, list[str]]:
     """The columns that a log of this game may have, each with its headings, the best first."""
     wording, headings = game.wording, dict(_HEADINGS)
     headings[wording.length] = _LENGTHS.get(wording.length, wording.length)
+    headings["players"] += f" {plain(wording.size)}"
     if wording.lot:
         headings |= _lot_headings(wording.lot, next(iter(game.tables.values())).down)
     if not game.rulebook.modes:

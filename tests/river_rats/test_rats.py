@@ -399,7 +399,8 @@ def test_a_full_house_is_raised_on_only_where_the_rules_let_it_win(strategy, cha
     assert format_move(driver.choice()) == ("raise" if raises else "pass")
 
 
-@pytest.mark.parametrize("changes", [{"rats_to_beat": 3}, {"rats.mate.suit": "clubs"}])
-def test_learned_warns_of_rats_that_it_was_not_trained_on(changes):
+@pytest.mark.parametrize(("step", "warns"), [(1, False), (4, True)])
+def test_learned_warns_only_of_a_rat_beyond_those_that_it_was_trained_on(step, warns):
+    changes = {"rats.mate.suit": "clubs", "rats.mate.ability.lost_round_debt": step}
     result = tripot.simulate("river-rats", strategy="learned", set=changes, **RUN | {"games": 1})
-    assert "not trained on these rules" in result.meta["warnings"][0]
+    assert any("value of lost_round_debt" in each for each in result.meta["warnings"]) == warns

@@ -73,7 +73,7 @@ def test_seats_are_not_taken_to_be_alike():
     (row,) = result.rows
     assert row["b_low"] < 6 / 7 < row["b_high"]
     assert ("sheets" in result.meta, result.meta["notes"]) == (False, [])
-    assert "goal=2 moves the win rate by +" in sentences(result)
+    assert "is 2 instead of 100, the win rate is higher by" in sentences(result)
     assert tripot.compare("pig", vs="goal=2", seat=2, **PIG).rows[0]["verdict"] == "B is lower"
 
 

@@ -64,7 +64,7 @@ def _keep(job: Job, numbers: Array) -> CellSums:
 
 
 class Trials:
-    """The bots' games. `played` counts the playtests in each condition, in the same order as the curves."""
+    """The bots' games. `played` counts the playtests in each condition, as the curves list them."""
 
     def __init__(self, played: Mapping[Condition, int]) -> None:
         self.played = played

@@ -2,6 +2,7 @@
 
 import logging
 import shutil
+from contextlib import chdir
 from pathlib import Path
 
 import tripot
@@ -13,24 +14,41 @@ EXACT = {
     "no-tap": {"follower_stop": "exact"},
 }
 FIGURES = {
-    "ladder": "river-rats/report-figures/ladder-the-ladder-by-skill-2-players",
-    "orders": "river-rats/report-figures/heuristic-win-rate-normal-2-players-heuristic",
+    "ladder": "river-rats/report-figures/win-rates-the-ladder-by-skill-2-players",
+    "orders": "river-rats/report-figures/win-rates-win-rate-normal-2-players-graded-skill-60",
     "tokens": "ruskof/report-figures/tokens-paying-by-tokens-held-after-the-charge*",
 }
 
 
-def main() -> None:
-    logging.basicConfig(level=logging.INFO, format="%(message)s")
-    for game in ("ruskof", "river-rats"):
-        tripot.run(RESULTS / f"{game}.toml", out=RESULTS / game, overwrite=True)
-        print(tripot.report(RESULTS / game))
+def ruskof() -> None:
+    tripot.run(RESULTS / "ruskof.toml", out=RESULTS / "ruskof", overwrite=True)
+    print(tripot.report(RESULTS / "ruskof", title="Ruskof"))
     for name, changes in EXACT.items():
         table = tripot.solve("ruskof", set=changes).to_csv()
         (RESULTS / "ruskof" / f"exact-{name}.csv").write_text(table, newline="")
+
+
+def river_rats() -> None:
+    folder = RESULTS / "river-rats"
+    with chdir(RESULTS):  # The commands that are stored then name their files from here.
+        tripot.run("river-rats.toml", out=folder, overwrite=True)
+    print(tripot.report(folder, title="River Rats"))
+    print(tripot.report(folder, brief=True, out=RESULTS / "brief.html"))
+
+
+def habits() -> None:
+    crews = ["graded@skill=30", "graded@skill=90"]
+    table = tripot.habits("river-rats", strategy=crews, games=300, seed=2027).to_csv()
+    (RESULTS / "habits.csv").write_text(table, newline="")
+
+
+def figures() -> None:
     (RESULTS / "figures").mkdir(exist_ok=True)
     for name, pattern in FIGURES.items():
         shutil.copy(next(RESULTS.glob(f"{pattern}.png")), RESULTS / "figures" / f"{name}.png")
 
 
 if __name__ == "__main__":
-    main()
+    logging.basicConfig(level=logging.INFO, format="%(message)s")
+    for step in (ruskof, river_rats, habits, figures):
+        step()

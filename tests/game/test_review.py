@@ -4,7 +4,6 @@ import pytest
 
 import tripot
 from tripot.api.playing import PlayOptions, deal
-from tripot.bots.strategy import Bot
 from tripot.game.review import Choice, Review, hint
 
 
@@ -22,7 +21,7 @@ def game():
     """The choices of a poor player who leads, with their exact chances and the hints given."""
     options = {"seats": "solver,random", "seed": 6}
     match, choices, exact, hints = deal("ruskof", PlayOptions.of(options))[0], [], {}, {}
-    playouts = match.playouts(Bot.parse(match.case.game, "solver"))
+    playouts = match.playouts("solver")
     while not match.is_over:
         move = match.bots_move()
         if len(match.legal()) > 1 and match.seat == match.state.leader == 1:

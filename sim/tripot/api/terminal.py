@@ -4,7 +4,6 @@ import sys
 import textwrap
 from collections.abc import Iterable
 
-from tripot.bots.strategy import Bot
 from tripot.config.errors import InputError, RunError
 from tripot.config.values import fold, tidy
 from tripot.game.match import ONLOOKER, Match
@@ -43,7 +42,7 @@ class Terminal:
         self.viewer = self.humans[0] if len(self.humans) == 1 else ONLOOKER
         self._told = 0
         self._last_seen = dict.fromkeys(self.humans, 0)
-        self._playouts = match.hints and match.playouts(Bot.parse(match.case.game, match.guide))
+        self._playouts = match.hints and match.playouts()
 
     def _catch_up(self) -> None:
         for event in self.match.log(self.viewer, slice(self._told, None)):

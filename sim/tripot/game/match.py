@@ -152,8 +152,9 @@ class Match(ABC):
         copy_into(struct_at(self.loop.look(self.state, self.rules), kind), copy)
         return copy
 
-    def playouts(self, guide: Bot) -> Playouts:
-        return Playouts(guide, self.case.rules, len(self.seats), self.rules)
+    def playouts(self, guide: str = "") -> Playouts:
+        bot = Bot.parse(self.case.game, guide or self.guide)
+        return Playouts(bot, self.case.rules, len(self.seats), self.rules)
 
     def play_out(self) -> Told:
         """Let bots make the moves that are left."""

@@ -8,7 +8,6 @@ from tripot.bots.strategy import Bot
 from tripot.config.errors import InputError, unknown
 from tripot.game.audience import GRADED, Audience, scale_of, wins_together
 from tripot.game.case import Row
-from tripot.game.match import Match
 from tripot.game.records import HUMAN
 from tripot.game.registry import BUILT_IN, find_game, game_names
 from tripot.web.options import ServeOptions
@@ -28,12 +27,10 @@ class Catalogue:
 
     def __init__(self, first: str, options: ServeOptions) -> None:
         game = find_game(first)
-        self.first, self._guide = game.name, options.guide
+        self.first = game.name
         self._games = {game.name: first} | {n: n for n in game_names() if n != game.name}
         self._bots = _by_label(options.strategy, lambda text: Bot.parse(game, text).label)
         self._audiences = _by_label(options.audience, lambda path: Audience.read(game, path).name)
-        if options.guide:
-            Bot.parse(game, options.guide)
 
     def argument(self, name: str) -> str:
         """As the API takes a game."""
@@ -63,10 +60,6 @@ class Catalogue:
         if label in audiences:
             return {"audience": audiences[label]}
         return {"strategy": self.bot(name, label, skill)}
-
-    def guide(self, match: Match) -> Bot:
-        game = match.case.game
-        return Bot.parse(game, (game.name == self.first and self._guide) or match.guide)
 
     def _entry(self, name: str) -> Row:
         game = self.game(name)

@@ -11,9 +11,6 @@ class ServeOptions(Options):
     record: Text = setting(USUAL_FILE, "The file that finished games are added to")
     strategy: Names | None = setting(None, "More bots to offer on the page, such as your FILE.py")
     audience: Names | None = setting(None, "Files from `tripot calibrate` to offer as players")
-    guide: Text | None = setting(
-        None, "The bot that plays games to their end, to judge moves in hints and reviews"
-    )
     seed: Whole | None = setting(
         None, "The same seed gives the same figures and deals", 0, MAX_SEED
     )

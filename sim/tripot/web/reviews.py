@@ -69,7 +69,7 @@ class Opened:
                 self._choices.append(Choice.of(match, move))
             match.make(move)
         self._frames.append(self._frame(match))
-        self._match, self._guide, self._game = match, catalogue.guide(match), name
+        self._match, self._game = match, name
         self._seats = _folded(record).get("seats") or [""] * len(match.seats)
         self._together = wins_together(game)
         self._reviews: dict[int, tuple[Review, Iterator[float]]] = {}
@@ -84,7 +84,7 @@ class Opened:
 
     def shown(self) -> Row:
         match = self._match
-        told = {"ending": match.ending, "goal": match.goal, "guide": self._guide.label}
+        told = {"ending": match.ending, "goal": match.goal, "guide": match.guide}
         return {"game": self._game, "seats": self._seats, "frames": self._frames, **told}
 
     def _judged(self, seat: int) -> list[int]:
@@ -99,8 +99,7 @@ class Opened:
         if seat >= len(self._seats):
             raise InputError(f"this game has no seat {seat + 1}")
         if seat not in self._reviews:
-            playouts = self._match.playouts(self._guide)
-            review = Review(self._choices, playouts, seat, self._judged(seat))
+            review = Review(self._choices, self._match.playouts(), seat, self._judged(seat))
             self._reviews[seat] = review, review.work()
         review, work = self._reviews.pop(seat)
         deadline = time.monotonic() + _WORK_SECONDS

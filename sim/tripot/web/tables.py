@@ -40,7 +40,7 @@ class Table:
     """One person is always shown their own cards. Of several, only the one who has the screen."""
 
     def __init__(self, name: str, saved: Saved, catalogue: Catalogue) -> None:
-        self.name, self.saved, self._catalogue = name, saved, catalogue
+        self.name, self.saved = name, saved
         self.lock, self.holder = threading.Lock(), ONLOOKER
         asked = saved.deal
         seats = [
@@ -111,9 +111,9 @@ class Table:
                 raise InputError("there is no hint: hints are switched on before the deal")
             if not self.may_move:
                 raise InputError("it is not your move")
-            choice, guide = Choice.of(self.match), self._catalogue.guide(self.match)
-        moves = hint(choice, self.match.playouts(guide))
-        return {"step": choice.step, "guide": guide.label, "moves": moves}
+            choice = Choice.of(self.match)
+        moves = hint(choice, self.match.playouts())
+        return {"step": choice.step, "guide": self.match.guide, "moves": moves}
 
     def shown(self) -> Row:
         """All that the page is told. The seed would give away every card."""

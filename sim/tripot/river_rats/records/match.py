@@ -88,8 +88,9 @@ class RatsMatch(Match):
     def position(self, viewer: int) -> list[str]:
         return position_of(self.scene(viewer))
 
-    def playouts(self, guide: Bot) -> Playouts:
-        return playouts_for(guide, self.case.rules, len(self.seats))
+    def playouts(self, guide: str = "") -> Playouts:
+        bot = Bot.parse(self.case.game, guide or self.guide)
+        return playouts_for(bot, self.case.rules, len(self.seats))
 
     def _turns(self) -> tuple[list[str], list[str]]:
         """The record's entries, and the story, which numbers its turns by them."""

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 from tripot.bots.strategy import Bot, Strategy
 from tripot.config.errors import InputError
 from tripot.config.values import fold
-from tripot.game.advice import Playouts
 from tripot.game.case import Row
 from tripot.game.driver import Driver
+from tripot.game.playouts import Playouts
 from tripot.game.records import HUMAN, heading_of
 from tripot_evaluators.jit.structs import copy_into, new, struct_at
 

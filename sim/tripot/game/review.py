@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from tripot.game.advice import Playouts
 from tripot.game.case import Row
 from tripot.game.match import Match
+from tripot.game.playouts import Playouts
 from tripot.stats.differences import tango
 from tripot.stats.intervals import ALPHA, Estimate, wilson, z_for
 from tripot_evaluators.jit.structs import Array

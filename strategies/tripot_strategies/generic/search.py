@@ -12,8 +12,8 @@ from pydantic import PlainSerializer, PlainValidator
 from tripot.bots.seat import FAILED, Player
 from tripot.bots.strategy import Bot, Strategy, StrategySettings, for_any_game
 from tripot.config.settings import Whole, setting
-from tripot.game.advice import plan_rollouts
 from tripot.game.engine import MAX_MOVES, Moves, Opaque
+from tripot.game.playouts import plan_rollouts
 from tripot.game.rollouts import Rollouts, RolloutScratch, play_on
 from tripot_evaluators.jit import inlined, kernel
 from tripot_evaluators.jit.calls import call, is_raised

@@ -16,13 +16,13 @@ from tripot_evaluators.jit import kernel
 from tripot_evaluators.jit.structs import Array, Struct, clear, new, scratch, struct_at
 
 
-class Habits(Struct):
+class MoveTable(Struct):
     moves: Annotated[Array, np.uint8, 2, MAX_THROWS + 1, MAX_THROWS, COMBINATIONS]
     """By whether it leads, the throws allowed, those used, and its dice."""
 
 
 @kernel
-def _work_out(habits: Habits, rules: Rules) -> None:
+def _work_out(table: MoveTable, rules: Rules) -> None:
     view, choices = scratch(View), scratch(Choices)
     clear(view)
     count_tokens_only(choices, rules)
@@ -32,19 +32,19 @@ def _work_out(habits: Habits, rules: Rules) -> None:
                 for dice in range(COMBINATIONS):
                     view.seat, view.allowed = 1 - leading, allowed
                     view.throws, view.dice = throws, dice
-                    habits.moves[leading, allowed, throws, dice] = cheapest(view, rules, choices)
+                    table.moves[leading, allowed, throws, dice] = cheapest(view, rules, choices)
 
 
-def prepare(rules: RuskofSettings, players: int, settings: Any) -> tuple[Habits]:
-    habits = new(Habits)
-    _work_out(habits, compile_rules(rules))
-    return (habits,)
+def prepare(rules: RuskofSettings, players: int, settings: Any) -> tuple[MoveTable]:
+    table = new(MoveTable)
+    _work_out(table, compile_rules(rules))
+    return (table,)
 
 
 @kernel
 def choose(view: View, rules: Rules, player: Player) -> Move:
-    habits = struct_at(player.knowledge, Habits)
-    return habits.moves[int(leads(view)), view.allowed, view.throws, view.dice]
+    table = struct_at(player.knowledge, MoveTable)
+    return table.moves[int(leads(view)), view.allowed, view.throws, view.dice]
 
 
 STRATEGY = Strategy("The most tokens expected from its own throw", 1, choose, prepare=prepare)

@@ -6,8 +6,8 @@ from pathlib import Path
 from tripot.bots.strategy import Bot
 from tripot.config.errors import InputError, warn
 from tripot.config.files import located, read_text, read_toml
-from tripot.game.advice import count_wins
 from tripot.game.findings import Findings
+from tripot.game.playouts import count_wins
 from tripot.game.records import MAX_RECORD_BYTES, Mismatch, read_records
 from tripot.river_rats.analysis.playouts import playouts_for
 from tripot.river_rats.commands import AdviseOptions

@@ -2,7 +2,7 @@
 
 from tripot.bots.seat import Player
 from tripot.bots.strategy import Bot
-from tripot.game.advice import Playouts
+from tripot.game.playouts import Playouts
 from tripot.river_rats.engine.state import View
 from tripot.river_rats.engine.view import rules_of
 from tripot.river_rats.rules import RiverRatsSettings

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from typing import Any
 
 from tripot.bots.strategy import Bot
-from tripot.game.advice import Playouts
 from tripot.game.case import Case, Row
 from tripot.game.driver import Driver
 from tripot.game.match import Event, Match, Told, people
+from tripot.game.playouts import Playouts
 from tripot.river_rats.analysis.playouts import playouts_for
 from tripot.river_rats.engine.entries import LOOP
 from tripot.river_rats.engine.moves import PASS, Move, format_move, parse_move

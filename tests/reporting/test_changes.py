@@ -3,8 +3,9 @@ import pytest
 import tripot
 from support import SAMPLES
 from tripot.game.changes import Change
+from tripot.game.clauses import clause
 from tripot.game.wording import Wording
-from tripot.reporting.changes import clause, own_rules
+from tripot.reporting.changes import own_rules
 from tripot.reporting.folder import read_folder
 from tripot.reporting.players import who_played
 from tripot.reporting.sentences import sentences_of
@@ -38,7 +39,7 @@ FOUGHT, BEATEN = "while the Captain Rat is fought", "once the Club Rat is beaten
             "spades",
             "there is a Captain Rat, a King of spades",
         ),
-        (RATS, f"{ABILITY}.hand_size", 0, -1, f"a full hand has 1 fewer card {FOUGHT}"),
+        (RATS, f"{ABILITY}.hand_size", 0, -1, f"each player holds 1 fewer card {FOUGHT}"),
         (RATS, f"{ABILITY}.rat_debt_limit", 0, "+2", f"a Rat falls at 2 more Debt {FOUGHT}"),
         (RATS, f"{ABILITY}.open_hands", "unchanged", True, f"everyone sees every hand {FOUGHT}"),
         (

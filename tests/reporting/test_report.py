@@ -206,6 +206,6 @@ def test_rules_given_as_a_table_are_named_and_their_command_plays_the_same_games
     again = json.loads(cli(result.meta["command"].removeprefix("tripot") + " --format json").out)
     assert (again["rows"], again["meta"]["rules"]) == (result.rows, result.meta["rules"])
     assert (
-        "changed here: a full hand has 4 cards instead of 3, and the game has 1 Joker instead of "
+        "changed here: each player holds 4 cards instead of 3, and the game has 1 Joker instead of "
         "2; in mine, play starts from the rules of expert."
     ) in sentences(result)

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from tripot.config.values import capital
 from tripot.game.case import Row
-from tripot.reporting.changes import is_of_players, label_in_words, part_name
+from tripot.game.clauses import part_name
+from tripot.reporting.changes import is_of_players, label_in_words
 from tripot.reporting.phrases import Finding, Style, about, figure, split
 from tripot.studies.results import ONLY_A, ONLY_B, Differences
 

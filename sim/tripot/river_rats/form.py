@@ -3,7 +3,6 @@
 from typing import Any
 
 from tripot.game.form import Addition, Section, entries, plain
-from tripot.river_rats.effects import effects_told
 from tripot.river_rats.rats import (
     MAX_STEP,
     PARTS,
@@ -14,6 +13,7 @@ from tripot.river_rats.rats import (
     setting_in,
 )
 from tripot.river_rats.rules import RULEBOOK, RiverRatsSettings
+from tripot.river_rats.wording import effects_told
 from tripot_evaluators.cards import SUIT_NAMES
 
 _GROUPS = {

@@ -1,5 +1,10 @@
 """How River Rats' results are put into words and figures."""
 
+from collections.abc import Mapping
+from typing import Any
+
+from tripot.game.changes import Change
+from tripot.game.clauses import as_effect
 from tripot.game.wording import Curves, Headline, Lot, Shares, Wording
 from tripot.river_rats import rule_wording
 
@@ -44,3 +49,10 @@ WORDING = Wording(
         "rulebook."
     ],
 )
+
+
+def effects_told(changes: Mapping[str, Any]) -> str:
+    """A Rat's ability or reward. Empty if there is none."""
+    return "; ".join(
+        as_effect(Change(setting=name, new=new), WORDING) for name, new in changes.items()
+    )

@@ -6,7 +6,6 @@ from functools import cached_property, reduce
 from operator import or_
 
 from tripot.game.match import Event
-from tripot.river_rats.effects import effects_told
 from tripot.river_rats.engine import moves
 from tripot.river_rats.engine.moves import Move, card_in, incoming, kind_of
 from tripot.river_rats.engine.state import OVER, PUSHING, Rules, State
@@ -15,6 +14,7 @@ from tripot.river_rats.fights import PLACES
 from tripot.river_rats.rats import Rat
 from tripot.river_rats.records.description import listed, rat_told
 from tripot.river_rats.rules import PATTERNS
+from tripot.river_rats.wording import effects_told
 from tripot_evaluators.cards import HAND_NAMES, JOKER, Card, Cards, card_name
 
 

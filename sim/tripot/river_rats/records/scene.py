@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from tripot.game.case import Row
 from tripot.game.match import ALL_SHOWN
-from tripot.river_rats.effects import effects_told
 from tripot.river_rats.engine.state import OVER, State
 from tripot.river_rats.engine.view import plays_face_down, rules_of
 from tripot.river_rats.rats import Rat
 from tripot.river_rats.records.events import Step, hidden_cards, mask_of
 from tripot.river_rats.rules import JOKER_KINDS, PATTERNS
+from tripot.river_rats.wording import effects_told
 from tripot_evaluators.cards import HAND_NAMES, JOKER, SUIT_LETTERS, Cards, card_name, cards_in
 
 _PHASES = ("fill", "play", "act", "push", "over")

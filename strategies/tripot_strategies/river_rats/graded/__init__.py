@@ -17,7 +17,7 @@ from tripot_strategies.river_rats import learned
 from tripot_strategies.river_rats.graded.scale import STYLES, flaw_for
 from tripot_strategies.river_rats.graded.styles import Grade, flawed_move
 from tripot_strategies.river_rats.learned.judging import Judge
-from tripot_strategies.river_rats.learned.weights import shipped, untrained_setting, weights_in
+from tripot_strategies.river_rats.learned.weights import gap_in_training, shipped, weights_in
 
 
 class GradedSettings(SkillSettings):
@@ -44,10 +44,8 @@ def prepare(rules: Any, players: int, settings: GradedSettings) -> tuple[Grade, 
 
 
 def caution(rules: Any, players: int, settings: GradedSettings) -> str | None:
-    if (name := untrained_setting(None, rules, players)) is None:
-        return None
-    cause = name and f" (on such a value of {name})"
-    return f"graded was not trained on these rules{cause} and may play below its skill"
+    gap = gap_in_training(None, rules, players)
+    return gap and f"graded {gap} and may play below its skill"
 
 
 def leans_on(settings: GradedSettings) -> dict[str, Any]:

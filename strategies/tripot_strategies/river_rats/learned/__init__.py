@@ -16,7 +16,7 @@ from tripot_evaluators.jit.calls import entry_address
 from tripot_evaluators.jit.structs import scratch
 from tripot_strategies.river_rats.learned.judging import Judge, rate_moves
 from tripot_strategies.river_rats.learned.network import Network
-from tripot_strategies.river_rats.learned.weights import shipped, untrained_setting, weights_in
+from tripot_strategies.river_rats.learned.weights import gap_in_training, shipped, weights_in
 
 
 def _checked_file(path: Any) -> Attachment:
@@ -50,11 +50,9 @@ def prepare(rules: Any, players: int, settings: LearnedSettings) -> tuple[Networ
 
 
 def caution(rules: Any, players: int, settings: LearnedSettings) -> str | None:
-    if (name := untrained_setting(settings.weights, rules, players)) is None:
-        return None
-    cause = name and f" (on such a value of {name})"
-    return (
-        f"learned was not trained on these rules{cause} and may play them badly; "
+    gap = gap_in_training(settings.weights, rules, players)
+    return gap and (
+        f"learned {gap} and may play them badly; "
         "check with search, or fine-tune it with tripot train"
     )
 

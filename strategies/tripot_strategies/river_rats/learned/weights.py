@@ -22,6 +22,7 @@ from tripot_strategies.river_rats.learned.layers import MAX_PARTS, OUTPUTS, PART
 from tripot_strategies.river_rats.learned.network import Network, round_off
 
 WEIGHTS_VERSION = 2
+_NOT_TRAINED = "was not trained on these rules"
 SHIPPED = Path(__file__).with_name("weights.npz")
 MAX_UNPACKED_BYTES = 64 << 20
 _NAMES = ("first", "second", "second_bias", "output", "output_bias")
@@ -150,19 +151,19 @@ def _lies_within(values: set[Any], trained: list[Any]) -> bool:
     return values <= set(trained)
 
 
-def untrained_setting(file: Attachment | None, rules: Any, players: int) -> str | None:
-    """None if the weights were trained on such rules. Otherwise a setting that is not, or ""."""
+def gap_in_training(file: Attachment | None, rules: Any, players: int) -> str | None:
+    """What to say of a bot with these weights, unless they were trained on such rules."""
     about = weights_in(file).about
     if rules_mark(rules, players) in about.get("trained_on", ()):
         return None
     if not (extent := about.get("extent")):
-        return ""
+        return _NOT_TRAINED
     usual = extent_of(type(rules)(), players)  # of a setting that is newer than the weights
     for name, values in extent_of(rules, players).items():
         if not _lies_within(values, extent.get(name, list(usual[name]))):
-            return name
+            return f"{_NOT_TRAINED} (on such a value of {name})"
     return None
 
 
 def is_trained_on(file: Attachment | None, rules: Settings, players: int) -> bool:
-    return untrained_setting(file, rules, players) is None
+    return gap_in_training(file, rules, players) is None

@@ -9,7 +9,7 @@ from tripot.game.findings import Findings
 from tripot.game.tables import CONDITIONS
 from tripot.reporting.phrases import describe, split
 from tripot.reporting.sheets import Sheet
-from tripot.reporting.text import WIDTH, aligned
+from tripot.reporting.terminal_table import WIDTH, aligned
 
 _HEADER = ["kind", "a game", "when it can", "cost of never", "cost of always", "verdict"]
 _KEY = (

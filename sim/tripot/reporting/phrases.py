@@ -66,6 +66,8 @@ def _number(row: Row, name: str, style: Style) -> str:
     value, percent = row[name], name in style.percent
     factor, unit = (100, "%" if name not in SIGNED else "") if percent else (1, "")
     sign, bounds = "+" if name in SIGNED else "", style.bounds(row, name)
+    if bounds is None and name.startswith("mean_"):
+        return f"{value:,.{1 if abs(value) >= 5 else 2}f}"
     if bounds is None or any(row[end] is None for end in bounds) or style.exact:
         return (
             f"{value * factor:{sign}.{4 if style.exact else 1}f}{unit}"

@@ -12,6 +12,7 @@ from tripot.reporting.effects import verdict_in_words
 from tripot.reporting.formats import columns_of
 from tripot.reporting.headings import heading
 from tripot.reporting.phrases import Style, describe, figure, split, without
+from tripot.reporting.players import sizes_of
 from tripot.studies.balance.result import Candidates
 from tripot.studies.results import Differences, Rates, StudyResult
 
@@ -26,12 +27,26 @@ class Sheet(NamedTuple):
     numeric: list[bool]
 
 
+def _told_above(findings: Findings) -> list[str]:
+    """The columns that only repeat who played."""
+    if not isinstance(findings, StudyResult):
+        return []
+    alike = {
+        "players": len(sizes_of(findings)) == 1,
+        "strategy": len(findings.strategies) == 1 or bool(findings.audience),
+    }
+    rows = findings.rows
+    return [name for name in alike if alike[name] and len({row.get(name) for row in rows}) == 1]
+
+
 def _flat(
     findings: Findings, rows: list[Row], style: Style, title: str = "", hidden: Collection[str] = ()
 ) -> Sheet:
     names = columns_of(rows)
     ends = (end for name in names for end in style.bounds(rows[0], name) or ())
-    names = without(names, *ends, *hidden, *_DOUBTS)
+    names = without(names, *ends, *hidden, *_DOUBTS, *_told_above(findings))
+    if "luck_low" in names and style.value in names:
+        names.insert(names.index(style.value) + 1, names.pop(names.index("luck_low")))
     if isinstance(findings, StudyResult) and findings.options.by:
         labels = (*findings.labels, *CONDITIONS)
         names.sort(key=lambda name: name not in labels)

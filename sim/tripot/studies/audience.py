@@ -71,6 +71,6 @@ def doubt_note(rows: Sequence[Row], *, in_points: bool) -> list[str]:
     return [
         f"{'A typical' if len(parts) > 1 else 'The'} interval joins three doubts. Skill gives "
         f"{skill}, and more playtests would shrink that. Style gives {style}, which they would "
-        f"hardly change. The luck of the games gives {luck} (luck_low to luck_high), and more "
+        f"hardly change. Luck alone gives {luck}, and more "
         "--games would shrink that." + " With so few games, the first two are only rough." * few
     ]

@@ -143,8 +143,8 @@ class Comparison(Study):
             return {}
         where = "" if len(alike) == len(rows) else " in the rows that the other tables repeat"
         self.notes.append(
-            f"{symmetry.claim}, so any difference in {self.measure_name}{where} is luck. "
-            'The other tables ("sheets" in the JSON) show what the change can move.'
+            f"{symmetry.claim}, so any difference in {self.measure_name.replace('_', ' ')}{where} "
+            'is luck. The other tables ("sheets" in the JSON) show what the change can move.'
         )
         played = runner.played
         sheets = side_sheets(

@@ -1,7 +1,8 @@
 """Plays each move on to the end in many worlds that agree with its view.
 
 All moves meet the same worlds. Each time their number has doubled, the worse half of the moves is
-dropped (sequential halving: Karnin, Koren and Somekh, 2013).
+dropped (sequential halving: Karnin, Koren and Somekh, 2013). With a guide, the guide's own move is
+made unless another does clearly better, since the best of many moves in few worlds is mostly luck.
 """
 
 import re
@@ -9,30 +10,36 @@ from typing import Annotated, Any
 
 from pydantic import PlainSerializer, PlainValidator
 
-from tripot.bots.seat import FAILED, Player
+from tripot.bots.seat import FAILED, Player, Role
 from tripot.bots.strategy import Bot, Strategy, StrategySettings, for_any_game
 from tripot.config.settings import Whole, setting
 from tripot.game.engine import MAX_MOVES, Moves, Opaque
 from tripot.game.playouts import plan_rollouts
 from tripot.game.rollouts import Rollouts, RolloutScratch, play_on
-from tripot_evaluators.jit import inlined, kernel
+from tripot_evaluators.jit import compiled, inlined, kernel
 from tripot_evaluators.jit.calls import call, is_raised
 from tripot_evaluators.jit.structs import Array, Struct, copy_into, new, scratch, struct_at
-from tripot_evaluators.rng import below, next_word, split
+from tripot_evaluators.rng import below, next_word, split, uniform
 
 _FINALISTS = 2
 _FEWEST_WORLDS = 8
 """No move is dropped on fewer."""
+_CLEARLY = 1.5
+"""In standard errors."""
+_NO_MOVE = -2
 
 
 class Plan(Rollouts):
     worlds: int
+    share: float  # of its choices that it searches; the guide makes the others
     narrow: int  # for a player with `never` or `always`: the address of the game's kernel
 
 
 class Contest(Struct):
     moves: Moves
-    scores: Annotated[Array, int, MAX_MOVES]
+    usual: int  # the guide's move, which is not among them
+    scores: Annotated[Array, int, MAX_MOVES]  # less those of the usual move
+    squares: Annotated[Array, int, MAX_MOVES]
 
 
 @inlined
@@ -42,16 +49,17 @@ def _shuffle(contest: Contest, player: Player) -> None:
     for place in range(contest.moves.length):
         other = below(player, place + 1)
         items[place], items[other] = items[other], items[place]
-        contest.scores[place] = 0
+        contest.scores[place] = contest.squares[place] = 0
 
 
 @inlined
 def _sort(contest: Contest) -> None:
-    items, scores = contest.moves.items, contest.scores
+    items, scores, squares = contest.moves.items, contest.scores, contest.squares
     for place in range(1, contest.moves.length):
         while place and scores[place] > scores[place - 1]:
             items[place], items[place - 1] = items[place - 1], items[place]
             scores[place], scores[place - 1] = scores[place - 1], scores[place]
+            squares[place], squares[place - 1] = squares[place - 1], squares[place]
             place -= 1
 
 
@@ -63,30 +71,64 @@ def _next_cut(moves: int, worlds: int) -> int:
     return worlds
 
 
-@kernel
-def choose(view: Opaque, rules: Opaque, player: Player) -> int:
-    contest, work, plan = scratch(Contest), scratch(RolloutScratch), scratch(Rollouts)
-    moves, worlds = contest.moves, struct_at(player.knowledge, Plan).worlds
-    call(player.list_moves, view, rules, moves)
-    narrow = struct_at(player.knowledge, Plan).narrow
-    if narrow:
-        call(narrow, view, rules, player, moves)
-    if moves.length == 1:
-        return moves.items[0]
-    copy_into(struct_at(player.knowledge, Plan), plan)
-    plan.seat, plan.guide.stop = player.seat, player.stop
+@inlined
+def _guides_move(plan: Plan, view: Opaque, rules: Opaque, player: Player) -> int:
+    """The guide takes the seat for a moment, with its memory and its luck."""
+    own = scratch(Role)
+    copy_into(player, own)
+    copy_into(plan.guide, player)
+    move = call(player.decide, view, rules, player)
+    copy_into(own, player)
+    return move
+
+
+@inlined
+def _set_apart(contest: Contest, usual: int) -> None:
+    """A move that the player is denied is none of the contest's."""
+    moves, kept = contest.moves, 0
+    for place in range(moves.length):
+        if moves.items[place] != usual:
+            moves.items[kept] = moves.items[place]
+            kept += 1
+    contest.usual, moves.length = usual if kept < moves.length else _NO_MOVE, kept
+
+
+@compiled
+def _best(contest: Contest, plan: Plan, view: Opaque, rules: Opaque, player: Player) -> int:
+    work, moves, has_usual = scratch(RolloutScratch), contest.moves, contest.usual != _NO_MOVE
     _shuffle(contest, player)
     stream = next_word(player)
-    for world in range(worlds):
+    for world in range(plan.worlds):
+        luck = split(stream, world)
+        par = play_on(plan, work, view, rules, luck, contest.usual) if has_usual else 0
         for place in range(moves.length):
-            score = play_on(plan, work, view, rules, split(stream, world), moves.items[place])
-            if score == FAILED or is_raised(player.stop):
+            score = play_on(plan, work, view, rules, luck, moves.items[place])
+            if min(score, par) == FAILED or is_raised(player.stop):
                 return FAILED
-            contest.scores[place] += score
-        if world + 1 >= _next_cut(moves.length, worlds):
+            contest.scores[place] += score - par
+            contest.squares[place] += (score - par) ** 2
+        if world + 1 >= _next_cut(moves.length, plan.worlds):
             _sort(contest)
             moves.length = (moves.length + 1) // 2
-    return moves.items[0]
+    is_clear = contest.scores[0] > _CLEARLY * contest.squares[0] ** 0.5
+    return moves.items[0] if is_clear or not has_usual else contest.usual
+
+
+@kernel
+def choose(view: Opaque, rules: Opaque, player: Player) -> int:
+    contest, plan = scratch(Contest), scratch(Plan)
+    copy_into(struct_at(player.knowledge, Plan), plan)
+    plan.seat, plan.guide.stop = player.seat, player.stop
+    usual = _guides_move(plan, view, rules, player) if plan.guide.decide else _NO_MOVE
+    if usual == FAILED or (plan.share < 1 and uniform(player) >= plan.share):
+        return usual
+    call(player.list_moves, view, rules, contest.moves)
+    if plan.narrow:
+        call(plan.narrow, view, rules, player, contest.moves)
+    if contest.moves.length == 1:
+        return contest.moves.items[0]
+    _set_apart(contest, usual)
+    return _best(contest, plan, view, rules, player) if contest.moves.length else usual
 
 
 @for_any_game
@@ -109,7 +151,7 @@ def strategy_for(game: Any) -> Strategy:
     def prepare(rules: Any, players: int, settings: Settings) -> tuple[Plan, Any]:
         plan, (rollouts, alive) = new(Plan), plan_rollouts(game, settings.guide, rules, players)
         copy_into(rollouts, plan)
-        plan.worlds = settings.worlds
+        plan.worlds, plan.share = settings.worlds, 1
         if settings.never or settings.always:
             plan.narrow = game.kinds.sieve.narrow_address
         return plan, alive

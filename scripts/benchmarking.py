@@ -140,7 +140,8 @@ def own_game() -> None:
 
 
 def pig() -> float:
-    return tripot.simulate("pig", games=200_000, seed=1, workers=1).rows[0]["games"]
+    options = {"strategy": "random", "games": 200_000, "seed": 1, "workers": 1}
+    return tripot.simulate("pig", **options).rows[0]["games"]
 
 
 def simulation(*options: str, **environment: str) -> "subprocess.Popen[bytes]":

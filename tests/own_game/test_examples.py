@@ -54,7 +54,8 @@ def test_search_shuts_the_box_6_times_in_100():
 
 
 def test_search_clearly_beats_random_in_the_card_game_and_in_ruskof():
-    (row,) = tripot.compare("lighthouse", mode="calm", vs="strategy=search", games=60, seed=1).rows
+    options = {"strategy": "random", "vs": "strategy=search", "games": 60, "seed": 1}
+    (row,) = tripot.compare("lighthouse", mode="calm", **options).rows
     assert row["ci_low"] > 0.3
     assert first_row("ruskof", seats="search@worlds=64,random", games=200)["ci_high"] < 0.4
 
@@ -62,6 +63,15 @@ def test_search_clearly_beats_random_in_the_card_game_and_in_ruskof():
 def test_search_improves_on_the_strategy_that_it_leans_on():
     options = {"strategy": "hold@at=5", "vs": "strategy=search@worlds=32@guide=hold:at=5"}
     assert tripot.compare("pig", set="goal=30", games=300, seed=1, **options).rows[0]["ci_low"] > 0
+
+
+def test_a_search_of_few_worlds_is_no_worse_than_its_guide():
+    options = {"strategy": "careful", "vs": "strategy=search@worlds=4@guide=careful", "games": 1000}
+    assert tripot.compare("lighthouse", seed=1, **options).rows[0]["ci_low"] > -0.02
+
+
+def test_the_first_strategy_in_a_file_plays_when_none_is_named():
+    assert first_row("pig", games=5)["strategy"] == "hold"
 
 
 def test_mistakes_cost_games():

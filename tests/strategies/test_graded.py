@@ -1,3 +1,4 @@
+import itertools
 import json
 
 import pytest
@@ -64,3 +65,21 @@ def test_more_skill_pays_less_often_in_ruskof():
 def test_more_skill_wins_more_in_a_designers_game():
     seats = "graded@skill=60,graded@skill=10"
     assert tripot.simulate("pig", seats=seats, games=100, seed=SEED).rows[0]["ci_low"] > 0.5
+
+
+def lighthouse(strategy, games):
+    (row,) = tripot.simulate(
+        "lighthouse", mode="rough", strategy=strategy, games=games, seed=SEED
+    ).rows
+    return row
+
+
+def test_in_a_designers_game_it_is_their_first_strategy_at_skill_70():
+    found, own = (lighthouse(name, 2000) for name in ("graded@skill=70", "careful"))
+    assert found | {"strategy": "careful"} == own
+
+
+def test_in_a_designers_game_the_dial_reaches_below_their_strategy_and_above_it():
+    rows = [lighthouse(f"graded@skill={skill}", 3000) for skill in (5, 35, 70)]
+    rows.append(lighthouse("graded@skill=90", 1200))
+    assert all(low["ci_high"] < high["ci_low"] for low, high in itertools.pairwise(rows))

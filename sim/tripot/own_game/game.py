@@ -19,6 +19,7 @@ from tripot.config.errors import RunError, log
 from tripot.config.rulebook import Changes
 from tripot.config.settings import Settings, Switch, setting
 from tripot.config.values import assignments
+from tripot.game.audience import GRADED
 from tripot.game.case import Case, Row
 from tripot.game.driver import Driver
 from tripot.game.interface import Game
@@ -77,6 +78,7 @@ class OwnGame(Game):
         self.counts, self.measures = tables.counts_of(definition), tables.measures_of(definition)
         self.tables, self.knobs = tables.tables_of(definition), knobs_of(definition)
         self.wording, self.kinds = wording_of(definition), kinds_in(definition)
+        self.default_strategy = next(iter(definition.strategies), self.default_strategy)
         self.referee = Referee(definition)
         self.kit = kit_of(self.referee)
         self._lock, self._address = threading.RLock(), list[int]()
@@ -131,7 +133,7 @@ class OwnGame(Game):
     def cautions(self, cases: Sequence[Case]) -> Iterator[str]:
         changed = {name for case in cases for name in case.departures()[1]}
         yield from map(self.idle_setting, sorted(changed - self.settings_read))
-        searches = (case for case in cases if any(bot.name == "search" for bot in case.bots))
+        searches = (case for case in cases if {"search", GRADED} & {b.name for b in case.bots})
         if (case := next(searches, None)) and (leak := leak_in(case)):
             yield leak
         modes = {case.labels.get("mode", ""): case.rules for case in cases}

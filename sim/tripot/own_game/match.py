@@ -72,11 +72,6 @@ class OwnMatch(Match):
     def ending(self) -> str:
         return records.result_told(self.stepper.result, self.definition.is_cooperative)
 
-    @property
-    def guide(self) -> str:
-        """The first of the file's own strategies."""
-        return str(next(iter(self.definition.strategies), super().guide))
-
     def legal(self) -> list[int]:
         return list(dict.fromkeys(self.table._legal))
 

@@ -67,7 +67,6 @@ class Catalogue:
         for label, text in self.bots(name).items():
             with suppress(InputError):  # A broken plug-in is left out.
                 bots[label] = Bot.parse(game, text).strategy.summary
-        own = [*getattr(getattr(game, "definition", None), "strategies", ())]
         return {
             "name": name,
             "title": game.wording.title,
@@ -79,7 +78,7 @@ class Catalogue:
             "editions": list(book.editions),
             "plain_mode": book.plain_mode,
             "bots": bots,
-            "usual_bot": GRADED if name in BUILT_IN else [*own, game.default_strategy][0],
+            "usual_bot": GRADED if name in BUILT_IN else game.default_strategy,
             "audiences": list(self._own(name, self._audiences)),
             "skills": scale_of(game)[0],
         }

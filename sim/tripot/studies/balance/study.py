@@ -160,10 +160,8 @@ class Balance(Study):
         if not self.options.strong:
             self.notes.append(
                 "The modes were not checked for strong players, since this game has no quick bot "
-                "to stand for them. Name one with --strong, such as search@guide=YOUR_STRATEGY."
+                "to stand for them. Name one with --strong, such as graded@skill=90."
             )
-        if self.audience:
-            return {}
         mistakes = max(bot.settings.mistakes for bot in self.selection.lineups[0])
         worse = {"strategy.mistakes": min(1, round(mistakes + _MORE_MISTAKES, 6))}
         return {"weak": self.selection.changed(worse, self.seat)}

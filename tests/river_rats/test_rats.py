@@ -187,7 +187,7 @@ def test_two_rats_of_one_suit_never_meet_and_an_order_may_be_named():
     assert [case.labels[f"{n}_rat"] for n in ("first", "second", "third")] == [
         *("sea_dog", "hearts", "captain")
     ]
-    for order, reason in (("captain-spades", "different suits"), ("captain", "must be 2 Rats")):
+    for order, reason in (("captain-spades", "different suits"), ("any", "unknown Rat")):
         with pytest.raises(tripot.InputError, match=reason):
             cases("river-rats", rules=BOX, order=order)
 
@@ -404,3 +404,33 @@ def test_learned_warns_only_of_a_rat_beyond_those_that_it_was_trained_on(step, w
     changes = {"rats.mate.suit": "clubs", "rats.mate.ability.lost_round_debt": step}
     result = tripot.simulate("river-rats", strategy="learned", set=changes, **RUN | {"games": 1})
     assert any("value of lost_round_debt" in each for each in result.meta["warnings"]) == warns
+
+
+@pytest.mark.parametrize(
+    ("order", "length", "fits"),
+    [
+        ("captain", 2, lambda rats: "captain" in rats),
+        ("Hearts", 3, lambda rats: "hearts" in rats),
+        ("captain-any", 2, lambda rats: rats[0] == "captain"),
+        ("any-clubs-ANY", 3, lambda rats: rats[1] == "clubs"),
+        ("any-any", 2, lambda rats: True),
+        ("captain", 1, lambda rats: rats == ["captain"]),
+    ],
+)
+def test_one_text_may_pick_several_orders(order, length, fits):
+    def orders(**options):
+        found = cases(
+            "river-rats", rules=BOX, set={"rats_to_beat": length}, mode="normal", **options
+        )
+        return [case.setup["order"].split("-") for case in found]
+
+    assert orders(order=order) == list(filter(fits, orders())) != []
+
+
+@pytest.mark.parametrize(
+    ("order", "reason"),
+    [("captain-hearts", "must be 3 Rats"), ("captain-any-spades", "different suits")],
+)
+def test_an_order_that_no_game_has_is_refused(order, reason):
+    with pytest.raises(tripot.InputError, match=reason):
+        cases("river-rats", rules=BOX, set={"rats_to_beat": 3}, order=order)

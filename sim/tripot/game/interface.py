@@ -110,6 +110,10 @@ class Game(ABC):
         """The first of the labels that are drawn by lot, from their names with hyphens between."""
         return ()
 
+    def openings(self, rules: Any) -> dict[str, str]:
+        """For each thing that a lot may start with, the option's value that picks those lots."""
+        return {}
+
     def logged(self, record: Row) -> Row:
         """A record's `players` and `result`, and what else a log of playtests would say of it."""
         result = "won" if record.get("winners") else "lost"

@@ -12,6 +12,7 @@ from tripot.river_rats.rats import MAX_STEP, Rat, box_of, rat_name
 from tripot_evaluators.cards import HAND_CARDS, RANKS, SUIT_NAMES, SUITS
 
 PLACES = ("first", "second", "third", "fourth")
+ANY = "any"
 MAX_ORDERS = 10_000
 _MOST = {"collective_size": 11, "hand_size": 12, "market_cap": 12}
 """What the engine and the strategies have room for. Other sums may reach MAX_STEP."""
@@ -112,6 +113,20 @@ class Fights:
                 f"as in {'-'.join(self.orders[-1])}"
             )
         return order
+
+    def read_orders(self, text: str) -> list[Order]:
+        """One order, or several: `captain` is all that he is in, and `captain-any` those he opens."""
+        names, known = split_names(text), [rat.name for rat in self.box]
+        is_any = [name == ANY and name not in known for name in names]
+        with located(f'the order "{text[:100]}"'):
+            if is_any == [False] and self.length > 1:
+                rat = self._rat_named(names[0])
+                return [order for order in self.orders if rat in order]
+            if any(is_any) and len(names) == self.length:
+                given = {n: self._rat_named(name) for n, name in enumerate(names) if not is_any[n]}
+                self.read_rats(list(given.values()) or known[:1])
+                return [o for o in self.orders if all(o[n] == rat for n, rat in given.items())]
+        return [self.read_order(text)]
 
     def refuse(self, fight: Fight, fault: str) -> InputError:
         order = next(each for each in self.orders if each[: len(fight.rats)] == fight.order)

@@ -18,7 +18,7 @@ from tripot.river_rats.engine.entries import LOOP
 from tripot.river_rats.engine.fight_rules import rules_along, schedule
 from tripot.river_rats.engine.state import NONE
 from tripot.river_rats.engine.view import rules_at
-from tripot.river_rats.fights import Order, fights_of
+from tripot.river_rats.fights import ANY, Order, fights_of
 from tripot.river_rats.kinds import KINDS
 from tripot.river_rats.listing import fight_lines
 from tripot.river_rats.mistakes import slip
@@ -66,14 +66,14 @@ class RiverRats(Game):
     def setups(self, rules: Any, players: int, picks: Mapping[str, Any]) -> list[Setup]:
         rules.check_deck(players)
         fights = fights_of(rules)
-        orders = map(fights.read_order, picks["order"]) if "order" in picks else fights.orders
+        picked = [order for text in picks.get("order", ()) for order in fights.read_orders(text)]
         return [
             Setup(
                 dict(zip(tables.RATS, order, strict=False)) | labels,
                 {"order": "-".join(order), "crew": crew},
                 "-".join(SUIT_NAMES[rat.suit] for rat in fights.by_order[order].rats),
             )
-            for order in dict.fromkeys(orders)
+            for order in dict.fromkeys(picked or fights.orders)
             for labels, crew in crews.crews_of(players, picks)
         ]
 
@@ -90,6 +90,10 @@ class RiverRats(Game):
 
     def read_lot(self, rules: Any, text: str) -> Order:
         return fights_of(rules).read_start(text)
+
+    def openings(self, rules: Any) -> dict[str, str]:
+        fights = fights_of(rules)
+        return {rat.name: "-".join([rat.name, *[ANY] * (fights.length - 1)]) for rat in fights.box}
 
     def logged(self, record: Row) -> Row:
         return {

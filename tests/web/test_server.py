@@ -290,3 +290,11 @@ def test_an_uploaded_record_opens_and_a_spoilt_one_says_why(serve):
     at = RATS | {"source": listing["source"]}
     assert all(server.ask("open", **at, number=1)["frames"][0]["scene"]["hidden"])
     assert "the game is not over" in server.refusal("open", **at, number=2)
+
+
+def test_a_game_can_open_with_the_rat_that_is_asked_for(serve):
+    server, rules = serve(), RATS | {"changes": {"rats.captain.suit": "spades"}}
+    opening = server.ask("form", **rules, players=2)["openings"]["normal"]["captain"]
+    for _ in range(4):
+        state = server.ask("deal", **rules, seats=["human", "naive"], opening=opening)
+        assert (state["scene"]["rat"]["name"], state["scene"]["to_come"]) == ("captain", [None])

@@ -115,7 +115,7 @@ class Fights:
         return order
 
     def read_orders(self, text: str) -> list[Order]:
-        """One order, or several: `captain` is all that he is in, and `captain-any` those he opens."""
+        """`captain` is every order that he is in, and `captain-any` those that he opens."""
         names, known = split_names(text), [rat.name for rat in self.box]
         is_any = [name == ANY and name not in known for name in names]
         with located(f'the order "{text[:100]}"'):

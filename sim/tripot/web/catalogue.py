@@ -74,6 +74,7 @@ class Catalogue:
             "table": name if name in BUILT_IN else "plain",
             "players": [game.players[0], game.players[-1]],
             "size": game.wording.size,
+            "drawn": game.wording.lot and game.wording.lot.member,
             "together": wins_together(game),
             "editions": list(book.editions),
             "plain_mode": book.plain_mode,

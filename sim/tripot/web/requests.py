@@ -55,6 +55,8 @@ class Forecast(OfRules):
 
 class Deal(OfRules):
     mode: Words | None = None
+    opening: Words | None = None
+    """What the lot starts with, as the form lists it. By default, it is drawn."""
     seats: list[Words] = Field(min_length=1, max_length=MAX_PLAYERS)
     skill: Count = _USUAL_SKILL
     hints: bool = False

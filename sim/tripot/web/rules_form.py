@@ -111,6 +111,7 @@ def form(game: Any, asked: requests.Form) -> Row:
         "modes": variant.modes,
         "added_modes": list(variant.added_modes),
         "scope": scope,
+        "openings": {mode: game.openings(variant.rules(mode)) for mode in variant.modes},
         "sections": _sections(game, variant, scope),
         "faults": faults,
         "doubts": variant.doubts,

@@ -47,6 +47,8 @@ class Table:
             s if s == HUMAN else catalogue.bot(asked.game, s, asked.skill) for s in asked.seats
         ]
         options = {"edition": asked.edition, "set": asked.changes, "mode": asked.mode}
+        if asked.opening and (lot := catalogue.game(asked.game).wording.lot):
+            options[lot.name] = asked.opening
         given = options | {"seats": seats, "seed": saved.seed, "hints": asked.hints}
         self.match: Match = deal(catalogue.argument(asked.game), PlayOptions.of(given))[0]
         self.record: Row | None = None

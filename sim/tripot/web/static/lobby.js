@@ -4,7 +4,7 @@ import { ask, clearTrouble, upload } from "./api.js";
 import { rulesOf } from "./choices.js";
 import { playersControl, skillControl } from "./controls.js";
 import { button, filePicker, h, labelled, range, select, show } from "./dom.js";
-import { capital, counted } from "./words.js";
+import { botName, capital, counted } from "./words.js";
 
 function seatsOf(game, choices) {
   const bot = choices.who in game.bots ? choices.who : game.usual_bot;
@@ -12,12 +12,23 @@ function seatsOf(game, choices) {
   return range(0, choices.players - 1).map((seat) => (isOffered(choices.seats[seat]) ? choices.seats[seat] : seat ? bot : "human"));
 }
 
-function newGame(game, choices, modes) {
+function newGame(game, choices, { modes, openings }) {
   const [seats, skill] = [h("div.controls"), skillControl(game, choices, () => {})];
-  const offered = [["human", "a person"], ...Object.keys(game.bots).map((name) => [name, name === "graded" ? "a bot of some skill" : `the bot ${name}`])];
+  const offered = [["human", "a person"], ...Object.keys(game.bots).map((name) => [name, botName(name)])];
   const hints = h("input.switch", { type: "checkbox", role: "switch", id: "hints", checked: choices.hints });
   const deal = h("button.button.primary.large", { id: "deal" });
   const mode = () => (modes.includes(choices.mode) ? choices.mode : game.plain_mode);
+
+  const first = h("div");
+  let opening = "";
+
+  function drawOpenings() {
+    const offered = Object.entries(openings[mode()] ?? {}).map(([name, text]) => [text, name]);
+    if (!offered.some(([text]) => text === opening)) opening = "";
+    const picker = select([["", "drawn at random"], ...offered], opening, (text) => (opening = text), { id: "opening" });
+    first.hidden = !offered.length;
+    show(first, offered.length > 0 && labelled(`First ${game.drawn}`, picker));
+  }
 
   function follow() {
     const chosen = seatsOf(game, choices);
@@ -37,19 +48,20 @@ function newGame(game, choices, modes) {
     choices.set({ hints: hints.checked });
     [deal.disabled, deal.textContent] = [true, "Setting the table…"];
     const seating = { seats: seatsOf(game, choices), skill: choices.skill, hints: hints.checked && !hints.disabled };
-    const dealt = ask("deal", { ...rulesOf(game, choices), mode: mode() || null, ...seating });
+    const dealt = ask("deal", { ...rulesOf(game, choices), mode: mode() || null, opening: opening || null, ...seating });
     location.hash = `#table/${(await dealt.finally(() => ((deal.disabled = false), follow()))).id}`;
   }
 
   const changes = Object.keys(choices.changes).length;
-  const modePicker = modes.length > 0 && labelled("Mode", select(modes, mode(), (to) => choices.set({ mode: to }), { id: "mode" }));
+  const modePicker = modes.length > 0 && labelled("Mode", select(modes, mode(), (to) => (choices.set({ mode: to }), drawOpenings()), { id: "mode" }));
   drawSeats();
+  drawOpenings();
   return h(
     "form.panel.new-game",
     { onsubmit },
     h("h2", "A new game"),
     h("p", changes ? `Your rules, with ${counted(changes, "change")}. ` : "The published rules. ", h("a", { href: "#rules" }, "Change the rules")),
-    h("div.controls", modePicker, playersControl(game, choices, drawSeats)),
+    h("div.controls", modePicker, playersControl(game, choices, drawSeats), first),
     seats,
     h("label.hints", hints, h("span", "Hints", h("small", "Each move is played out to show its chances. The record says that hints were on."))),
     deal,
@@ -96,12 +108,12 @@ function finished(game, listing, file) {
 
 export async function lobbyScreen({ root, game, table, choices }) {
   const rules = { ...rulesOf(game, choices), players: choices.players };
-  const [lobby, { modes }] = await Promise.all([ask("lobby", { game: game.name }), ask("form", rules)]);
+  const [lobby, form] = await Promise.all([ask("lobby", { game: game.name }), ask("form", rules)]);
   root.className = "lobby";
   show(
     root,
     h("header.lobby-head", h("div", h("h1", `Play ${game.title}`), h("p", `${game.summary}.`)), table.cover?.()),
-    newGame(game, choices, modes),
+    newGame(game, choices, form),
     h("div.panels", unfinished(lobby.unfinished), finished(game, lobby.finished, lobby.file)),
   );
 }

@@ -126,7 +126,7 @@ class PlayScreen {
     const line = ({ move, chance, ...ends }) =>
       h("li", h("span", sentence(this.table, capital(move))), h("span", h("strong", percent(chance)), h("small", ` ${interval(ends)}`)));
     panel(
-      h("p", close > 1 ? `Too close to call between ${close} moves.` : ["Best: ", sentence(this.table, best.move), "."]),
+      h("p", close > 1 ? `Too close to call between ${close} moves. The star marks the best guess.` : ["Best: ", sentence(this.table, best.move), "."]),
       h("ol.hint-moves", hint.moves.slice(0, HINTS_SHOWN).map(line)),
       h("p.note", `The chance of ${state.goal}, with its 95% interval, in ${counted(best.games, "game")} a move played on by ${hint.guide}.`),
     );

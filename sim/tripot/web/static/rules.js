@@ -6,7 +6,7 @@ import { playersControl, skillControl } from "./controls.js";
 import { button, filePicker, h, labelled, select, show } from "./dom.js";
 import { Forecast } from "./forecast.js";
 import { additionRow, Form } from "./form.js";
-import { capital, spelt } from "./words.js";
+import { botName, capital, spelt } from "./words.js";
 
 function download(name, text) {
   const link = h("a", { download: name, href: URL.createObjectURL(new Blob([text], { type: "application/toml" })) });
@@ -73,7 +73,7 @@ class RulesScreen {
     const { game, choices } = this;
     const skill = skillControl(game, choices, () => this.#refresh());
     const pick = (who) => (choices.set({ who }), (skill.hidden = who !== "graded"), this.#refresh());
-    const bots = Object.keys(game.bots).map((name) => [name, name === "graded" ? "players of one skill" : `the bot ${name}`]);
+    const bots = Object.keys(game.bots).map((name) => [name, botName(name)]);
     const everyone = [...game.audiences.map((name) => [name, `the audience ${name}`]), ...bots];
     skill.hidden = choices.who !== "graded";
     const playedBy = labelled("Played by", select(everyone, choices.who, pick, { id: "who" }));

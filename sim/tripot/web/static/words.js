@@ -18,3 +18,5 @@ export function seatRole({ seats, viewer }, seat) {
   if (seats[seat] !== "human") return seats[seat].replace("@skill=", ", skill ");
   return seat === viewer ? "you" : "person";
 }
+
+export const botName = (name) => `the bot ${name}${name === "graded" ? " (any skill)" : ""}`;

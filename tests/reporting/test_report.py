@@ -209,3 +209,18 @@ def test_rules_given_as_a_table_are_named_and_their_command_plays_the_same_games
         "changed here: each player holds 4 cards instead of 3, and the game has 1 Joker instead of "
         "2; in mine, play starts from the rules of expert."
     ) in sentences(result)
+
+
+def test_doubt_about_an_audiences_skill_does_not_hide_a_difference_between_rows(tmp_path):
+    (tmp_path / "wide.toml").write_text("members = [{ skill = 25 }, { skill = 65 }]")
+    asked = {"audience": tmp_path / "wide.toml", "vary": "wrecks=2,3", "games": 4000, "seed": 1}
+    result = tripot.sweep("lighthouse", **asked)
+    assert result.rows[0]["ci_high"] > result.rows[1]["win_rate"]
+    assert "win rate runs from" in sentences(result)
+
+
+def test_modes_that_are_added_together_are_named():
+    asked = {"mode": "calm,storm", "games": 5, "seed": 1}
+    pooled, apart = (str(tripot.simulate("lighthouse", by=by, **asked)) for by in ("all", "mode"))
+    assert "calm and storm are added together" in pooled
+    assert "added together" not in apart

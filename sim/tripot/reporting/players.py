@@ -65,4 +65,6 @@ def players_of(result: StudyResult, *, explained: bool = False) -> str:
 
 def who_played(result: StudyResult, *, explained: bool = False) -> str:
     players = players_of(result, explained=explained)
-    return f"Played by {players}. {capital(result.wording.size)}: {_size_text(result)}."
+    modes = list(result.rules) if "mode" not in result.labels else []
+    pooled = f" The modes {listed(modes)} are added together." if modes[1:] else ""
+    return f"Played by {players}. {capital(result.wording.size)}: {_size_text(result)}.{pooled}"

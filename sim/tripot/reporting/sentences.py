@@ -26,6 +26,10 @@ from tripot.studies.results import Differences, Rates, StudyResult
 
 MAX_SENTENCES = 5
 _NAMED = 3
+_SAME_PLAYERS = (
+    "The same players are behind every figure, so two can differ clearly though their brackets "
+    "overlap."
+)
 _WEIGHTS = {"ladder": 90, "uneven": 60, "range": 35, "rate": 30, "even": 25, "counts": 15}
 """How much each kind of finding matters. A point of difference adds a quarter to some."""
 
@@ -41,9 +45,13 @@ def _gap(low: Row, high: Row, result: Rates) -> float:
 
 
 def _above(high: Row, low: Row, value: str, comparisons: int) -> bool:
-    """Whether two intervals stay apart once they are widened for so many comparisons."""
+    """Whether two intervals stay apart once they are widened for so many comparisons.
+
+    An audience is the same in both rows, so only the luck of its games counts.
+    """
+    stem = "ci" if high.get("luck_low") is None or low.get("luck_low") is None else "luck"
     widening = z_for(ALPHA / max(1, comparisons)) / z_for(ALPHA)
-    reach = (high[value] - high["ci_low"]) + (low["ci_high"] - low[value])
+    reach = (high[value] - high[f"{stem}_low"]) + (low[f"{stem}_high"] - low[value])
     return bool(high[value] - low[value] > widening * reach)
 
 
@@ -190,6 +198,7 @@ def conditions_of(result: StudyResult) -> list[str]:
     """What a reader must know beside any of its findings."""
     changed = own_rules(result)
     return [
+        *[_SAME_PLAYERS] * bool(result.audience and isinstance(result, Rates) and result.rows[1:]),
         *([f"The rules are changed here: {changed}."] if changed else []),
         *(f"Caution: {text}." for text in result.warnings),
     ]

@@ -39,15 +39,19 @@ def _figure(row: Row | None, value: str) -> Row | None:
         "low": row["ci_low"],
         "high": row["ci_high"],
         "games": row["games"],
+        "luck": [row["luck_low"], row["luck_high"]] if "luck_low" in row else None,
     }
 
 
 def _change(old: Row | None, new: Row | None) -> Row | None:
-    """Shared deals make its interval err on the wide side."""
+    """Shared deals make its interval err on the wide side.
+
+    Both sides have the same players, so doubt about an audience's skill is left out of it.
+    """
     if not (old and new):
         return None
-    sides = (Estimate(side["value"], side["low"], side["high"]) for side in (old, new))
-    return newcombe(*sides)._asdict()
+    sides = (Estimate(s["value"], *(s["luck"] or (s["low"], s["high"]))) for s in (old, new))
+    return newcombe(*sides)._asdict() | {"on_average": bool(new["luck"])}
 
 
 def _paired(

@@ -11,13 +11,13 @@ function gamesOf({ now, published }) {
   return `${counted(now.games, "game")} for each figure${others}`;
 }
 
-function verdict({ value, low, high }, { isShare, together }) {
+function verdict({ value, low, high, on_average }, { isShare, together }) {
   const size = (number) => (isShare ? points(number, 1) : number.toFixed(2).replace("-", "−"));
   if (low <= 0 && high >= 0) return h("span.verdict", `No clear change [${size(low)}, ${size(high)}]`);
   const [up, down] = together ? ["Easier", "Harder"] : ["Up", "Down"];
   const [near, far] = value > 0 ? [low, high] : [-high, -low];
   const amount = `${size(Math.abs(value))}${isShare ? " points" : ""}`;
-  return h("span.verdict", { class: value > 0 ? "up" : "down" }, `${value > 0 ? `▲ ${up}` : `▼ ${down}`} by ${amount} [${size(near)}, ${size(far)}]`);
+  return h("span.verdict", { class: value > 0 ? "up" : "down" }, `${value > 0 ? `▲ ${up}` : `▼ ${down}`} by ${amount} [${size(near)}, ${size(far)}]${on_average ? " on average" : ""}`);
 }
 
 function bar({ value, low, high }, kind) {

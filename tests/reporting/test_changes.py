@@ -37,7 +37,7 @@ FOUGHT, BEATEN = "while the Captain Rat is fought", "once the Club Rat is beaten
             "rats.captain.suit",
             "unchanged",
             "spades",
-            "there is a Captain Rat, a King of spades",
+            "there is a Captain Rat (a King of spades)",
         ),
         (RATS, f"{ABILITY}.hand_size", 0, -1, f"each player holds 1 fewer card {FOUGHT}"),
         (RATS, f"{ABILITY}.rat_debt_limit", 0, "+2", f"a Rat falls at 2 more Debt {FOUGHT}"),
@@ -104,3 +104,18 @@ def test_a_result_of_the_release_has_its_players_and_its_changes_in_words():
     assert who_played(result) == "Played by the bot heuristic. Crew size: 2."
     second = result.model_copy(update={"rows": result.rows[1:]})
     assert "if the Rat is dealt 1 fewer hidden card," in sentences_of(second)[0]
+
+
+def test_a_new_rat_is_named_in_a_finding_and_described_once(tmp_path):
+    (file := tmp_path / "mole.toml").write_text(
+        "[rats.mole]\nsuit = 'clubs'\nability = { hand_size = -1, opening_stake = 1 }\n"
+        "reward = { crew_debt_limit = 1 }"
+    )
+    result = tripot.compare("river-rats", vs={"rules": file}, games=2, seed=1)
+    finding, told = sentences_of(result._findings)
+    assert "if there is a Mole Rat (a King of clubs), the" in finding
+    assert told == (
+        "With mole.toml, there is a Mole Rat (a King of clubs); while the Mole Rat is fought, each "
+        "player holds 1 fewer card and each round starts with 1 more Debt at stake; and the crew "
+        "can take 1 more Debt before it loses once the Mole Rat is beaten."
+    )

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from tripot.bots.source import output_set_aside
 from tripot.config.errors import InputError, RunError, log
+from tripot.config.grouping import grouped
 from tripot.config.progress import duration
 from tripot.config.values import counted
 from tripot.game.case import Row
@@ -22,7 +23,6 @@ from tripot.running.store import Store
 from tripot.studies.audience import member_jobs
 from tripot.studies.options import RunOptions
 from tripot.studies.results import StudyResult
-from tripot.studies.series import grouped
 from tripot.studies.study import Study
 
 _TRIAL_SECONDS = 0.1

@@ -1,7 +1,7 @@
 """One change of a setting, as a rulebook would state it."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 
 from tripot.config.values import SWITCH, capital, counted, listed, shown
@@ -11,7 +11,8 @@ from tripot.game.wording import Wording
 T = TypeVar("T")
 _SLOT = re.compile(r"\{([^{}]*)\}")
 _NUMBER = re.compile(r"[+-]?\d{1,18}(\.\d{1,18})?")
-_NO_EFFECT = ("0", "unchanged")
+_UNSET = "unchanged"
+_NO_EFFECT = ("0", _UNSET)
 _MOST_LISTED = 6
 """Values of a list, such as a ranking."""
 
@@ -71,7 +72,7 @@ def _stated(change: Change, wording: Wording) -> str:
     if own or "*" not in forms:
         return _filled(own, new, key) if own else _plainly(change, wording)
     text, old = _filled(forms["*"], _value(change.new, wording), key), change.old
-    is_plain = old is not None and shown(old) not in (*forms, new, "unchanged")
+    is_plain = old is not None and shown(old) not in (*forms, new, _UNSET)
     return (
         f"{text} instead of {_value(old, wording)}" if is_plain and type(old) is not list else text
     )
@@ -79,7 +80,7 @@ def _stated(change: Change, wording: Wording) -> str:
 
 def as_effect(change: Change, wording: Wording) -> str:
     """A change that holds for a while. A number is then added to the setting."""
-    rule, key = _entry(wording.rules, change.setting, wording)
+    rule, key = _entry(wording.rules | wording.steps, change.setting, wording)
     new, old = shown(change.new), shown(change.old)
     if not (isinstance(rule, str) and _NUMBER.fullmatch(new)):
         return _stated(change.model_copy(update={"old": None}), wording)
@@ -117,6 +118,32 @@ def clause(change: Change, wording: Wording) -> str:
         return f"nothing changes the {wording.words(setting)} {when}"
     undone = as_effect(Change(setting=setting, new=change.old), wording)
     return f"it is no longer so that {undone} {when}"
+
+
+def clauses(changes: Sequence[Change], wording: Wording) -> list[str]:
+    """Those that hold at the same time make one, which starts by saying when."""
+    together: dict[tuple[str, int], list[str]] = {}
+    for place, change in enumerate(changes):
+        when = _effect(change.setting, wording)[0]
+        together.setdefault((when, 0 if when else place), []).append(clause(change, wording))
+    return [
+        f"{when}, {listed([text.removesuffix(f' {when}') for text in own])}" if own[1:] else own[0]
+        for (when, _), own in together.items()
+    ]
+
+
+def in_outline(changes: Sequence[Change], wording: Wording) -> list[Change]:
+    """Without the effects of what these changes themselves bring in."""
+    new = tuple(
+        f"{change.setting.rpartition('.')[0]}."
+        for change in changes
+        if change.old == _UNSET and not _effect(change.setting, wording)[0]
+    )
+    return [
+        change
+        for change in changes
+        if not (_effect(change.setting, wording)[0] and change.setting.startswith(new))
+    ]
 
 
 def part_name(name: str, wording: Wording) -> str:

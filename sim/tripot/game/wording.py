@@ -108,6 +108,8 @@ class Wording(Frozen):
     """Of the settings that have no clause."""
     effects: dict[str, str] = {}
     """Tables of changes to other settings, each with when it holds."""
+    steps: dict[str, str] = {}
+    """By setting: how a step up or down is stated there, if its clause in `rules` will not do."""
     parts: dict[str, str] = {}
     """What `--ablate` switches off."""
     keys: dict[str, str] = {}

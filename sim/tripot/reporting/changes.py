@@ -5,9 +5,10 @@ from collections.abc import Mapping, Sequence
 from pathlib import PurePath
 from typing import Any
 
+from tripot.config.grouping import grouped
 from tripot.config.values import counted, flatten, listed, shown
 from tripot.game.changes import Change
-from tripot.game.clauses import clause
+from tripot.game.clauses import clauses, in_outline
 from tripot.game.wording import Wording
 from tripot.studies.results import StudyResult
 
@@ -15,22 +16,21 @@ _HEADER = ("version", "game", "edition")
 _OF_PLAYERS = ("strategy", "seats")
 
 
-def joined(clauses: Sequence[str]) -> str:
-    return ", and ".join(filter(None, [", ".join(clauses[:-1]), *clauses[-1:]]))
+def joined(parts: Sequence[str]) -> str:
+    comma = ";" if any(", " in part for part in parts) else ","
+    return f"{comma} and ".join(filter(None, [f"{comma} ".join(parts[:-1]), *parts[-1:]]))
 
 
 def by_modes(changes: Sequence[Change], wording: Wording) -> dict[tuple[str, ...], list[str]]:
     """The clauses, under the modes that they hold in. No modes stands for all."""
-    groups: dict[tuple[str, ...], list[str]] = {}
-    for change in changes:
-        groups.setdefault(tuple(change.modes), []).append(clause(change, wording))
-    return groups
+    groups = grouped(changes, lambda change: tuple(change.modes))
+    return {modes: clauses(own, wording) for modes, own in groups.items()}
 
 
 def in_words(changes: Sequence[Change], wording: Wording, most: int = 12) -> str:
     parts = [
-        f"in {listed(modes)}, " * bool(modes) + joined(clauses)
-        for modes, clauses in by_modes(changes[:most], wording).items()
+        f"in {listed(modes)}, " * bool(modes) + joined(own)
+        for modes, own in by_modes(changes[:most], wording).items()
     ]
     rest = [f"and {counted(len(changes) - most, 'more change')}"] if changes[most:] else []
     return "; ".join([*parts, *rest])
@@ -85,7 +85,20 @@ def is_of_players(label: str) -> bool:
 
 
 def label_in_words(result: StudyResult, label: str, mode: str = "") -> str:
-    return in_words(changes_of(result, read_label(label), mode), result.wording) or "no change"
+    """A rules file is told in outline, and `files_in_words` has the rest."""
+    values = read_label(label)
+    changes = changes_of(result, values, mode)
+    changes = in_outline(changes, result.wording) if list(values) == ["rules"] else changes
+    return in_words(changes, result.wording) or "no change"
+
+
+def files_in_words(result: StudyResult) -> list[str]:
+    """A sentence for each rules file that was compared, and brings in something new."""
+    return [
+        f"With {PurePath(file).name}, {in_words(changes, result.wording)}."
+        for file, changes in result.changed_by_file.items()
+        if in_outline(changes, result.wording) != changes
+    ]
 
 
 def given_changes(result: StudyResult) -> dict[str, Any]:
@@ -95,14 +108,17 @@ def given_changes(result: StudyResult) -> dict[str, Any]:
     return {key: value for key, value in table.items() if key not in _HEADER} | result.options.set
 
 
-def own_rules(result: StudyResult) -> str:
+def own_changes(result: StudyResult) -> list[Change]:
     """How the rules of a whole study differ from their edition, if they do.
 
     Older results kept no more of that than their options.
     """
     if "changed" in result.model_fields_set:
-        return in_words(result.changed, result.wording)
+        return result.changed
     file = result.options.rules if isinstance(result.options.rules, str) else ""
     changes = [Change(setting="rules file", new=PurePath(file).name)] if file else []
-    changes += [_change(result, *given) for given in given_changes(result).items()]
-    return in_words(changes, result.wording)
+    return changes + [_change(result, *given) for given in given_changes(result).items()]
+
+
+def own_rules(result: StudyResult) -> str:
+    return in_words(own_changes(result), result.wording)

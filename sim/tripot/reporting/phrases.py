@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
+from tripot.config.grouping import grouped
 from tripot.config.values import capital, changes_text, counted
 from tripot.game.case import Row
 from tripot.game.findings import Findings
@@ -99,10 +100,7 @@ def figure(row: Row, name: str, style: Style) -> str:
 
 
 def split(rows: list[Row], names: Sequence[str]) -> dict[tuple[Any, ...], list[Row]]:
-    groups: dict[tuple[Any, ...], list[Row]] = {}
-    for row in rows:
-        groups.setdefault(tuple(row[name] for name in names), []).append(row)
-    return groups
+    return grouped(rows, lambda row: tuple(row[name] for name in names))
 
 
 def varying(rows: list[Row], names: Sequence[str]) -> list[str]:

@@ -7,7 +7,7 @@ from tripot.config.values import counted
 from tripot.game.case import Row
 from tripot.game.tables import LONGEST
 from tripot.game.wording import lot_name
-from tripot.reporting.changes import changes_of, in_words, own_rules
+from tripot.reporting.changes import changes_of, files_in_words, in_words, own_rules
 from tripot.reporting.effects import effects_of
 from tripot.reporting.phrases import (
     Finding,
@@ -200,6 +200,7 @@ def conditions_of(result: StudyResult) -> list[str]:
     return [
         *[_SAME_PLAYERS] * bool(result.audience and isinstance(result, Rates) and result.rows[1:]),
         *([f"The rules are changed here: {changed}."] if changed else []),
+        *files_in_words(result),
         *(f"Caution: {text}." for text in result.warnings),
     ]
 

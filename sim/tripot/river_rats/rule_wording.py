@@ -36,7 +36,7 @@ RULES: dict[str, Clause] = _OF_SUITS | {
     "dealt_in_cards": "the collective hand opens with {card} from the deck",
     "face_down_cards": "each round opens with {card} played face down",
     "lost_round_debt": "a lost round costs the crew {} Debt besides the stake",
-    "debt_cleared": "{} Debt is cleared as the next Rat comes out",
+    "debt_cleared": "the crew clears {} Debt as the next Rat comes out",
     "rat_has_wild": either("the Rat also holds a wild card", "the Rat holds no wild card"),
     "least_winning_hand": {
         "high-card": "any hand can win a round",
@@ -112,7 +112,7 @@ RULES: dict[str, Clause] = _OF_SUITS | {
     "removed_ranks": {"none": "every rank is in the deck", "*": "the deck has no {}"},
     "rats_to_beat": "the crew must beat {Rat}",
     "rats_in_box": {"all": "any Rat may be drawn", "*": "the Rats are drawn from {}"},
-    "rats.*.suit": "there is a {key} Rat, a King of {}",
+    "rats.*.suit": "there is a {key} Rat (a King of {})",
     "rats.*.ability": {"none": "the {key} Rat has no ability"},
     "rats.*.reward": {"none": "the {key} Rat gives no reward"},
 }
@@ -120,6 +120,14 @@ RULES: dict[str, Clause] = _OF_SUITS | {
 EFFECTS = {
     "rats.*.ability": "while the {key} Rat is fought",
     "rats.*.reward": "once the {key} Rat is beaten",
+}
+
+STEPS = {
+    "crew_debt_limit": "the crew can take {} Debt before it loses",
+    "rat_debt_limit": "the Rat can take {} Debt before it falls",
+    "opening_stake": "each round starts with {} Debt at stake",
+    "lost_round_debt": "a lost round costs the crew {} Debt",
+    "debt_cleared": "the crew clears {} Debt",
 }
 
 PARTS = {

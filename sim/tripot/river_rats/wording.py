@@ -36,6 +36,7 @@ WORDING = Wording(
     stepwise=["hidden_cards"],
     rules=rule_wording.RULES,
     effects=rule_wording.EFFECTS,
+    steps=rule_wording.STEPS,
     parts=rule_wording.PARTS,
     keys=rule_wording.KEYS,
     values=rule_wording.VALUES,

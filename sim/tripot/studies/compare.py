@@ -9,6 +9,7 @@ from typing import Any
 
 from tripot.config.errors import InputError
 from tripot.config.files import located
+from tripot.config.grouping import grouped
 from tripot.config.values import changes_text, shown
 from tripot.game.case import Row
 from tripot.game.selection import check_seat, check_size
@@ -24,7 +25,7 @@ from tripot.studies.options import CompareOptions
 from tripot.studies.pairs import FIGURES, UNCLEAR, Contrast
 from tripot.studies.pooling import or_none, shared_labels
 from tripot.studies.results import Differences, Unsigned
-from tripot.studies.series import extend, fresh_seed, grouped, play_until
+from tripot.studies.series import extend, fresh_seed, play_until
 from tripot.studies.sides import Meeting, rows_of
 from tripot.studies.study import Study
 

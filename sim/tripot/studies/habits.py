@@ -10,6 +10,7 @@ import numpy as np
 
 from tripot.bots.strategy import BOUNDS
 from tripot.config.errors import RunError, warn
+from tripot.config.grouping import grouped
 from tripot.config.values import one_of
 from tripot.game.case import Case, Row
 from tripot.game.findings import Findings
@@ -24,7 +25,7 @@ from tripot.stats.differences import paired
 from tripot.stats.intervals import ALPHA, Estimate, estimate
 from tripot.studies.commands import command_line
 from tripot.studies.pooling import or_none
-from tripot.studies.series import copies, grouped
+from tripot.studies.series import copies
 
 Bound = tuple[str, str]
 """`never` or `always`, and a kind of move."""

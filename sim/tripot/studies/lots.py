@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
+from tripot.config.grouping import grouped
 from tripot.game.case import Case, Row
 from tripot.game.layouts import Cell, Layout
 from tripot.game.wording import ABSENT, lot_name
 from tripot.stats.evenness import out_of_line, spread
 from tripot.stats.intervals import ALPHA
 from tripot.studies.pooling import pool
-from tripot.studies.series import grouped, sharing
+from tripot.studies.series import sharing
 
 MANY_LOTS = 30
 """More than these are shown by member."""

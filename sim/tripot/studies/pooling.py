@@ -6,6 +6,7 @@ from functools import reduce
 from operator import add
 from typing import Any
 
+from tripot.config.grouping import grouped
 from tripot.game.case import Case, Row
 from tripot.game.layouts import Cell, Column, Layout, Tally
 from tripot.game.tables import CONDITIONS
@@ -15,7 +16,7 @@ from tripot.stats.forecasts import forecast
 from tripot.stats.intervals import Estimate, value_of
 from tripot.stats.measures import Measure, Moments
 from tripot.studies.audience import blended
-from tripot.studies.series import copies, grouped
+from tripot.studies.series import copies
 
 
 class CellSums:

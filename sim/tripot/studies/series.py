@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import cache, cached_property
 from typing import Any, TypeVar
 
+from tripot.config.grouping import grouped
 from tripot.game.case import Case
 from tripot.running.jobs import CaseTally, Job
 from tripot.running.runner import Keep, Runner
@@ -15,20 +16,12 @@ from tripot.stats.intervals import Estimate
 from tripot.stats.measures import Measure
 from tripot.studies.audience import blended, member_jobs
 
-T = TypeVar("T")
 S = TypeVar("S", bound="Series")
 FIRST_LOOK = 400
 """The fewest games in a pooled row before its interval is trusted to stop or steer a run."""
 _EVENTS_TO_STOP = 10
 """A row plays until a rate as small as the precision would have been seen this many times."""
 _MOST_GROWTH, _LEAST_GROWTH = 8, 1.02
-
-
-def grouped(items: Iterable[T], key: Callable[[T], Any]) -> dict[Any, list[T]]:
-    groups: dict[Any, list[T]] = {}
-    for item in items:
-        groups.setdefault(key(item), []).append(item)
-    return groups
 
 
 def copies(cases: Sequence[Case]) -> int:

@@ -5,6 +5,7 @@ from functools import partial
 from operator import or_
 
 from tripot.config.errors import InputError
+from tripot.config.grouping import grouped
 from tripot.config.values import one_of
 from tripot.game.case import Case, Row
 from tripot.game.layouts import Cell, Layout
@@ -27,7 +28,7 @@ from tripot.studies.pooling import (
     shared_labels,
 )
 from tripot.studies.results import Rates, Unsigned
-from tripot.studies.series import Series, extend, grouped, play_until
+from tripot.studies.series import Series, extend, play_until
 from tripot.studies.study import Study
 from tripot_evaluators.jit.structs import Array
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import reduce
 from operator import add
 
+from tripot.config.grouping import grouped
 from tripot.game.case import Case
 from tripot.stats.evenness import spread
 from tripot.stats.forecasts import Forecast, forecast
@@ -13,7 +14,7 @@ from tripot.stats.intervals import ALPHA, Estimate, estimate
 from tripot.stats.measures import Measure
 from tripot.studies.balance.result import OPEN, OUTSIDE, WITHIN
 from tripot.studies.labels import keys_of, main_layout, spelt_out
-from tripot.studies.series import Series, copies, grouped, sharing, widest
+from tripot.studies.series import Series, copies, sharing, widest
 
 CLEAR_FIT = 0.8
 """In tolerances. A candidate that is further off may well fail when it is measured again."""

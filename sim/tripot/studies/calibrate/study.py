@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from tripot.config.grouping import grouped
 from tripot.game.audience import Audience, Member, scale_of
 from tripot.game.case import Row
 from tripot.game.interface import Game
@@ -14,7 +15,6 @@ from tripot.running.runner import Runner
 from tripot.stats.skill import Curves, Fit, differ, three_points
 from tripot.studies.calibrate.curves import Trials, usual_games
 from tripot.studies.calibrate.log import Playtest
-from tripot.studies.series import grouped
 
 ALL = "all"
 _KEPT_EVEN = 0.5

@@ -99,3 +99,17 @@ def test_the_fullest_brief_prints_on_one_page(monkeypatch, cli, tmp_path):
     assert "not shown to stay in order" in text_of(page)
     chromium(tmp_path, page, f"print-to-pdf={pdf}")
     assert len(re.findall(rb"/Type\s*/Page\b", pdf.read_bytes())) == 1
+
+
+def test_a_brief_gives_the_change_and_the_length_that_compare_finds(tmp_path):
+    aim = {"mode": "calm", "target": 0.8, "tolerance": 0.1, "vary": "ships=8", "games": 3000}
+    found = tripot.balance("lighthouse", weak="none", out=tmp_path, seed=1, **aim)
+    (effect,), other = found.meta["effects"], {"mode": "calm", "vs": "ships=8", "seed": 2}
+    (rate,) = tripot.compare("lighthouse", games=50_000, **other).rows
+    (length,) = tripot.compare("lighthouse", games=50_000, measure="mean_moves", **other).rows
+    assert effect["ci_low"] < rate["difference"] < effect["ci_high"] < 0
+    assert effect["before_low"] < length["a"] < effect["before_high"] < effect["after_low"]
+    assert effect["after_low"] < length["b"] < effect["after_high"]
+    page = tripot.report(tmp_path, brief=True).read_text("utf-8")
+    assert f"{100 * effect['difference']:+.1f} [" in page
+    assert "A game then lasts" in page

@@ -154,7 +154,7 @@ def test_the_listed_figures_are_those_of_a_third_seed_and_only_the_first_is_play
 def test_orders_are_not_called_even_on_too_few_games():
     options = {"even": "orders", "target": 0.7, "tolerance": 0.4, "vary": "jokers=2", "games": 20}
     result = tripot.balance("river-rats", mode="intro", seed=1, **options, **NO_OTHERS)
-    assert (result.meta["passed"], result.rows[0]["verdict"]) == (False, "too few games to tell")
+    assert (result.meta["passed"], result.rows[0]["verdict"]) == (False, "too close to tell")
 
 
 def test_a_measure_that_never_occurred_is_not_confirmed(cli):

@@ -109,7 +109,7 @@ def test_a_mode_with_no_target_has_its_place_on_the_ladder(monkeypatch):
 @pytest.mark.parametrize(
     ("target", "caveat"),
     [
-        (0.21, "The modes advanced and expert are meant to be about level, and were not compared."),
+        (0.21, "The modes advanced and expert would be about level, so were not compared."),
         (0.35, "The targets themselves make advanced and expert change places."),
     ],
 )

@@ -9,12 +9,19 @@ from typing import Any
 from tripot.config.errors import InputError
 from tripot.config.files import write_file
 from tripot.config.values import capital, counted, listed, one_of, shown
-from tripot.reporting.changes import by_modes, own_rules
+from tripot.game.changes import Change
+from tripot.reporting.changes import by_modes, own_changes
 from tripot.reporting.folder import read_folder
 from tripot.reporting.page import image_of, page_path, template
 from tripot.reporting.phrases import Style, figure
 from tripot.reporting.players import bot_in_words, sizes_of, who_played
-from tripot.reporting.recommendation import aim_of, kept_in_order, recommended, unchanged_modes
+from tripot.reporting.recommendation import (
+    aim_of,
+    kept_in_order,
+    lengths_told,
+    recommended,
+    unchanged_modes,
+)
 from tripot.reporting.sheets import Sheet, ladder_sheet
 from tripot.studies.balance.result import Candidates
 from tripot.version import __version__
@@ -22,6 +29,10 @@ from tripot.version import __version__
 MAX_MODES = 8
 _MOST_CHANGES, _MOST_WARNINGS, _MOST_LETTERS = 24, 2, 400
 _WARNING = "Warning: "
+_MISFIT = (
+    "These bots could not be made to win as often as the playtesters did, so the figures below may "
+    "be far from what people would find."
+)
 _PAGE = 510, 700
 """The room on both A4 and Letter paper, in points."""
 _SIZES = [quarters / 4 for quarters in range(40, 19, -1)]
@@ -49,18 +60,28 @@ def _short(text: str, letters: int = _MOST_LETTERS) -> str:
     return text if len(text) <= letters else f"{text[:letters].rstrip()}…"
 
 
+def _stated(changes: list[Change], result: Candidates) -> list[tuple[Sequence[str], str]]:
+    return [
+        (modes, " ".join(f"{capital(_short(text, 300))}." for text in clauses))
+        for modes, clauses in by_modes(changes, result.wording).items()
+    ]
+
+
 def _changes(result: Candidates) -> list[tuple[str, str]]:
     """Where they hold, and what they are."""
     changes, aimed = recommended(result), [before["mode"] for before in result.before]
-    lines = [
-        (listed(modes or aimed), " ".join(f"{capital(_short(text, 200))}." for text in clauses))
-        for modes, clauses in by_modes(changes[:_MOST_CHANGES], result.wording).items()
-    ]
+    lines = [(listed(m or aimed), text) for m, text in _stated(changes[:_MOST_CHANGES], result)]
     if rest := changes[_MOST_CHANGES:]:
         lines.append(("", f"The full report has {counted(len(rest), 'more change')}."))
     if kept := unchanged_modes(result):
         lines.append((listed(kept), "No change."))
     return [(capital(where), what) for where, what in lines]
+
+
+def _starting_point(result: Candidates) -> str:
+    own = _stated(own_changes(result), result)
+    texts = (f"In {listed(modes)}: {text}" if modes else text for modes, text in own)
+    return _short(" ".join(texts), 2 * _MOST_LETTERS)
 
 
 def _outcome(result: Candidates) -> str:
@@ -76,24 +97,28 @@ def _outcome(result: Candidates) -> str:
     given = "With these changes" if recommended(result) else "With the rules as they are"
     if not missed:
         each = " in each mode below" * (len(result.before) > 1)
-        return f"{given}, the {what} of the bots is {aim}{each}."
+        average = " on average" * bool(result.audience)
+        return f"{given}, the {what} of the bots is{average} {aim}{each}."
     where = f" in {listed(missed)}" * any(missed)
     return f"The aim is not met: the {what} is not shown to be {aim}{where}."
 
 
 def _figures(result: Candidates) -> Sheet:
     (name, _), style = aim_of(result), Style.of(result)
-    header = ["mode", "before", "after", "target", "games after"]
-    lines = []
+    effects = {row["mode"]: row for row in result.effects if name != "spread"}
+    signed = Style("difference", ["difference"] if result.percent else [])
+    change = [f"change{' (points)' * bool(result.percent)}"] if effects else []
+    header, lines = ["mode", "before", "after", *change, "target", "games"], []
     for before, best in zip(result.before, result.best, strict=True):
         most = figure({"spread": result.spread}, "spread", style)
         target = f"at most {most}" if name == "spread" else figure(best, "target", style)
         verdict = "" if best["within_tolerance"] else " (not met)"
-        sides = (figure(row, name, style) for row in (before, best))
+        sides = [figure(row, name, style) for row in (before, best)]
+        sides += [figure(effects.get(before["mode"], {}), "difference", signed)] * len(change)
         lines.append(
             [before["mode"] or "all", *sides, target + verdict, figure(best, "games", style)]
         )
-    return Sheet("", header, lines, [False, True, True, True, True])
+    return Sheet("", header, lines, [False] + [True] * (len(header) - 1))
 
 
 def _players(result: Candidates) -> Iterator[str]:
@@ -104,8 +129,6 @@ def _players(result: Candidates) -> Iterator[str]:
     fresh = " They were played after the changes had been chosen, and had no part in the choice."
     yield _short(who_played(result, explained=True))
     yield f"The figures above rest on {games:,} games." + fresh * (result.report_seed is not None)
-    if changed := own_rules(result):
-        yield _short(f'"Before" is not the game as published: {changed}.')
     if required := (result.options.model_extra or {}).get("require"):
         yield _short(f"The rules had to keep to this: {shown(required).replace(',', ' and ')}.")
 
@@ -115,7 +138,7 @@ def _weak_and_strong(result: Candidates) -> Iterator[str]:
         yield "They were not measured, so the changes may suit them less well."
         return
     bots = {row["who"]: bot_in_words(row["strategy"], result.wording) for row in result.ladder}
-    yield from (_short(f"The {who} players are the bot {bot}.") for who, bot in bots.items())
+    yield from (_short(f"{who.title()}: the bot {bot}.") for who, bot in bots.items())
     yield from (
         f"{who.title()} players were not measured." for who in ("weak", "strong") if who not in bots
     )
@@ -142,7 +165,7 @@ def _unknowns(result: Candidates) -> Iterator[str]:
         yield f"Only one {size} was played: {sizes[0]}."
     elif sizes:
         yield f"The figures are averages over each {size}, and a single one may differ."
-    yield "Nothing here says whether the game is as much fun, or as quick to play."
+    yield "Nothing here says whether the game is as much fun."
     if any(before.get("tried") != before.get("space") for before in result.before):
         yield "Not every combination of settings was tried, so a smaller change may exist."
     yield from result.wording.doubts
@@ -179,8 +202,13 @@ def write_brief(
     chart = image_of(lambda: before_and_after(result, wide=True), "svg")
     parts: dict[str, Any] = {
         "title": _short(title, 120),
+        "game": _short(result.wording.title, 60),
         "outcome": _outcome(result),
         "passed": result.passed,
+        "misfit": _MISFIT * bool(result.audience and not result.audience.explained),
+        "start": _starting_point(result),
+        "lengths": _short(" ".join(lengths_told(result)), 2 * _MOST_LETTERS),
+        "has_audience": bool(result.audience),
         "changes": _changes(result),
         "subject": capital(aim_of(result)[1]),
         "chart": base64.b64encode(chart).decode(),
@@ -194,10 +222,11 @@ def write_brief(
         "command": _short(result.command),
     }
     texts = [(parts[name], 1.0) for name in ("outcome", "players", "others", "command")]
+    texts += [(parts[name], 1.2) for name in ("misfit", "start", "lengths")]
     texts += [(text, 1.0) for text in parts["unknowns"]]
     texts += [(parts["title"], 3.0), (parts["in_order"], 1.2), (parts["disorder"], 1.2)]
     texts += [(max(where * 2, what, key=len), 1.8) for where, what in parts["changes"]]
-    rows = len(result.before) + len({row["mode"] for row in result.ladder})
+    rows = len(result.before) + bool(result.audience) + len({row["mode"] for row in result.ladder})
     html = template("brief.html").render(parts, size=_type_size(texts, rows), version=__version__)
     write_file(page, html)
     return page

@@ -149,22 +149,28 @@ def shifts(
     before: Sequence[Point],
     after: Sequence[Point],
     *,
+    cores: Sequence[Sequence[Point]],
     bands: Mapping[str, tuple[float, float]],
     across: str,
     percent: bool,
 ) -> Figure:
-    """A line for each label, with its target shaded. With no title, it is as wide as a page."""
+    """A line for each label, with its target shaded. With no title, it is as wide as a page.
+
+    `cores` has any narrower intervals of before and of after, which are drawn thick.
+    """
     labels = list(bands)
     figure, axes = canvas(title, (1.6 if title else 0.85) + 0.36 * len(labels))
     (lows, highs), lines = np.array(list(bands.values()), float).T, np.arange(len(labels))
     aim: Any = axes.barh(lines, highs - lows, 0.86, lows, color="#d8d8d8", zorder=0.6)
     axes.vlines((lows + highs) / 2, lines - 0.43, lines + 0.43, "#555555", linewidth=0.8)
     handles: list[Any] = []
-    for points, shift, look in (
-        (before, -0.18, {"color": COLOURS[1], "marker": "o", "markerfacecolor": "white"}),
-        (after, 0.18, {"color": COLOURS[0], "marker": "s"}),
+    for points, core, shift, look in (
+        (before, cores[0], -0.18, {"color": COLOURS[1], "marker": "o", "markerfacecolor": "white"}),
+        (after, cores[1], 0.18, {"color": COLOURS[0], "marker": "s"}),
     ):
         places, values = [labels.index(p[0]) + shift for p in points], [p[1] for p in points]
+        for label, _, low, high in core:
+            axes.hlines(labels.index(label) + shift, low, high, look["color"], linewidth=4)
         marks: Any = {"linestyle": "none", "markersize": 5, "capsize": 2, **look}
         handles.append(axes.errorbar(values, places, xerr=_errors(points), **marks))
     axes.set_yticks(range(len(labels)), [label[:30] for label in labels])

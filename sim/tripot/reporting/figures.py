@@ -234,18 +234,17 @@ def _band(result: Candidates, before: Row) -> tuple[float, float]:
 def before_and_after(result: Candidates, *, wide: bool = False) -> Figure:
     """Each mode as it stands and with its first candidate, beside its target."""
     (value, what), modes = aim_of(result), [before["mode"] or "all" for before in result.before]
-    stem = "spread" if value == "spread" else "ci"
-    sides = (
-        [
-            p
-            for mode, row in zip(modes, rows, strict=True)
-            for p in _points([row | {"mode": mode}], itemgetter("mode"), value, stem)
-        ]
+    sides = [
+        [row | {"mode": mode} for mode, row in zip(modes, rows, strict=True)]
         for rows in (result.before, result.best)
-    )
+    ]
+    stems = ("spread", "") if value == "spread" else ("ci", "luck")
+    whole, cores = ([_points(s, itemgetter("mode"), value, stem) for s in sides] for stem in stems)
     bands = {mode: _band(result, row) for mode, row in zip(modes, result.before, strict=True)}
     title = "" if wide else _BEFORE_AND_AFTER
-    return drawing.shifts(title, *sides, bands=bands, across=what, percent=bool(result.percent))
+    return drawing.shifts(
+        title, *whole, cores=cores, bands=bands, across=what, percent=bool(result.percent)
+    )
 
 
 def _candidates(result: Candidates) -> Drawn:

@@ -40,6 +40,8 @@ def bot_in_words(label: str, wording: Wording) -> str:
         part.partition("=")[::2] for part in settings.split("@") if part
     )
     meaning = wording.bots.get(name)
+    if set(values) == {"mistakes"}:
+        return f"{name}, making a mistake in {100 * float(values['mistakes']):g}% of its choices"
     if not meaning or set(values) - {"skill", "style"} or ("{}" in meaning) != ("skill" in values):
         return label
     return f"{label}, {meaning.replace('{}', values.get('skill', ''))}"

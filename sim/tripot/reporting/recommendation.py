@@ -64,6 +64,21 @@ def kept_in_order(result: Candidates) -> list[str]:
     return [*holds, *result.caveats[:_MOST_CAVEATS]]
 
 
+def lengths_told(result: Candidates) -> list[str]:
+    """A change of difficulty often changes how long a game takes."""
+    unit, style = result.wording.length, Style()
+    parts = [
+        f"{figure(row, 'after', style)} {unit}"
+        + f" in {row['mode']}" * bool(row["mode"])
+        + f", against {figure(row, 'before', style)} now"
+        for row in result.effects
+    ]
+    if not parts or result.measure == f"mean_{unit}":
+        return []
+    games = min(row["games"] for row in result.effects)
+    return [f"A game then lasts {'; '.join(parts)} ({games:,} games each)."]
+
+
 def _of_mode(result: Candidates, before: Row, best: Row) -> str:
     (name, what), style = aim_of(result), Style.of(result)
     change = f"if {label_in_words(result, best['changes'], before['mode'])}"
@@ -75,7 +90,7 @@ def _of_mode(result: Candidates, before: Row, best: Row) -> str:
     if name != "spread":
         text += f". The target is {figure(best, 'target', style)}"
     if best.get("verdict") == OPEN:
-        text += f". There are {OPEN} whether the tolerance is met"
+        text += f". It is {OPEN} whether the tolerance is met"
     elif not best["within_tolerance"]:
         text += ". No candidate is within the tolerance, and this is the nearest"
     if result.options.confirm and (agreement := _AGREEMENTS.get(best["confirmed"])):
@@ -90,4 +105,4 @@ def findings_of_balance(result: Candidates) -> Iterator[Finding]:
     weight = (_WEIGHT if result.passed else _WEIGHT_OF_A_MISS) + len(own)
     text = " ".join([summary(result) if own[1:] else own[0], *ladder])
     yield Finding(text, "balance", weight, result.best[0])
-    yield from map(Finding, own if own[1:] else ())
+    yield from map(Finding, [*(own if own[1:] else ()), *lengths_told(result)])

@@ -5,7 +5,7 @@ import textwrap
 from tripot.game.findings import Findings
 from tripot.reporting.phrases import changed_rules
 from tripot.reporting.players import who_played
-from tripot.reporting.recommendation import kept_in_order, summary
+from tripot.reporting.recommendation import kept_in_order, lengths_told, summary
 from tripot.reporting.sheets import sheets_of
 from tripot.reporting.terminal_table import WIDTH, aligned
 from tripot.studies.balance.result import Candidates
@@ -37,8 +37,9 @@ def head_of(findings: Findings) -> str:
 
 
 def notes_of(findings: Findings) -> list[str]:
-    own = [summary(findings), *kept_in_order(findings)] if isinstance(findings, Candidates) else []
-    return [*own, *findings.notes]
+    if not isinstance(findings, Candidates):
+        return findings.notes
+    return [summary(findings), *lengths_told(findings), *kept_in_order(findings), *findings.notes]
 
 
 def to_text(findings: Findings) -> str:

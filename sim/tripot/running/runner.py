@@ -217,6 +217,7 @@ class _Run:
         seconds = sum(work) / workers
         if runner.stage:
             text, share, later = runner.stage
+            text = f"{text} ({runner.played:,} games so far)"
             runner.progress.show(text, share, None if later is None else max(seconds, later))
         else:
             runner.progress.show(f"{done:,} of {self.total:,} games", done / self.total, seconds)

@@ -78,9 +78,7 @@ def caveats_of(now: Mapping[str, float], aimed: Mapping[str, float], gap: float)
     aims, caveats = {**now, **aimed}, []
     for a, b in itertools.combinations(sorted(aims, key=lambda mode: -now[mode]), 2):
         if {a, b} & set(aimed) and abs(aims[a] - aims[b]) <= gap:
-            caveats.append(
-                f"The modes {a} and {b} are meant to be about level, and were not compared."
-            )
+            caveats.append(f"The modes {a} and {b} would be about level, so were not compared.")
         elif aims[a] < aims[b] and now[a] - now[b] > gap:
             caveats.append(f"The targets themselves make {a} and {b} change places.")
     return caveats

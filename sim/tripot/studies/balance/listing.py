@@ -1,21 +1,26 @@
 """The rows of one mode. Their games had no part in finding the candidates, or in ranking them."""
 
 import math
+from functools import reduce
+from operator import add
 from typing import NamedTuple
 
 from tripot.config.values import changes_text
 from tripot.game.case import Row
 from tripot.game.selection import Selection
 from tripot.running.runner import Runner
-from tripot.stats.intervals import ALPHA, Estimate
+from tripot.stats.differences import unpaired
+from tripot.stats.forecasts import forecast_difference
+from tripot.stats.intervals import ALPHA, Estimate, variance
 from tripot.studies.balance.mode import Mode, series_of
 from tripot.studies.balance.result import OPEN, OUTSIDE, WITHIN
 from tripot.studies.balance.spaces import Point
 from tripot.studies.pooling import or_none
-from tripot.studies.series import Series, extend, fresh_seed
+from tripot.studies.series import Series, copies, extend, fresh_seed, moments_of
 
 _CLOSER_LOOK = 9
 """So many times the games make an interval a third as wide."""
+_TIMED_GAMES = 1200
 _NEARLY = 1.25
 """In tolerances."""
 
@@ -59,7 +64,7 @@ class Listing:
         present = mode.series({}, seed)
         listed = [mode.series(each, seed) if each else present for each in self.changes]
         extend(runner, {series: mode.full(series) for series in (present, *listed)})
-        self.best = listed[0]
+        self.present, self.best = present, listed[0]
         if self.goal.verdict(self.best) == OPEN and self.goal.coarseness(self.best) <= 1:
             extend(runner, {self.best: _CLOSER_LOOK * self.best.games})
         is_allowed = mode.allows(mode.space.home)
@@ -104,6 +109,23 @@ class Listing:
         for row in self.rows:
             row["confirmed"] = _agreement(row, self.before, own, seen)
 
+    def effect(self) -> Row:
+        """What the first candidate does: to the measure, and to the length of a game."""
+        sides = self.present, self.best
+        old, new = (reduce(add, side.sums) for side in sides)
+        luck = unpaired(old, new, ALPHA, (copies(self.present.cases), copies(self.best.cases)))
+        noise = sum(variance(sums) for sums in (old, new) if sums.y)
+        row: Row = {"mode": self.mode.name}
+        row |= named("ci", forecast_difference(old, new, luck, noise, ALPHA).wide, "difference")
+        game = self.mode.selection.game
+        keep = moments_of(game.measures[f"mean_{game.wording.length}"])
+        timed = [Series(side.jobs, keep) for side in sides]
+        games = {s: min(self.present.games, math.ceil(_TIMED_GAMES / s.deals)) for s in timed}
+        extend(self.runner, games)
+        for name, series in zip(("before", "after"), timed, strict=True):
+            row |= named(name, self.goal.forecast(series).wide)
+        return row | {"games": min(series.games * len(series.jobs) for series in timed)}
+
     def near_miss(self) -> str | None:
         """If the mode is changed, though a slightly wider tolerance would have left it alone."""
         if not self.changes[0] or not self._is_nearly_right:
@@ -121,10 +143,10 @@ class Listing:
             return None
         if verdict == OUTSIDE:
             return f"No candidate{where} is within the tolerance; see the nearest."
-        doubt = f"Too few games to tell whether the first candidate{where} is within the tolerance"
+        doubt = f"The first candidate{where} is not shown to be within the tolerance"
         if self.best.games > games:
             return f"{doubt}: it lies at the edge. Widen the tolerance, or vary other settings."
         if math.isnan(coarseness := self.goal.coarseness(self.best)):
-            return f"{doubt}: they give no interval. Ask for more --games."
+            return f"{doubt}: its games give no interval. Ask for more --games."
         enough = math.ceil(float(f"{games * (2 * coarseness) ** 2:.2g}"))
-        return f"{doubt}. About --games {enough} would do."
+        return f"{doubt}, with too few games to tell. About --games {enough} would do."

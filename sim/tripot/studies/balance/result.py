@@ -16,7 +16,7 @@ from tripot.studies.results import (
     require,
 )
 
-WITHIN, OUTSIDE, OPEN = "within the tolerance", "outside the tolerance", "too few games to tell"
+WITHIN, OUTSIDE, OPEN = "within the tolerance", "outside the tolerance", "too close to tell"
 """The verdicts on a candidate."""
 IN_ORDER, LEVEL, REVERSED = "in order", "too close to tell apart", "the wrong way round"
 """The verdicts on a step from one mode to the next."""
@@ -57,6 +57,8 @@ class Candidates(StudyResult):
     fresh_seed: int
     report_seed: int | None = None
     rules_file: str
+    effects: list[Row] = []
+    """Of each mode that changes: the `difference`, and a game's length `before` and `after`."""
     ladder: list[Row] = []
     """How weak and strong players fare in each mode, before the first candidates and after."""
     steps: list[Step] = []
@@ -90,7 +92,9 @@ class Candidates(StudyResult):
             raise ValueError("a mode has no candidates")
         require(self.ladder, ["who", "strategy", "mode"], is_text)
         require(self.ladder, ["before_games", "after_games"], is_number)
-        for row, side in itertools.product(self.ladder, ("before", "after")):
+        if self.effects:
+            check_table(self.effects, ["mode"], "difference")
+        for row, side in itertools.product([*self.ladder, *self.effects], ("before", "after")):
             is_known = row.get(f"{side}_low") is not None
             require(
                 [row], [side, f"{side}_low", f"{side}_high"], is_number if is_known else is_figure

@@ -228,7 +228,7 @@ class Balance(Study):
         return listing
 
     def _find(self, runner: Runner, seed: int) -> tuple[list[Listing], dict[str, Any]]:
-        """Each mode's rows, and the fields of the result that tell of weak and strong players."""
+        """Each mode's rows, and the fields of the result that tell more of the best plan."""
         stages = Stages(runner, sum(len(job.games) for job in self.jobs(seed)))
         stages.show("measuring the rules as they stand", timed=False)
         trials, top = self.options.trials, self.options.top
@@ -248,7 +248,8 @@ class Balance(Study):
             self.notes.append(" ".join(["Warning:", *disorder, *none]))
         now = {mode: search.present.level.value for mode, search in searches.items()}
         caveats = ladder.caveats(now) if ladder.players else []
-        return listings, {"ladder": rows, "steps": steps, "caveats": caveats}
+        effects = [listing.effect() for listing in listings if listing.changes[0]]
+        return listings, {"effects": effects, "ladder": rows, "steps": steps, "caveats": caveats}
 
     def _rows(self, listing: Listing, varied: list[str]) -> list[Row]:
         """With the value of each varied setting, and the verdict last."""
@@ -273,7 +274,7 @@ class Balance(Study):
 
     def play(self, runner: Runner, seed: int) -> Unsigned:
         try:
-            listings, ladder = self._find(runner, seed)
+            listings, details = self._find(runner, seed)
         finally:
             runner.stage = None
         varied = list(dict.fromkeys(name for mode in self.modes for name in mode.axes))
@@ -281,6 +282,8 @@ class Balance(Study):
         before = [listing.before for listing in listings]
         shortfalls = list(filter(None, (listing.shortfall() for listing in listings)))
         self.notes += [*shortfalls, *filter(None, (each.near_miss() for each in listings))]
+        if not self.options.vary:
+            self.notes.append(f"Free to change were {', '.join(varied)}. --vary names others.")
         if doubts := doubt_note(rows, in_points=self.measure.kind != "mean"):
             self.notes += [*doubts, "The verdict looks at the luck of the games alone."]
         floats = (n for row in (*rows, *before) for n, v in row.items() if isinstance(v, float))
@@ -298,5 +301,5 @@ class Balance(Study):
             fresh_seed=fresh_seed(seed),
             report_seed=report_seed(seed),
             rules_file=self._rules_file(listings, passed=not shortfalls),
-            **ladder,
+            **details,
         )

@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -110,3 +111,41 @@ def test_a_new_log_is_read_once_it_is_filled_in_and_is_never_written_over(cli):
     for flags in ("--new log.csv", "log.csv --save log.csv", "--new log.xlsx", ""):
         assert cli(f"calibrate river-rats {flags}").status == 2
     assert Path("log.csv").read_text() == text
+
+
+def test_an_audience_remembers_that_its_groups_differ(tmp_path):
+    games, saved = (("2,rough,{},New", 8, 32), ("2,rough,{},Old", 32, 8)), tmp_path / "a.toml"
+    file = log(tmp_path / "a.csv", *games, header="players,mode,result,group")
+
+    def warnings(**options):
+        tripot.calibrate("lighthouse", file, save=saved, **SMALL, **options)
+        return tripot.simulate("lighthouse", audience=saved, games=1, seed=1).meta["warnings"]
+
+    assert "differ in skill" in warnings()[0]
+    assert warnings(group="new") == []
+
+
+def test_players_who_beat_the_scale_are_given_no_skill_in_words_and_are_told_what_to_do(tmp_path):
+    file = log(tmp_path / "a.csv", ("2,storm,{}", 59, 1), header="players,mode,result")
+    told = notes(tripot.calibrate("lighthouse", file, **SMALL))
+    assert "No skill explains" in told and "first strategy in your game's file" in told
+    assert "win about as often" not in told
+
+
+def test_every_cause_in_a_log_is_told_at_once_and_only_once(tmp_path):
+    rows = ["2,hard,won,5", "2,hard,won,5", "2,calm,maybe,5", "9,calm,won,5", "2,calm,won,long"]
+    (file := tmp_path / "a.csv").write_text("\n".join(["players,mode,result,moves", *rows]))
+    with pytest.raises(tripot.InputError) as refusal:
+        tripot.calibrate("lighthouse", file)
+    assert re.findall(r"row (\d)", str(refusal.value)) == ["2", "4", "5", "6"]
+
+
+def test_a_log_may_shorten_a_mode_and_hedge_a_length(tmp_path):
+    def fitted(*rows):
+        (file := tmp_path / "a.csv").write_text("\n".join(["players,mode,result,moves", *rows]))
+        return tripot.calibrate("lighthouse", file, games=50, seed=1).rows
+
+    typed = fitted(
+        "2,Rou.,won,~9", "2,sto,lost,about 12", "2,calm,won,8ish", "2,calm,didn't finish,"
+    )
+    assert typed == fitted("2,rough,won,9", "2,storm,lost,12", "2,calm,won,8")

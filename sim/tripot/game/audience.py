@@ -1,7 +1,7 @@
 """An audience: the skills and styles that some real players may have, each with a weight."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -41,6 +41,7 @@ class _MemberTable(Settings):
 class _Heading(Settings):
     playtests: Whole | None = setting(None, "The games that it was fitted to", 0, 10**9)
     explained: Switch = setting(True, "Whether any skill explains those games")
+    groups_differ: Switch = setting(False, "Whether the groups that played them differ in skill")
     members: Any = None
 
 
@@ -86,6 +87,7 @@ class Audience:
     members: tuple[Member, ...]
     playtests: int | None = None
     explained: bool = True
+    groups_differ: bool = False
 
     @classmethod
     def read(cls, game: "Game", path: str | Path) -> "Audience":
@@ -96,14 +98,25 @@ class Audience:
                 table["members"] = take(table, "member")
             heading = _Heading.read(table, "key")
             members = _members(game, heading.members)
-        return cls(Path(path).name, members, heading.playtests, heading.explained)
+        return cls(
+            Path(path).name, members, heading.playtests, heading.explained, heading.groups_differ
+        )
 
     def to_toml(self, game: "Game") -> str:
         heading = {"version": AUDIENCE_VERSION, "game": game.name, "playtests": self.playtests}
         heading |= {} if self.explained else {"explained": False}
+        heading |= {"groups_differ": True} if self.groups_differ else {}
         lines = [toml_line(key, value) for key, value in heading.items() if value is not None]
         members = (f"  {toml_value(member._asdict())}," for member in self.members)
         return "\n".join([*lines, "", "members = [", *members, "]", ""])
+
+    @property
+    def cautions(self) -> Iterator[str]:
+        fitted = f"playtests that {self.name} was fitted to"
+        if not self.explained:
+            yield f"no skill explains the {fitted}, so its figures may be far from those people's"
+        if self.groups_differ:
+            yield f"the groups in the {fitted} differ in skill, and it is only their average"
 
     @property
     def skill(self) -> float:

@@ -21,6 +21,8 @@ _HEADINGS = {
     "confirm_games": "games with {}",
     "confirm_spread": "spread with {}",
     "confirmed": "same direction?",
+    "expected_wins": "wins expected at the overall skill",
+    "more_games": "playtests to halve the interval",
     "seconds": "time (seconds)",
     "to_play": "games to play",
 }

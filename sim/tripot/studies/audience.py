@@ -67,10 +67,12 @@ def doubt_note(rows: Sequence[Row], *, in_points: bool) -> list[str]:
         return []
     few = median(row["games"] for row in rows) < _ENOUGH_GAMES
     sizes = map(median, zip(*parts, strict=True))
-    luck, skill, style = (f"±{100 * x:.1f} points" if in_points else f"±{x:.2g}" for x in sizes)
-    return [
-        f"{'A typical' if len(parts) > 1 else 'The'} interval joins three doubts. Skill gives "
-        f"{skill}, and more playtests would shrink that. Style gives {style}, which they would "
-        f"hardly change. Luck alone gives {luck}, and more "
-        "--games would shrink that." + " With so few games, the first two are only rough." * few
+    luck, skill, style = (f"{100 * x:.1f} points" if in_points else f"{x:.2g}" for x in sizes)
+    doubts = [
+        (skill, f"Doubt about skill gives ±{skill}, and more playtests would shrink that."),
+        (style, f"Doubt about style gives ±{style}, which more playtests would hardly change."),
+        (luck, f"Luck alone gives ±{luck}, and more --games would shrink that."),
     ]
+    opening = f"What makes up {'a typical' if len(parts) > 1 else 'the'} interval?"
+    told = (text for size, text in doubts if float(size.split()[0]))
+    return [" ".join([opening, *told, *["With so few games, these are only rough."] * few])]

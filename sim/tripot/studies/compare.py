@@ -30,7 +30,7 @@ from tripot.studies.sides import Meeting, rows_of
 from tripot.studies.study import Study
 
 _EARLY_CAP = 200_000
-_UNPAIRED = "Where A and B are not set up in the same ways, each is the mean over its own."
+_UNPAIRED = "Where A and B have different {}, each is the average over its own."
 _FRESH = ("fresh_difference", "fresh_low", "fresh_high")
 
 
@@ -168,7 +168,8 @@ class Comparison(Study):
         if not all(series.pairs for series in all_series):
             sizes = (dict.fromkeys(("games", "b_games"), row["games"]) for row in rows)
             rows = list(map(or_, map(or_, labels, sizes), rows))
-            self.notes.append(_UNPAIRED)
+            lot = self.game.wording.lot
+            self.notes.append(_UNPAIRED.format(f"{lot.title}s" if lot else "ways to set up"))
         if self.options.stop_early:
             self._measure_again(runner, seed, all_series, rows)
         if self.options.by:

@@ -54,11 +54,7 @@ class Study(ABC):
         self.audience = self.selection.audience
         if self.audience:
             self.notes.append(audience_note(self.audience))
-        if self.audience and not self.audience.explained:
-            self.warnings.append(
-                f"no skill explains the playtests that {self.audience.name} was fitted to, so "
-                "its intervals may be too narrow"
-            )
+            self.warnings += self.audience.cautions
         self.folder = Path()
         """Where the files that its options name are, seen from where it is run."""
         self.played_aside = 0

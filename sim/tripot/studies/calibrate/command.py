@@ -125,7 +125,7 @@ def fit_log(name: str, file: str, options: Any, runner: Runner) -> Findings:
         "calibrate",
         rows,
         game=game.name,
-        title=f"Skill on the scale of graded, with 95% intervals ({game.name}, {Path(file).name})",
+        title=f"The players' skill, with 95% intervals ({game.name}, {Path(file).name})",
         value="skill",
         notes=notes,
         explained=audience.explained,

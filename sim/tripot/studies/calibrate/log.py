@@ -1,7 +1,9 @@
 """A log of playtests: each finished game, with the cases that it may have been."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,6 +24,7 @@ from tripot.studies.labels import main_layout
 MAX_CASES = 2000
 MAX_GROUPS = 100
 MAX_LENGTH = 10_000
+_MOST_FAULTS = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,9 +72,26 @@ class Log:
         self._alike: dict[tuple[str, ...], Table] = {}
         self._groups: dict[str, str] = {}
         self.source, self.playtests = Entries(game, path), list[Playtest]()
+        if faults := list(islice(self._faults(path), _MOST_FAULTS + 1)):
+            rest = ["There are more after these."] * (len(faults) > _MOST_FAULTS)
+            raise InputError("\n".join([*faults[:_MOST_FAULTS], *rest]))
+
+    def _faults(self, path: str | Path) -> Iterator[str]:
+        """Read the entries. A cause that several share is told once, where it is first met."""
+        causes = set()
         for entry in self.source.entries:
-            with located(f"{path}, {entry.place}"):
+            try:
                 self._add(entry)
+            except InputError as error:
+                if str(error) not in causes:
+                    causes.add(str(error))
+                    yield f"{path}, {entry.place}: {error}"
+                if self._is_too_large:
+                    return
+
+    @property
+    def _is_too_large(self) -> bool:
+        return sum(len(table.cases) for table in self._alike.values()) > MAX_CASES
 
     @property
     def doubts(self) -> list[str]:
@@ -121,12 +141,14 @@ class Log:
         with located("players"):
             given = words.count_in(cells["players"]) if cells.get("players") else game.players[0]
         players = check_players(game, given)
-        mode = variant.mode_named(cells["mode"]) if game.rulebook.modes else EVERY_MODE
+        mode = EVERY_MODE
+        if game.rulebook.modes:
+            mode = variant.mode_named(words.in_full(cells["mode"], variant.modes))
         if (key := (id(variant), mode, players)) not in self._tables:
             cases = game.cases(variant, (self._bot,) * players, {"mode": [mode]} if mode else {})
             table = Table(mode, players, cases)
             self._tables[key] = self._alike.setdefault((mode, *(c.key for c in cases)), table)
-            if sum(len(table.cases) for table in self._alike.values()) > MAX_CASES:
+            if self._is_too_large:
                 raise InputError(
                     f"the games so far could be set up in more ways than the limit of "
                     f"{MAX_CASES:,}; split the log by its rules"
@@ -143,7 +165,7 @@ class Log:
     def _length(self, text: str) -> int | None:
         if words.is_unknown(text):
             return None
-        if not 0 < (length := words.count_in(text)) <= MAX_LENGTH:
+        if not 0 < (length := words.count_in(words.without_hedge(text))) <= MAX_LENGTH:
             raise InputError(f"{length} is not from 1 to {MAX_LENGTH:,}")
         return length
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from statistics import fmean
 from typing import Any
 
@@ -20,6 +21,10 @@ ALL = "all"
 _KEPT_EVEN = 0.5
 """This much of an audience is shared evenly by the styles: no log shows that people have one."""
 _FEW = 10
+_BETTER_STRATEGY = (
+    "The scale is made from the first strategy in your game's file. Write one that plays more as "
+    "these people do, put it first, and calibrate again."
+)
 
 
 def members_of(game: Game, support: np.ndarray, skills: np.ndarray) -> tuple[Member, ...]:
@@ -106,9 +111,13 @@ class Calibration:
         rows = [{"group": group, "mode": mode} | self._row(own) for group, mode, own in parts]
         return [dict.fromkeys(rows[0]) | row for row in rows]
 
+    @cached_property
+    def _groups_differ(self) -> bool:
+        return differ([self._fit(own) for own in self._groups().values()] or [self.fit])
+
     def audience(self) -> Audience:
         members = members_of(self.game, self.fit.support, self.curves.skills)
-        return Audience("", members, len(self.playtests), self.explained)
+        return Audience("", members, len(self.playtests), self.explained, self._groups_differ)
 
     def _on_skill(self, row: Row) -> Iterator[str]:
         skill, low, high = (f"{figure:.0f}" for figure in self.fit.skill)
@@ -127,6 +136,8 @@ class Calibration:
             yield "So few games say little: go by the interval, not by the figure inside it."
         if more := row["more_games"]:
             yield f"About {more:,} more playtests like these would halve the interval."
+        elif len(self.curves.chances) == 1:
+            yield "More playtests like these would hardly halve the interval."
         else:
             yield (
                 "More playtests like these would hardly halve the interval, since skill and style "
@@ -149,21 +160,24 @@ class Calibration:
             f"No skill explains this log. Furthest off are the {where} games: {wins.sum()} of "
             f"{games.sum()} were won, where the nearest skill wins {self.fit.chances @ games:.1f}. "
             "The players may be off the scale, have learnt as they went, or have played by other "
-            "rules. Do not rely on the intervals."
+            "rules. Do not rely on the skills above, or on their intervals."
         )
 
     def notes(self, whole: Row) -> Iterator[str]:
         """`whole` is the first row."""
         if not self.explained:
             yield self._on_misfit()
+            if self.game.source and whole["wins"] > whole["expected_wins"]:
+                yield _BETTER_STRATEGY
         if not self.fit.trust:
             yield (
                 "These results say nothing about skill: such games are won about as often at "
                 "every skill. Try rules under which good play matters more."
             )
             return
-        yield from self._on_skill(whole)
-        if differ([self._fit(own) for own in self._groups().values()] or [self.fit]):
+        if self.explained:
+            yield from self._on_skill(whole)
+        if self._groups_differ:
             yield (
                 "The groups differ by more than luck, and the first row is only their average. "
                 "--group NAME fits one of them."

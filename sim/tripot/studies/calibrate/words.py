@@ -36,12 +36,13 @@ _NOT_WON = (
 )
 _UNFINISHED = re.compile(
     r"abandon|unfinished|incomplet|inacheve|interr[ou]|stopped|arret|dnf|en-cours|in-progress"
-    r"|(not|did-not|pas|non)-(fini|termin|achev|complet)"
+    r"|(not|n-t|didnt|pas|non)-(fini|termin|achev|complet)"
 )
 _UNKNOWN = ("", "n-a", "na", "none", "unknown", "aucun", "aucune", "inconnu", "inconnue")
 _BETWEEN = re.compile(r"(?:[\s,;/>+&→⇒?-]|\b(?:then|and|puis|et)\b)+", re.IGNORECASE)
 _UNIT = re.compile(r"-?(players?|joueu(rs?|ses?)|p|j|rounds?|manches?|moves?|coups?)$")
-_LONGEST = 200
+_HEDGE = re.compile(r"^(~|≈|about|around|approx\.?|environ|env\.)\s*|\s*(-?ish|\?)$", re.IGNORECASE)
+_SHORTEST, _LONGEST = 3, 200
 
 
 def plain(text: str) -> str:
@@ -86,6 +87,18 @@ def count_in(text: str) -> int:
         if word in names.split():
             return number
     return whole(re.sub(r"[.,]0{1,2}$", "", _UNIT.sub("", tidy(text).lower())))
+
+
+def without_hedge(text: str) -> str:
+    """`9` from `~9`, `about 9` or `9ish`."""
+    return _HEDGE.sub("", tidy(text))
+
+
+def in_full(text: str, names: Sequence[str]) -> str:
+    """The one name that starts so, such as `advanced` for `Adv.`. Any other text stays."""
+    start = plain(text)
+    found = [name for name in names if len(start) >= _SHORTEST and plain(name).startswith(start)]
+    return found[0] if len(found) == 1 else text
 
 
 def is_unfinished(result: str) -> bool:

@@ -82,3 +82,37 @@ def test_calibrate_counts_the_games_of_the_shared_file_that_it_cannot_fit(cli, t
     assert cli(f"play pig --strategy hold --seed 1 --record {FILE}").status == 0
     left_out = json.loads(cli(f"calibrate ruskof {FILE} --format json").out)["meta"]["left_out"]
     assert [left_out[cause] for cause in ("with_bots", "with_hints", "of_other_games")] == [1, 1, 1]
+
+
+@pytest.mark.parametrize(
+    ("game", "told"),
+    [
+        ("river-rats", "Hearts: raise"),
+        ("ruskof", "keep 41"),
+        ("lighthouse", "Ships to bring in: 8"),
+    ],
+)
+def test_help_explains_the_game_and_leaving_is_no_error(cli, typing, game, told):
+    typing("help\nquit\n")
+    status, out, err = cli(f"play {game} --seats human,random --seed 2")
+    assert told in err
+    assert max(map(len, err.splitlines())) <= 100
+    assert (status, out, FILE.exists()) == (
+        0,
+        "You left the game, so nothing was recorded.\n",
+        False,
+    )
+
+
+def test_a_move_may_be_shortened_for_as_long_as_it_names_only_one(cli, typing):
+    Path("g.py").write_text(
+        "from tripot.kit import *\nPLAYERS = 1\n"
+        "DIG, CALL = move_kinds('dig with {}', 'call for help')\n"
+        "class State:\n    depth = 0\n"
+        "def moves(game):\n    return [Move(DIG, 3), Move(DIG, 7), Move(CALL)]\n"
+        "def play(game, move):\n    game.depth += move.value\n"
+        "def outcome(game):\n    return WON if game.moves_made == 2 else None\n"
+    )
+    typing("dig\n7\nDig 7\ncall\n")
+    assert cli("play g.py@compiled=no --seats human").err.count("That is no move here") == 2
+    assert json.loads(FILE.read_text("utf-8"))["moves"] == ["dig with 7", "call for help"]

@@ -98,7 +98,7 @@ def play(name: str, /, **options: Any) -> Result:
 
     A seat given as `human` is asked for its moves.
     """
-    from tripot.api.terminal import Terminal
+    from tripot.api.terminal import Left, Terminal
     from tripot.bots.source import output_set_aside
     from tripot.running.pools import interruptibly
 
@@ -107,7 +107,11 @@ def play(name: str, /, **options: Any) -> Result:
         match, warnings = interruptibly(lambda: deal(name, asked))
         file, case, seed = _file_for(match, asked), match.case, match.driver.seed
         if match.humans:
-            Terminal(match).play()
+            try:
+                Terminal(match).play()
+            except Left:
+                story = ["You left the game, so nothing was recorded."]
+                return Result(Findings.of("play", [], game=case.game.name, seed=seed, story=story))
         story, record, rows = interruptibly(match.play_out)
     remarks = [remark for source in case.sources for remark in source.observed.remarks]
     warn(*warnings, *remarks)

@@ -3,6 +3,7 @@
 import sys
 import textwrap
 from collections.abc import Iterable
+from contextlib import suppress
 
 from tripot.config.errors import InputError, RunError
 from tripot.config.values import fold, tidy
@@ -23,6 +24,25 @@ def _say_wrapped(items: Iterable[str]) -> None:
     text = "   ".join(item.replace(" ", "\0") for item in items)
     lines = textwrap.wrap(text, _WIDTH, break_on_hyphens=False, break_long_words=False)
     _say(*("  " + line.replace("\0", " ") for line in lines))
+
+
+def _say_filled(lines: Iterable[str], margin: str = "") -> None:
+    for line in lines:
+        _say(textwrap.fill(line, _WIDTH, initial_indent=margin, subsequent_indent=f"{margin}  "))
+
+
+def _shortened(text: str, names: list[str]) -> list[str]:
+    """The names that start with the same word, and hold the other words in their order."""
+
+    def holds(words: list[str], typed: list[str]) -> bool:
+        rest = iter(words)
+        return words[:1] == typed[:1] and all(word in rest for word in typed)
+
+    return [name for name in names if holds(name.lower().split(), text.lower().split())]
+
+
+class Left(Exception):
+    """A person has given up the game."""
 
 
 def _answer(prompt: str) -> str:
@@ -46,7 +66,7 @@ class Terminal:
 
     def _catch_up(self) -> None:
         for event in self.match.log(self.viewer, slice(self._told, None)):
-            _say(f"\n{event['text']}" if event["kind"] == "heading" else event["text"])
+            _say_filled([*[""] * (event["kind"] == "heading"), event["text"]])
         self._told = len(self.match.events)
 
     def _hand_over(self, seat: int) -> None:
@@ -62,12 +82,13 @@ class Terminal:
     def _show_hint(self) -> None:
         if playouts := self._playouts:
             rows = interruptibly(lambda: hint(Choice.of(self.match), playouts))
-            _say(
+            about = (
                 f"Hint: the chance of {self.match.goal}, in {rows[0]['games']:,} games a move that "
                 f"{playouts.guide.label} played on, with 95% intervals:"
             )
+            _say_filled([about])
             _say_wrapped(
-                f"{row['move']} {row['chance']:.0%} [{row['low']:.0%}, {row['high']:.0%}]"
+                f"{row['move']} {row['chance']:.0%} [{100 * row['low']:.0f}, {100 * row['high']:.0f}]"
                 for row in rows[:6]
             )
 
@@ -76,17 +97,30 @@ class Terminal:
         names = list(map(match.name_of, moves))
         numbers = map(str, range(1, len(moves) + 1))
         numbered = {} if any(map(str.isdigit, names)) else dict(zip(numbers, moves, strict=True))
-        _say("", *(f"  | {line}" for line in match.position(match.seat)))
+        _say("")
+        _say_filled(match.position(match.seat), "  | ")
         self._show_hint()
         while True:
             _say_wrapped(f"{n}) {name}" if numbered else name for n, name in enumerate(names, 1))
-            try:
-                text = tidy(_answer(f"Player {match.seat + 1}, your move: "))
-                if fold(text) == "quit" and "quit" not in names:
-                    raise RunError("you left the game, so nothing was recorded")
-                return numbered[text] if text in numbered else match.read_move(text)
-            except InputError as error:
-                _say(f"That is no move here ({error}). Type one of these, its number, or quit.")
+            text = tidy(_answer(f"Player {match.seat + 1}, your move: "))
+            if (
+                move := numbered[text] if text in numbered else self._read(text, names)
+            ) is not None:
+                return move
+
+    def _read(self, text: str, names: list[str]) -> int | None:
+        """A move. For anything else, say what is due."""
+        with suppress(InputError):
+            return self.match.read_move(text)
+        if fold(text) == "quit":
+            raise Left
+        if fold(text) in ("help", "?"):
+            _say_filled(["", *self.match.how_to_play(), ""])
+        elif len(meant := _shortened(text, names)) == 1:
+            return self.match.read_move(meant[0])
+        else:
+            _say("That is no move here. Type one of these, its number, help or quit.")
+        return None
 
     def _next_move(self) -> int:
         match = self.match
@@ -99,7 +133,7 @@ class Terminal:
 
     def play(self) -> None:
         seats = (f"Player {seat}: {label}." for seat, label in enumerate(self.match.seats, 1))
-        _say(" ".join(seats))
+        _say_filled([" ".join([*seats, "Type help to see how to play."])])
         self._catch_up()
         while not self.match.is_over:
             self.match.make(self._next_move())

@@ -96,6 +96,10 @@ class Match(ABC):
     def position(self, viewer: int) -> list[str]:
         """The same in words."""
 
+    @abstractmethod
+    def how_to_play(self) -> list[str]:
+        """The aim, and what the moves mean."""
+
     @property
     @abstractmethod
     def ending(self) -> str: ...

@@ -141,6 +141,11 @@ class OwnMatch(Match):
     def position(self, viewer: int) -> list[str]:
         return [f"{name}: {text}" for name, text in _lines(self.scene(viewer)).items()]
 
+    def how_to_play(self) -> list[str]:
+        scene = self.scene(ONLOOKER)
+        settings = (f"{meaning}: {_spelt(value)}" for meaning, value in scene["settings"])
+        return [*scene["about"].splitlines(), *settings]
+
     def told(self) -> Told:
         labels = (str(self.case.labels[n]) for n in ("mode", "strategy") if n in self.case.labels)
         played = {"players": len(self.seats), "luck": f"0x{int(self.stepper.luck) % 2**64:016x}"}

@@ -14,6 +14,12 @@ from tripot.ruskof.events import Step
 from tripot.ruskof.rules import RULEBOOK
 from tripot_evaluators.combinations import NAMES
 
+_HOW_TO_PLAY = [
+    "Throw three dice for a good combination; 421 is the best. The worst of a round takes tokens, "
+    "and whoever is left holding tokens pays.",
+    "keep 41: keep those dice, and throw the rest. throw all: keep none. stop: stay with these.",
+    "tap, after a move: as a follower, make that throw your last.",
+]
 _PHASES = ("opening", "charge", "décharge", "over")
 
 
@@ -87,6 +93,9 @@ class RuskofMatch(Match):
 
     def position(self, viewer: int) -> list[str]:
         return [line.strip() for line in records.describe(self.state).splitlines()]
+
+    def how_to_play(self) -> list[str]:
+        return _HOW_TO_PLAY
 
     def told(self) -> Told:
         story = [f"Ruskof: {', '.join(self.seats)}."]

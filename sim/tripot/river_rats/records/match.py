@@ -17,7 +17,7 @@ from tripot.river_rats.fights import fights_of
 from tripot.river_rats.records.events import Step, rat_arrives, round_opening
 from tripot.river_rats.records.outcomes import outcome_of, result_of
 from tripot.river_rats.records.replaying import Replay, load_tape
-from tripot.river_rats.records.scene import position_of, scene_of
+from tripot.river_rats.records.scene import HOW_TO_PLAY, position_of, scene_of
 from tripot_evaluators.cards import SUIT_LETTERS, SUIT_NAMES, Card, card_name, format_cards
 
 
@@ -87,6 +87,9 @@ class RatsMatch(Match):
 
     def position(self, viewer: int) -> list[str]:
         return position_of(self.scene(viewer))
+
+    def how_to_play(self) -> list[str]:
+        return HOW_TO_PLAY
 
     def playouts(self, guide: str = "") -> Playouts:
         bot = Bot.parse(self.case.game, guide or self.guide)

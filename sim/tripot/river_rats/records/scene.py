@@ -12,6 +12,18 @@ from tripot.river_rats.rules import JOKER_KINDS, PATTERNS
 from tripot.river_rats.wording import effects_told
 from tripot_evaluators.cards import HAND_NAMES, JOKER, SUIT_LETTERS, Cards, card_name, cards_in
 
+HOW_TO_PLAY = [
+    "Build one poker hand together that beats the Rat's. The loser of a round takes the stake as "
+    "Debt, and too much Debt is defeat. A hand that meets the prediction unlocks a Joker.",
+    "In a turn, fill your hand (draw from the deck, or take from the Market) and play a card. Then "
+    "pass, or use its suit:",
+    "Clubs: offer puts one of your cards in the Market, and stock deals one there.",
+    "Diamonds: swap takes a card out of the collective hand, and puts another in.",
+    "Hearts: raise adds to the stake, and peek turns up one of the Rat's hidden cards.",
+    "Spades: discard throws away a card from your hand or the Market.",
+    "A Joker: joker plays it as a wild card, remove discards one of the Rat's cards, and push "
+    "deals one more card into the collective hand. The mode says which you have.",
+]
 _PHASES = ("fill", "play", "act", "push", "over")
 _RULES = (
     *("hand_size", "collective_size", "crew_debt_limit", "rat_debt_limit", "raise_size"),
@@ -99,8 +111,9 @@ def position_of(scene: Row) -> list[str]:
     rat, rules, prediction = scene["rat"], scene["rules"], scene["prediction"]
     face_down = [card for player in scene["players"] for card in player["face_down"]]
     return [
-        f"Rat ({rat['name']}): {_spelt(scene['kings'] + scene['rat_cards'] + scene['hidden'])}"
-        + f"  (its ability: {rat['ability']})" * bool(rat["ability"]),
+        f"Rat ({rat['name']}): {_spelt(scene['kings'] + scene['rat_cards'] + scene['hidden'])}",
+        *[f"Its ability: {rat['ability']}."] * bool(rat["ability"]),
+        *[f"Its reward: {rat['reward']}."] * bool(rat["reward"] and scene["to_come"]),
         f"Debt: crew {scene['crew_debt']} of {rules['crew_debt_limit']}, Rat {scene['rat_debt']} "
         f"of {rules['rat_debt_limit']}. Stake: {scene['stake']}. Prediction: "
         f"{prediction['pattern']}. Jokers: {scene['jokers']} ({scene['locked_jokers']} locked).",

@@ -93,3 +93,21 @@ def test_a_users_own_mode_wins_over_a_french_name():
     variant = RULEBOOK.open(None, {"modes": {"avancé": {"jokers": 5}}})
     assert variant.mode_named("Avancé") == "avancé"
     assert (variant.rules("avancé").jokers, variant.rules("advanced").jokers) == (5, 2)
+
+
+@pytest.mark.parametrize(
+    ("flags", "is_warned"),
+    [
+        ("simulate river-rats --set market_size=+1", True),
+        ("compare river-rats --vs expert.jokers=+1", True),
+        ("simulate river-rats --set market_size=1", False),
+        ("simulate river-rats --set rats.hearts.ability.market_size=+1", False),
+    ],
+)
+def test_a_plus_sign_is_warned_of_where_it_does_not_add(cli, flags, is_warned):
+    status, _, err = cli(f"{flags} --games 1 --seed 1")
+    assert (status, "sets it to 1, and does not add" in err) == (0, is_warned)
+
+
+def test_a_span_with_a_hyphen_is_shown_how_to_be_written(cli):
+    assert "write 2..4" in cli("sweep river-rats --vary market_size=2-4").err

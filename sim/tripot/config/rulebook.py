@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -144,7 +144,19 @@ class Variant:
     @property
     def doubts(self) -> tuple[str, ...]:
         """Warnings about rules that are valid, but may not be what their author meant."""
-        return tuple(
+        return (*self._doubtful_modes, *self._doubtful_sums)
+
+    @property
+    def _doubtful_sums(self) -> Iterator[str]:
+        """An entry that lies deep in a table is itself a step, and may well have a sign."""
+        for (_, name), value in (change for layer in self.layers for change in layer.items()):
+            if name.count(".") < 2 and re.fullmatch(r"\s*\+\s*\d.*", str(value)):
+                size = str(value).strip("+ ")[:20]
+                yield f"{name}=+{size} sets it to {size}, and does not add; write its new value"
+
+    @property
+    def _doubtful_modes(self) -> Iterator[str]:
+        return (
             f'[modes.{toml_key(mode)}] makes a new mode, and leaves "{meant}" as it is; write '
             f'[modes.{meant}] to change that one, or add base = "{meant}" to keep the new one'
             for mode, base in self.added_modes.items()

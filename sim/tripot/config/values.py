@@ -62,6 +62,10 @@ def _decimal(value: object) -> Decimal:
     text = re.sub(r"(?<=\d)(_(?=\d)|\s(?=\d{3}\b))", "", tidy(value))
     if re.fullmatch(r"[\d.]+(,[\d.]+)+", text):
         raise InputError(f'"{value}" is ambiguous; write no commas, as in 10000 or 0.35')
+    if span := re.fullmatch(r"(\d{1,18}) ?[-–] ?(\d{1,18})", text):
+        raise InputError(
+            f'"{text}" is not a number; where a list may go, write {span[1]}..{span[2]}'
+        )
     if len(text) > 40 or not _NUMBER.fullmatch(text):
         raise InputError(f'"{str(value)[:40]}" is not a number')
     return Decimal(text)

@@ -313,3 +313,24 @@ def test_a_game_its_module_and_its_data_reach_a_cluster(monkeypatch):
 
     monkeypatch.setattr(Cluster, "submit", without_the_files)
     assert tripot.simulate("race.py", scheduler="local", **options).rows == expected
+
+
+SLIPS = {
+    "a turn that is never passed": ("game.next_player()", "game.next_player", "only player 1 ever moves"),
+    "a bot without its mark": ("def outcome", "def bold(view):\n    return view.moves[-1]\ndef outcome", "nothing uses bold() on line 23"),
+    "a misspelt setting": ("game.rules.slip\n", "game.rules.slips\n", 'did you mean "slip"?'),
+    "a kind in place of a move": ("def outcome", "@strategy\ndef bold(view):\n    return STEP\ndef outcome", "put it inside Move(...)"),
+    "one line with many values": ("+= 0 if falls", "+= game.random() if falls", "race.py: 1 fault"),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("slip", SLIPS)
+def test_a_check_names_the_slips_that_designers_make(cli, slip):
+    old, new, told = SLIPS[slip]
+    edited(old, new)
+    status, out, _ = cli("games --check race.py@compiled=no")
+    assert (status, told in out) == (1, True), out
+
+
+def test_a_files_name_without_its_ending_is_pointed_to(cli):
+    assert "did you mean race.py?" in cli("simulate race").err

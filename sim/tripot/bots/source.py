@@ -11,6 +11,7 @@ import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
 from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
 from functools import cache, cached_property
 from pathlib import Path
 from types import ModuleType
@@ -76,7 +77,14 @@ class Code:
             file = frame.f_code.co_filename
             if file == self.path or USERS_CODE in frame.f_globals:
                 place = f" on line {line}" + (f" of {Path(file).name}" * (file != self.path))
-        return f"raised {type(error).__name__}{place}: {error}"
+        return f"raised {type(error).__name__}{place}: {error}{_suggestion(error)}"
+
+
+def _suggestion(error: BaseException) -> str:
+    if not (isinstance(error, AttributeError) and error.name):
+        return ""
+    known = [name for name in dir(error.obj) if not name.startswith("_")]
+    return "".join(f'; did you mean "{x}"?' for x in get_close_matches(error.name, known, n=1))
 
 
 @cache

@@ -1,5 +1,6 @@
 """Finding a game: a built-in one, one that a package adds, or a designer's file."""
 
+import os
 from functools import cache
 from importlib import import_module, metadata
 from types import ModuleType
@@ -38,7 +39,12 @@ def game_name(name: object) -> str:
     """Of an installed game."""
     if name in BUILT_IN:
         return str(name)
-    return one_of("game", name, game_names(), GAME_ALIASES)
+    try:
+        return one_of("game", name, game_names(), GAME_ALIASES)
+    except InputError:
+        if os.path.isfile(f"{name}.py"):  # noqa: PTH113 (it takes any text without an error)
+            raise InputError(f'unknown game "{name}"; did you mean {name}.py?') from None
+        raise
 
 
 def find_game(text: object) -> Any:

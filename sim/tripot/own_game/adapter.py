@@ -11,7 +11,7 @@ from tripot.config.errors import InputError
 from tripot.own_game.definition import Definition
 from tripot.own_game.engine import Rules, copy_for
 from tripot.own_game.layout import Position
-from tripot.own_game.moves import Move, code_of
+from tripot.own_game.moves import Kind, Move, code_of
 from tripot.own_game.piles import FIRST_CARD, LENGTH
 from tripot.own_game.referee import Referee
 from tripot_evaluators.jit import compiled
@@ -38,6 +38,8 @@ def kit_of(referee: Referee) -> Kit:
         return referee.table_at(copy_for(view, player))
 
     def show(move: Any) -> str:
+        if isinstance(move, Kind):
+            return f'"{move.pattern}" is only a kind of move, so put it inside Move(...)'
         return referee.definition.move_name(move) if isinstance(move, Move) else repr(move)
 
     return Kit(Position, Rules, read, _encode, show, read_plain)

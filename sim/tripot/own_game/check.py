@@ -1,5 +1,7 @@
 """`tripot games --check`: random games, and what goes wrong in them."""
 
+import ast
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -25,6 +27,8 @@ from tripot_evaluators.jit.structs import address_of, new, struct_at
 _COMPILED_GAMES, _PLAIN_GAMES, _WATCHED_GAMES = 1000, 100, 5
 _WATCHED_MOVES = 500
 _SEED = 1
+_MOVES_TO_PASS_THE_TURN = 20
+_RAISED = re.compile(r"raised \w+ on line \d+")
 
 
 class _Check:
@@ -33,7 +37,11 @@ class _Check:
         self.faults: dict[str, str] = {}
 
     def _note(self, fault: str) -> None:
-        self.faults.setdefault(fault.splitlines()[0], fault)
+        """One line of the file is told of once, whatever values it went wrong with."""
+        head = fault.splitlines()[0]
+        line = _RAISED.search(head)
+        if not (line and any(line[0] + ":" in known for known in self.faults)):
+            self.faults.setdefault(head, fault)
 
     def _cases(self, changes: dict[str, Any]) -> Iterator[Case]:
         variant = Variant(self.game.rulebook, EDITION).changed(changes)
@@ -68,11 +76,31 @@ class _Check:
             )
 
     def _watch_games(self, case: Case) -> None:
+        movers: list[int] = []
         for number in range(_WATCHED_GAMES):
             stepper = Stepper(case, _SEED, number)
             while not stepper.is_over and stepper.table.moves_made < _WATCHED_MOVES:
                 self._watch(stepper)
+                movers.append(stepper.table.seat)
                 stepper.make(stepper.driver.choice())
+        if case.bots[1:] and len(set(movers)) == 1 and len(movers) >= _MOVES_TO_PASS_THE_TURN:
+            line = self.game.definition.line_of("play")
+            self._note(
+                f"{self.game.name}: only player {movers[0] + 1} ever moves. Pass the turn in "
+                f"play() on line {line}, with game.next_player() and its brackets."
+            )
+
+    def _find_idle_strategies(self) -> None:
+        tree = self.game.source.parse()
+        used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
+        for node in tree.body:
+            if not isinstance(node, ast.FunctionDef) or node.name in (*used, *self.game.strategies):
+                continue
+            if [argument.arg for argument in node.args.args[:1]] == ["view"]:
+                self._note(
+                    f"{self.game.name}: nothing uses {node.name}() on line {node.lineno}. To make "
+                    "it a bot, write @strategy above it."
+                )
 
     def _try_settings(self, usual: list[bytes | None]) -> None:
         """Both ends of each range must play, and one of them must play otherwise."""
@@ -92,6 +120,7 @@ class _Check:
             if not self.faults:
                 self._try_settings(usual)
                 self._try_strategies(cases[-1])
+                self._find_idle_strategies()
                 self._watch_games(cases[-1])
                 if leak := leak_in(cases[-1]):
                     self._note(f"{leak}.")

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from tripot.own_game.game import OwnGame
 
 _GAMES = 6
+_DIFFERS = "Compiled, it does not play the same games as it does in Python"
 _RULES = ("start", "moves", "play", "outcome")
 
 
@@ -65,4 +66,4 @@ def differs_compiled(game: "OwnGame", address: int) -> str | None:
     """Why compiled code cannot be trusted to play the same games, if it cannot."""
     if cause := next(changed_by_compiling(pieces_of(*_functions(game))), None):
         return f"Compiled, it might play other games: {cause}"
-    return None if _played(game, address) == _played(game, 0) else "Compiled, it plays other games"
+    return None if _played(game, address) == _played(game, 0) else _DIFFERS

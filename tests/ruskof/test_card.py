@@ -103,3 +103,9 @@ def test_a_charge_with_rethrows_is_left_out_and_the_card_says_so():
 def test_one_throw_leaves_nothing_to_put_on_a_card(cli):
     status, _, err = cli("solve ruskof --card --set max_throws=1")
     assert (status, "nobody has a choice" in err) == (2, True)
+
+
+def test_the_card_names_the_token_values_of_its_bar():
+    assert "221 is worth 4" in str(
+        tripot.solve("ruskof", card=True, set={"values.221": 4, "pot": 5})
+    )

@@ -15,7 +15,7 @@ from tripot.ruskof.solver.keep_lists import KeepList
 from tripot_evaluators.combinations import NAMES, PLAIN_NUMBERS
 
 _WIDTH, _CELL_WIDTH = 78, 32
-_SHORTEST_SPAN = 3
+_SHORTEST_SPAN, _MOST_VALUES = 3, 8
 _COLUMNS = ("role", "when", "stop", "keep_early", "keep")
 _LEADING = {"when": "After", "stop": "Stop on", "keep": "Otherwise keep"}
 _FOLLOWING = {
@@ -63,10 +63,16 @@ def _rows(card: Card, settings: RuskofSettings) -> Iterator[Row]:
         }
 
 
+def _cell(text: str) -> list[str]:
+    """A span stays on one line."""
+    lines = textwrap.wrap(text.replace(" to ", "\0to\0"), _CELL_WIDTH)
+    return [line.replace("\0", " ") for line in lines]
+
+
 def _table(rows: list[Row], role: str, headings: dict[str, str]) -> list[str]:
     rows = [row for row in rows if row["role"] == role]
     names = [name for name in headings if rows[0][name]]
-    cells = ([textwrap.wrap(row[name], _CELL_WIDTH) for name in names] for row in (headings, *rows))
+    cells = ([_cell(row[name]) for name in names] for row in (headings, *rows))
     lines = [list(line) for row in cells for line in itertools.zip_longest(*row, fillvalue="")]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     lines.insert(1, ["-" * width for width in widths])
@@ -80,11 +86,20 @@ def _ranking(settings: RuskofSettings) -> str:
     return ", ".join(settings.ranking[::-1]).replace(", ".join(plain), short)
 
 
+def _own_values(settings: RuskofSettings) -> str:
+    usual = RuskofSettings().values
+    own = [f"{name} is worth {n}" for name, n in settings.values.items() if n != usual[name]]
+    if own[_MOST_VALUES:]:
+        return " The combinations are worth other numbers of tokens than usual."
+    return f" {', '.join(own)}." * bool(own)
+
+
 def _house_rules(settings: RuskofSettings) -> str:
     return (
-        f"House rules: a pot of {settings.pot}, up to {settings.max_throws} throws, "
+        f"Your rules: a pot of {settings.pot}, up to {settings.max_throws} throws, "
         f"{_FOLLOWER_STOPS[settings.follower_stop]}, {'' if settings.fair_play else 'no '}fair "
-        f"play, and the {settings.next_leader} leads. From worst to best: {_ranking(settings)}."
+        f"play, and the {settings.next_leader} leads.{_own_values(settings)} "
+        f"From worst to best: {_ranking(settings)}."
     )
 
 

@@ -1,4 +1,7 @@
-"""Collects one suit, and raises when it is ahead."""
+"""Collects one suit, and raises when it is ahead.
+
+To change one habit of a built-in bot instead, see `built_in` in the manual's habits.md.
+"""
 
 from tripot.river_rats.kit import (
     DISCARD,

@@ -32,6 +32,11 @@ Bound = tuple[str, str]
 
 _UNKNOWN = Estimate(math.nan, math.nan, math.nan)
 _TRIAL_GAMES = 10
+_OF_OWN_BOTS = (
+    "When your bot may not make the move that it wants, it makes another at random, so a cost can "
+    "come out too high. A move that it never thinks of also looks useless. For a player who "
+    "adapts, try --strategy search@worlds=32@guide=YOUR_STRATEGY, with fewer --games."
+)
 _FIGURES = {
     "take_rate": ("take_rate", "ci_low", "ci_high"),
     **{b: (f"{b}_cost", f"{b}_cost_low", f"{b}_cost_high") for b in BOUNDS},
@@ -160,6 +165,8 @@ class Habits:
         warn(*runner.remarks)
         if unmet := [kind for kind in self.kinds if kind not in {row["kind"] for row in rows}]:
             self.notes.append(f"Never open to choice in these games: {', '.join(unmet)}.")
+        if self.game.source and any(bot.strategy.source for c in self.cases for bot in c.bots):
+            self.notes.append(_OF_OWN_BOTS)
         return Findings.of(
             "habits",
             rows,

@@ -131,6 +131,15 @@ def _candidates(result: Candidates) -> list[Sheet]:
     ]
 
 
+def _without_repeats(rows: list[Row], *names: str) -> list[Row]:
+    """Where a row has all these columns as the one above has, they are not written out again."""
+    ditto = dict.fromkeys(names, "as above")
+    return [
+        row | ditto if all(row[name] == above.get(name) for name in names) else row
+        for above, row in itertools.pairwise([{}, *rows])
+    ]
+
+
 def sheets_of(findings: Findings) -> list[Sheet]:
     rows, style = findings.rows, Style.of(findings)
     match findings:
@@ -152,4 +161,6 @@ def sheets_of(findings: Findings) -> list[Sheet]:
                 for side in findings.sheets
             )
             return [_compared(findings, rows, style, findings.subject, ""), *sides]
+    if findings.kind == "rules":
+        rows = _without_repeats(rows, "range", "meaning")
     return [_flat(findings, rows, style)] if rows else []

@@ -103,9 +103,8 @@ class Terminal:
         while True:
             _say_wrapped(f"{n}) {name}" if numbered else name for n, name in enumerate(names, 1))
             text = tidy(_answer(f"Player {match.seat + 1}, your move: "))
-            if (
-                move := numbered[text] if text in numbered else self._read(text, names)
-            ) is not None:
+            move = numbered[text] if text in numbered else self._read(text, names)
+            if move is not None:
                 return move
 
     def _read(self, text: str, names: list[str]) -> int | None:

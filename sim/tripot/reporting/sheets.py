@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Collection
 from typing import NamedTuple
 
+from tripot.config.grouping import grouped
 from tripot.game.case import Row
 from tripot.game.findings import Findings
 from tripot.game.tables import CONDITIONS
@@ -140,6 +141,12 @@ def _without_repeats(rows: list[Row], *names: str) -> list[Row]:
     ]
 
 
+def _settings(findings: Findings, style: Style) -> list[Sheet]:
+    """Those that lie deep in a table have long names, and would leave the others no room."""
+    parts = grouped(findings.rows, lambda row: row["setting"].count(".") > 1).values()
+    return [_flat(findings, _without_repeats(rows, "range", "meaning"), style) for rows in parts]
+
+
 def sheets_of(findings: Findings) -> list[Sheet]:
     rows, style = findings.rows, Style.of(findings)
     match findings:
@@ -162,5 +169,5 @@ def sheets_of(findings: Findings) -> list[Sheet]:
             )
             return [_compared(findings, rows, style, findings.subject, ""), *sides]
     if findings.kind == "rules":
-        rows = _without_repeats(rows, "range", "meaning")
+        return _settings(findings, style)
     return [_flat(findings, rows, style)] if rows else []

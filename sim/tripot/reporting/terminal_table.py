@@ -29,12 +29,16 @@ def _fits(widths: list[int]) -> bool:
     return sum(widths) + len(_GAP) * (len(widths) - 1) <= WIDTH
 
 
-def _narrowed(widths: list[int], least: list[int]) -> list[int]:
-    """The column with the most to spare gives way, until the table fits or none can."""
-    spare = [width - floor for width, floor in zip(widths, least, strict=True)]
-    while not _fits([*map(sum, zip(least, spare, strict=True))]) and max(spare) > 0:
-        spare[spare.index(max(spare))] -= 1
-    return [floor + more for floor, more in zip(least, spare, strict=True)]
+def _narrowed(columns: Sequence[Sequence[str]], widths: list[int], least: list[int]) -> list[int]:
+    """Until the table fits or none can, the column that cuts the fewest cells gives way."""
+    widths = list(widths)
+
+    def cost(place: int) -> tuple[int, int]:
+        return sum(len(text) >= widths[place] for text in columns[place]), -widths[place]
+
+    while not _fits(widths) and (free := [n for n, w in enumerate(widths) if w > least[n]]):
+        widths[min(free, key=cost)] -= 1
+    return widths
 
 
 def _widths(sheet: Sheet) -> list[int]:
@@ -45,7 +49,7 @@ def _widths(sheet: Sheet) -> list[int]:
         width if is_figure else min(width, _width(column, _NARROWEST_TEXT))
         for column, width, is_figure in zip(columns, cells, sheet.numeric, strict=True)
     ]
-    widths = _narrowed(_narrowed(list(map(_width, columns)), cells), words)
+    widths = _narrowed(columns, _narrowed(columns, list(map(_width, columns)), cells), words)
     return list(map(_width, columns, widths))
 
 

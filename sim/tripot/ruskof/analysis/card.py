@@ -8,7 +8,7 @@ from tripot.config.errors import InputError
 from tripot.game.case import Row
 from tripot.game.findings import Findings
 from tripot.ruskof.engine.moves import KEPT_DICE
-from tripot.ruskof.rules import NAME, RuskofSettings
+from tripot.ruskof.rules import NAME, RULEBOOK, RuskofSettings
 from tripot.ruskof.solver.card import Card, Lead, best_card, chance_of_paying
 from tripot.ruskof.solver.challenge import Challenge
 from tripot.ruskof.solver.keep_lists import KeepList
@@ -87,7 +87,7 @@ def _ranking(settings: RuskofSettings) -> str:
 
 
 def _own_values(settings: RuskofSettings) -> str:
-    usual = RuskofSettings().values
+    usual = RULEBOOK.open().rules().values
     own = [f"{name} is worth {n}" for name, n in settings.values.items() if n != usual[name]]
     if own[_MOST_VALUES:]:
         return " The combinations are worth other numbers of tokens than usual."

@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from tripot.config.errors import InputError, RunError
 from tripot.config.values import fold, tidy
+from tripot.game.case import Row
 from tripot.game.match import ONLOOKER, Match
 from tripot.game.review import Choice, hint
 from tripot.running.pools import interruptibly
@@ -39,6 +40,10 @@ def _shortened(text: str, names: list[str]) -> list[str]:
         return words[:1] == typed[:1] and all(word in rest for word in typed)
 
     return [name for name in names if holds(name.lower().split(), text.lower().split())]
+
+
+def _chance(row: Row) -> str:
+    return f"{row['move']} {row['chance']:.0%} [{100 * row['low']:.0f}, {100 * row['high']:.0f}]"
 
 
 class Left(Exception):
@@ -87,10 +92,7 @@ class Terminal:
                 f"{playouts.guide.label} played on, with 95% intervals:"
             )
             _say_filled([about])
-            _say_wrapped(
-                f"{row['move']} {row['chance']:.0%} [{100 * row['low']:.0f}, {100 * row['high']:.0f}]"
-                for row in rows[:6]
-            )
+            _say_wrapped(map(_chance, rows[:6]))
 
     def _ask(self) -> int:
         match, moves = self.match, self.match.legal()

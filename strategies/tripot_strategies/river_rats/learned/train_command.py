@@ -29,8 +29,7 @@ from tripot_strategies.river_rats.learned.train_step import (
 )
 from tripot_strategies.river_rats.learned.weights import SHIPPED, Weights, read_weights, rules_mark
 
-_FINE_TUNING_RATE, _FINE_TUNING_GAMES = 2e-4, 200_000
-"""A longer run may stray further from its start, since it has time to settle."""
+_FINE_TUNING_RATE, _HURRIED_RATE, _SHORT_RUN = 2e-4, 3e-3, 200_000
 _SAVE_SECONDS = 10
 _STAGES = 10
 _GAMES_FOR_AN_EXTENT = 500_000
@@ -52,6 +51,14 @@ def _command(options: TrainOptions) -> str:
     return shell_line(words)
 
 
+def _rate(games: int, *, from_nothing: bool) -> float:
+    """A short run is gentle with weights that play well, and hurries with those that cannot yet."""
+    length = math.sqrt(max(1, games / _SHORT_RUN))
+    if from_nothing:
+        return max(Method.rate, _HURRIED_RATE / length)
+    return min(Method.rate, _FINE_TUNING_RATE * length)
+
+
 class _Run:
     def __init__(self, options: TrainOptions) -> None:
         self.out = Path(options.out).expanduser()
@@ -71,10 +78,7 @@ class _Run:
         self.weights.about = {"trained_on": marks, "commands": commands, "plan": self.plan}
         self.weights.about |= {"step": 0, "stages": [[0, 0] for _ in range(_STAGES)]}
         self._resume()
-        method = Method()
-        if start:
-            boldness = math.sqrt(max(1, options.games / _FINE_TUNING_GAMES))
-            method = Method(rate=min(method.rate, _FINE_TUNING_RATE * boldness))
+        method = Method(rate=_rate(options.games, from_nothing=start is None))
         layers, parts = self.weights.layers, self.weights.parts
         self.trainer = Trainer(layers, parts, cases, options.seed, options.variety, method)
         if self.weights.averages:

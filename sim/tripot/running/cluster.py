@@ -50,7 +50,7 @@ def _task(version: str) -> Callable[[bytes], Any]:
         from tripot.running.jobs import play
 
         job, games, keys = pickle.loads(payload)
-        if keys != [case.key for case in (job.case, job.against) if case]:
+        if keys != [case.key for case in job.cases]:
             return "a worker has another version of the engine or of a strategy; install the same"
         return play(job, games)
 
@@ -181,7 +181,7 @@ class Cluster:
         return max(1, self._threads)
 
     def submit(self, job: Job, games: range) -> Chunk:
-        keys = [case.key for case in (job.case, job.against) if case]
+        keys = [case.key for case in job.cases]
         task = _guarded(_task(__version__), cloudpickle.dumps((_bare(job), games, keys)))
         try:
             return self._executor.submit(task)

@@ -21,7 +21,7 @@ def _if_file(text: str, folder: Path) -> str:
     return moved if moved != text and Path(moved).expanduser().is_file() else text
 
 
-def _strategy(text: str, folder: Path) -> str:
+def found_from(text: str, folder: Path) -> str:
     """`NAME` or `FILE.py`, then any `@SETTING=VALUE`, whose value may be a file too."""
     name, *changes = split_settings(text)
     settings = (change.split("=", 1) for change in changes)
@@ -37,14 +37,10 @@ def _text(name: str, value: Any, folder: Path) -> str:
     if isinstance(value, list):
         return ",".join(_text(name, item, folder) for item in value)
     if name in _OF_STRATEGIES:
-        return _strategy(shown(value), folder)
+        return found_from(shown(value), folder)
     if name == "rules" or name.startswith("strategy."):
         return _if_file(shown(value), folder)
     return _moved(value, folder) if name in ("save", "audience") else shown(value)
-
-
-def game_of(text: str, folder: Path) -> str:
-    return _strategy(text, folder)
 
 
 def _flags(options: Mapping[str, Any], folder: Path) -> Iterator[str]:

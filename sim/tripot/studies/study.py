@@ -16,7 +16,7 @@ from tripot.game.selection import Selection, cautions
 from tripot.running.jobs import Job
 from tripot.running.runner import Runner
 from tripot.studies.audience import audience_note
-from tripot.studies.commands import command_line, game_of
+from tripot.studies.commands import command_line, found_from
 from tripot.studies.labels import spelt_out
 from tripot.studies.options import DEFAULT_CAP, DEFAULT_GAMES, StudyOptions
 from tripot.studies.results import StudyResult, Unsigned
@@ -68,7 +68,7 @@ class Study(ABC):
     def play(self, runner: Runner, seed: int) -> Unsigned: ...
 
     def cases(self) -> list[Case]:
-        return [case for job in self.jobs(0) for case in (job.case, job.against) if case]
+        return [case for job in self.jobs(0) for case in job.cases]
 
     def marks(self) -> list[str]:
         """What the results are of. A later run may replace them if it has all the same marks."""
@@ -102,7 +102,7 @@ class Study(ABC):
 
     def command(self, seed: int) -> str:
         given = self.options.model_dump(exclude_defaults=True) | {"seed": seed}
-        game = game_of(self.game_given, self.folder) if self.game.source else self.game.name
+        game = found_from(self.game_given, self.folder) if self.game.source else self.game.name
         return command_line(self.kind, game, given, self.selection.variant, self.folder)
 
     def run(self, runner: Runner, seed: int) -> StudyResult:

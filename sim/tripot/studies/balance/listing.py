@@ -143,10 +143,13 @@ class Listing:
             return None
         if verdict == OUTSIDE:
             return f"No candidate{where} is within the tolerance; see the nearest."
-        doubt = f"The first candidate{where} is not shown to be within the tolerance"
         if self.best.games > games:
-            return f"{doubt}: it lies at the edge. Widen the tolerance, or vary other settings."
+            return (
+                f"The first candidate{where} lies at the edge of the tolerance. Widen that, or "
+                "vary other settings or values."
+            )
+        doubt = f"Too few games to tell whether the first candidate{where} is within the tolerance"
         if math.isnan(coarseness := self.goal.coarseness(self.best)):
-            return f"{doubt}: its games give no interval. Ask for more --games."
+            return f"{doubt}: they give no interval. Ask for more --games."
         enough = math.ceil(float(f"{games * (2 * coarseness) ** 2:.2g}"))
-        return f"{doubt}, with too few games to tell. About --games {enough} would do."
+        return f"{doubt}. About --games {enough} would do."

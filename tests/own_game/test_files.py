@@ -317,7 +317,7 @@ def test_a_game_its_module_and_its_data_reach_a_cluster(monkeypatch):
 
 SLIPS = {
     "a turn that is never passed": ("game.next_player()", "game.next_player", "only player 1 ever moves"),
-    "a bot without its mark": ("def outcome", "def bold(view):\n    return view.moves[-1]\ndef outcome", "nothing uses bold() on line 23"),
+    "a bot without its mark": ("def outcome", "def bold(view):\n    return view.moves[-1]\ndef outcome", "nothing uses bold() on line 22"),
     "a misspelt setting": ("game.rules.slip\n", "game.rules.slips\n", 'did you mean "slip"?'),
     "a kind in place of a move": ("def outcome", "@strategy\ndef bold(view):\n    return STEP\ndef outcome", "put it inside Move(...)"),
     "one line with many values": ("+= 0 if falls", "+= game.random() if falls", "race.py: 1 fault"),

@@ -40,7 +40,10 @@ FOUGHT, BEATEN = "while the Captain Rat is fought", "once the Club Rat is beaten
             "there is a Captain Rat (a King of spades)",
         ),
         (RATS, f"{ABILITY}.hand_size", 0, -1, f"each player holds 1 fewer card {FOUGHT}"),
-        (RATS, f"{ABILITY}.rat_debt_limit", 0, "+2", f"a Rat falls at 2 more Debt {FOUGHT}"),
+        (
+            *(RATS, f"{ABILITY}.rat_debt_limit", 0, "+2"),
+            f"the Rat can take 2 more Debt before it falls {FOUGHT}",
+        ),
         (RATS, f"{ABILITY}.open_hands", "unchanged", True, f"everyone sees every hand {FOUGHT}"),
         (
             *(RATS, f"{REWARD}.hidden_cards", -1, -2),

@@ -95,7 +95,7 @@ def test_the_pages_commands_make_the_same_numbers_again(folder, cli, tmp_path):
     )
     shutil.rmtree(again)
     (tmp_path / "my page.html").unlink()
-    for command in re.findall(r"<pre>tripot (.*)</pre>", page):
+    for command in re.findall(r"<pre>tripot (.*)</pre>", re.sub("</?span[^>]*>", "", page)):
         assert cli(html.unescape(command)).status in (0, 1)
     for table in folder.glob("*.csv"):
         assert (again / table.name).read_bytes() == table.read_bytes()
@@ -213,7 +213,7 @@ def test_rules_given_as_a_table_are_named_and_their_command_plays_the_same_games
 
 def test_doubt_about_an_audiences_skill_does_not_hide_a_difference_between_rows(tmp_path):
     (tmp_path / "wide.toml").write_text("members = [{ skill = 25 }, { skill = 65 }]")
-    asked = {"audience": tmp_path / "wide.toml", "vary": "wrecks=2,3", "games": 4000, "seed": 1}
+    asked = {"audience": tmp_path / "wide.toml", "vary": "ships=7,8", "games": 4000, "seed": 1}
     result = tripot.sweep("lighthouse", **asked)
     assert result.rows[0]["ci_high"] > result.rows[1]["win_rate"]
     assert "win rate runs from" in sentences(result)

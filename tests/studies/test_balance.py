@@ -127,7 +127,7 @@ def test_noise_does_not_pass(cli):
     """Every pot gives exactly 50%."""
     status, out, _ = cli("balance ruskof --target 54% --games 400 --vary pot=5..30 --seed 6")
     assert status == 1
-    assert "too few games to tell" in out
+    assert "too close to tell" in out and "Too few games to tell" in out
     assert 30_000 < int(re.search(r"--games\s(\d+)\swould\sdo", out)[1]) < 50_000
 
 
@@ -200,6 +200,7 @@ def test_progress_only_goes_forward_and_guesses_no_time_at_first(monkeypatch):
         "river-rats", target="normal=0.6,expert=0.1", vary="jokers=0..2", games=9, seed=1
     )
     texts, shares, seconds = zip(*shown, strict=True)
+    texts = [re.fullmatch(r"(.*) \([\d,]+ games so far\)", text)[1] for text in texts]
     assert (texts[0], seconds[0]) == ("measuring the rules as they stand", None)
     assert "6 candidates tried" in texts
     assert list(shares) == sorted(shares)

@@ -302,8 +302,8 @@ def test_a_game_can_open_with_the_rat_that_is_asked_for(serve):
 
 def test_doubt_about_an_audiences_skill_does_not_hide_a_change(serve, tmp_path):
     (tmp_path / "wide.toml").write_text("members = [{ skill = 25 }, { skill = 65 }]")
-    server, asked = serve("lighthouse", audience="wide.toml"), {"changes": {"wrecks": 2}}
-    found = server.ask("forecast", game="lighthouse", players=2, who="wide.toml", stage=3, **asked)
+    server, asked = serve("lighthouse", audience="wide.toml"), {"changes": {"ships": 9}}
+    found = server.ask("forecast", game="lighthouse", players=2, who="wide.toml", stage=1, **asked)
     (row,) = (row for row in found["ladder"] if row["labels"]["mode"] == "rough")
     assert row["now"]["high"] > row["published"]["value"]
     assert row["change"]["high"] < 0 and row["change"]["on_average"]

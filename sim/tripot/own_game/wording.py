@@ -14,6 +14,7 @@ def wording_of(definition: Definition) -> Wording:
             name: f"mean number of {words}"
             for name, words in ({"mean_moves": "moves"} | counts).items()
         },
+        headings={name: f"{words} a game" for name, words in counts.items()},
         directions={"mean number of moves": ("shorter", "longer")}
         | ({"win rate": ("harder", "easier")} if definition.is_cooperative else {}),
         meanings={name: rule.meaning for name, rule in definition.settings.items()},

@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 
 import tripot
+from tripot.game.audience import Audience
+from tripot.game.registry import find_game
 
 SMALL = {"games": 600, "seed": 1}
 
@@ -149,3 +151,20 @@ def test_a_log_may_shorten_a_mode_and_hedge_a_length(tmp_path):
         "2,Rou.,won,~9", "2,sto,lost,about 12", "2,calm,won,8ish", "2,calm,didn't finish,"
     )
     assert typed == fitted("2,rough,won,9", "2,storm,lost,12", "2,calm,won,8")
+
+
+def test_an_audience_warns_once_the_strategy_that_it_was_made_from_is_edited(tmp_path):
+    game, saved = tmp_path / "mine.py", tmp_path / "a.toml"
+    tripot.games(new=("lighthouse", game))
+    file = log(tmp_path / "a.csv", ("2,rough,{}", 5, 5), header="players,mode,result")
+    tripot.calibrate(f"{game}@compiled=no", file, save=saved, games=1, seed=1, workers=1)
+
+    def is_warned_of(old, new):
+        assert old in (text := game.read_text())
+        game.write_text(text.replace(old, new))
+        return any("calibrate again" in c for c in Audience.read(find_game(game), saved).cautions)
+
+    assert not is_warned_of('setting(8, "Ships', 'setting(9, "Ships')
+    assert not is_warned_of("its highest card that is safe", "a safe card")
+    assert not is_warned_of("    fitting = ", "    # Safe ones.\n    fitting = ")
+    assert is_warned_of("max(fitting)", "min(fitting)")

@@ -42,6 +42,7 @@ class _Heading(Settings):
     playtests: Whole | None = setting(None, "The games that it was fitted to", 0, 10**9)
     explained: Switch = setting(True, "Whether any skill explains those games")
     groups_differ: Switch = setting(False, "Whether the groups that played them differ in skill")
+    based_on: str = setting("", "What `graded` was made from then, if that can change")
     members: Any = None
 
 
@@ -88,6 +89,8 @@ class Audience:
     playtests: int | None = None
     explained: bool = True
     groups_differ: bool = False
+    is_stale: bool = False
+    """It was fitted when `graded` was made from something else."""
 
     @classmethod
     def read(cls, game: "Game", path: str | Path) -> "Audience":
@@ -98,14 +101,15 @@ class Audience:
                 table["members"] = take(table, "member")
             heading = _Heading.read(table, "key")
             members = _members(game, heading.members)
-        return cls(
-            Path(path).name, members, heading.playtests, heading.explained, heading.groups_differ
-        )
+        fit = heading.model_dump(include={"playtests", "explained", "groups_differ"})
+        is_stale = heading.based_on not in ("", game.basis_of_skill)
+        return cls(Path(path).name, members, is_stale=is_stale, **fit)
 
     def to_toml(self, game: "Game") -> str:
         heading = {"version": AUDIENCE_VERSION, "game": game.name, "playtests": self.playtests}
         heading |= {} if self.explained else {"explained": False}
         heading |= {"groups_differ": True} if self.groups_differ else {}
+        heading["based_on"] = game.basis_of_skill or None
         lines = [toml_line(key, value) for key, value in heading.items() if value is not None]
         members = (f"  {toml_value(member._asdict())}," for member in self.members)
         return "\n".join([*lines, "", "members = [", *members, "]", ""])
@@ -113,6 +117,11 @@ class Audience:
     @property
     def cautions(self) -> Iterator[str]:
         fitted = f"playtests that {self.name} was fitted to"
+        if self.is_stale:
+            yield (
+                f"the game's first strategy has changed since {self.name} was fitted, so its "
+                "skills no longer mean the same; calibrate again"
+            )
         if not self.explained:
             yield f"no skill explains the {fitted}, so its figures may be far from those people's"
         if self.groups_differ:

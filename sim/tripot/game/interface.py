@@ -59,6 +59,8 @@ class Game(ABC):
     """What `balance` varies by default: to reach a `target`, and for each thing it can even out."""
 
     default_strategy = "random"
+    basis_of_skill = ""
+    """A digest of what `graded` is made from, where a designer can edit that."""
     weak_and_strong: tuple[str, str] | None = None
     """Quick bots, for whom `balance` checks that the modes stay in order."""
     kinds: Kinds

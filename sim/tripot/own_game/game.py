@@ -26,7 +26,7 @@ from tripot.game.interface import Game
 from tripot.game.strategies import installed_strategies
 from tripot.game.tables import LONGEST
 from tripot.own_game import records, tables
-from tripot.own_game.adapter import kit_of, script_in
+from tripot.own_game.adapter import digest_of_play, kit_of, script_in
 from tripot.own_game.definition import EDITION, read_definition
 from tripot.own_game.engine import LOOP, MOVES
 from tripot.own_game.kinds import kinds_in
@@ -79,6 +79,7 @@ class OwnGame(Game):
         self.tables, self.knobs = tables.tables_of(definition), knobs_of(definition)
         self.wording, self.kinds = wording_of(definition), kinds_in(definition)
         self.default_strategy = next(iter(definition.strategies), self.default_strategy)
+        self.basis_of_skill = digest_of_play(definition.strategies.get(self.default_strategy))
         self.referee = Referee(definition)
         self.kit = kit_of(self.referee)
         self._lock, self._address = threading.RLock(), list[int]()

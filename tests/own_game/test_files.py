@@ -201,7 +201,9 @@ def test_a_faults_command_plays_it_again_and_search_meets_it_too(cli):
     err = cli("simulate race.py --seed 1 --set goal=8").err
     again = cli(err.splitlines()[-1].replace("tripot ", "", 1)).err
     assert again[again.index("Error") :] == err[err.index("Error") :]
-    assert "ZeroDivisionError on line 19" in cli("simulate race.py --strategy search").err
+    searched = cli("simulate race.py --strategy search --seed 1").err
+    assert "ZeroDivisionError on line 19" in searched
+    assert ("search imagined" in searched, "imagined" in err) == (True, False)
 
 
 def test_a_setting_that_changes_nothing_is_told_by_a_check_and_by_a_study(cli):
@@ -318,6 +320,7 @@ def test_a_game_its_module_and_its_data_reach_a_cluster(monkeypatch):
 SLIPS = {
     "a turn that is never passed": ("game.next_player()", "game.next_player", "only player 1 ever moves"),
     "a bot without its mark": ("def outcome", "def bold(view):\n    return view.moves[-1]\ndef outcome", "nothing uses bold() on line 22"),
+    "a fault that a bot meets only at one end of a setting": ("def outcome(game):\n", "@strategy\ndef slow(view):\n    return Move(STEP) if view.rules.goal < 9 else Move(LEAP, 9)\ndef outcome(game):\n", "illegal move: leap 9"),
     "a misspelt setting": ("game.rules.slip\n", "game.rules.slips\n", 'did you mean "slip"?'),
     "a kind in place of a move": ("def outcome", "@strategy\ndef bold(view):\n    return STEP\ndef outcome", "put it inside Move(...)"),
     "one line with many values": ("+= 0 if falls", "+= game.random() if falls", "race.py: 1 fault"),

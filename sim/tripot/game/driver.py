@@ -6,11 +6,15 @@ from typing import TYPE_CHECKING, Any
 from tripot.bots.faults import take_fault
 from tripot.bots.seat import FAILED
 from tripot.config.errors import RunError
+from tripot.game.engine import FAULT
 from tripot.game.seating import seat_bot, stream_of
 from tripot_evaluators.jit.structs import dtype_of, new
 
 if TYPE_CHECKING:
     from tripot.game.case import Case
+
+
+_IMAGINED = "That was in a later position, which the bot {} imagined from this one."
 
 
 def count_names(counts: type) -> tuple[str, ...]:
@@ -59,5 +63,7 @@ class Driver:
         case, table, fault = self.case, self.table, take_fault()
         seat, position = case.game.situation(table)
         who = "" if fault.is_games else f"the strategy {case.bots[seat].label} in seat {seat + 1} "
+        if fault.is_games and self.loop.engine.turn(table.game) != FAULT:
+            position = f"{_IMAGINED.format(case.bots[seat].label)}\n{position}"
         command = case.command(self.seed, int(table.number))
         return RunError(f"{who}{fault.cause}\n{position}\nTo play this game again:\n  {command}")

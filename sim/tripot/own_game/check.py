@@ -1,8 +1,9 @@
 """`tripot games --check`: random games, and what goes wrong in them."""
 
 import ast
+import itertools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -105,12 +106,15 @@ class _Check:
     def _try_settings(self, usual: list[bytes | None]) -> None:
         """Both ends of each range must play, and one of them must play otherwise."""
         for name, rule in self.game.definition.settings.items():
-            ends = [{name: end} for end in rule.limits or (False, True)]
-            if all(list(map(self._counts, self._cases(end))) == usual for end in ends):
+            ends = [list(self._cases({name: end})) for end in rule.limits or (False, True)]
+            if all(list(map(self._counts, cases)) == usual for cases in ends):
                 self._note(f"{self.game.idle_setting(name)} in random games.")
+            for case in itertools.chain(*ends):
+                self._try_strategies(case, list(self.game.definition.strategies)[:1])
 
-    def _try_strategies(self, case: Case) -> None:
-        for name in self.game.definition.strategies:
+    def _try_strategies(self, case: Case, names: Iterable[str]) -> None:
+        """A bot that plays well reaches positions that random players never do."""
+        for name in names:
             self._counts(replace(case, bots=(Bot(self.game, name),) * len(case.bots)))
 
     def run(self) -> None:
@@ -119,7 +123,7 @@ class _Check:
             usual = list(map(self._counts, cases))
             if not self.faults:
                 self._try_settings(usual)
-                self._try_strategies(cases[-1])
+                self._try_strategies(cases[-1], self.game.definition.strategies)
                 self._find_idle_strategies()
                 self._watch_games(cases[-1])
                 if leak := leak_in(cases[-1]):

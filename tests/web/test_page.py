@@ -216,3 +216,20 @@ def test_a_designers_text_stays_text(page, serve):
     page.click(f"button:text('{MARKUP}')")
     page.wait_for_selector(f".log :text('{MARKUP}')")
     assert page.locator("main img").count() == 0
+
+
+def test_rules_that_are_named_at_the_start_are_played_in_the_mode_on_show(page, serve, tmp_path):
+    (tmp_path / "mole.toml").write_text("[rats.mole]\nsuit = 'clubs'")
+    server = serve(rules="mole.toml")
+    open_page(page, server, "river-rats", "rules", who="naive", changes={"jokers": 0})
+    page.click("#scope-expert")
+    set_field(page, "expert.hand_size", 4)
+    page.click("text=Play these rules")
+    page.reload()
+    assert page.input_value("#mode") == "expert"
+    page.select_option("#opening", label="mole")
+    page.click("#deal")
+    page.wait_for_selector(CLICKABLE)
+    (saved,) = (json.loads(file.read_text()) for file in tmp_path.glob("*.unfinished/*.json"))
+    assert saved["deal"]["opening"] == "mole-any"
+    assert saved["deal"]["changes"] == {"rats.mole.suit": "clubs", "expert.hand_size": 4}

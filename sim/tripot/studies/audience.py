@@ -18,6 +18,7 @@ from tripot.stats.measures import Moments
 _SEEDS = 2**63
 _ENOUGH_GAMES = 2000
 """In a row with fewer, luck hides much of how the members differ."""
+_ROUGH = "With so few games, the doubts are only rough, and may be too small."
 
 
 def member_jobs(job: Job) -> list[Job]:
@@ -56,6 +57,10 @@ def audience_note(audience: Audience) -> str:
     return f"Each figure is the weighted mean over the bots of {audience.name}."
 
 
+def are_few(rows: Sequence[Row]) -> bool:
+    return bool(median(row["games"] for row in rows) < _ENOUGH_GAMES)
+
+
 def doubt_note(rows: Sequence[Row], *, in_points: bool) -> list[str]:
     """What makes up a typical row's interval, if any row has one."""
     parts = [
@@ -65,7 +70,6 @@ def doubt_note(rows: Sequence[Row], *, in_points: bool) -> list[str]:
     ]
     if not parts:
         return []
-    few = median(row["games"] for row in rows) < _ENOUGH_GAMES
     sizes = map(median, zip(*parts, strict=True))
     luck, skill, style = (f"{100 * x:.1f} points" if in_points else f"{x:.2g}" for x in sizes)
     doubts = [
@@ -75,4 +79,4 @@ def doubt_note(rows: Sequence[Row], *, in_points: bool) -> list[str]:
     ]
     opening = f"What makes up {'a typical' if len(parts) > 1 else 'the'} interval?"
     told = (text for size, text in doubts if float(size.split()[0]))
-    return [" ".join([opening, *told, *["With so few games, these are only rough."] * few])]
+    return [" ".join([opening, *told, *[_ROUGH] * are_few(rows)])]

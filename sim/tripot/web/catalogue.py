@@ -1,5 +1,6 @@
 """The games, bots and audiences that the page may choose: those installed or named at start."""
 
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
@@ -22,6 +23,12 @@ def _by_label(given: list[str] | None, label_of: Callable[[str], str]) -> dict[s
     return found
 
 
+def _opening_rules(game: Any, file: str) -> Row:
+    """A browser takes them once for each `start`, so that a reload keeps the user's edits."""
+    variant = game.rulebook.open(None, file).checked()
+    return {"edition": variant.edition, "changes": variant.as_changes(), "start": time.time()}
+
+
 class Catalogue:
     """A designer's file is read again for each request, so an edit shows at once."""
 
@@ -31,6 +38,7 @@ class Catalogue:
         self._games = {game.name: first} | {n: n for n in game_names() if n != game.name}
         self._bots = _by_label(options.strategy, lambda text: Bot.parse(game, text).label)
         self._audiences = _by_label(options.audience, lambda path: Audience.read(game, path).name)
+        self._rules = options.rules and _opening_rules(game, options.rules)
 
     def argument(self, name: str) -> str:
         """As the API takes a game."""
@@ -81,6 +89,7 @@ class Catalogue:
             "bots": bots,
             "usual_bot": GRADED if name in BUILT_IN else game.default_strategy,
             "audiences": list(self._own(name, self._audiences)),
+            "rules": self._rules if name == self.first else None,
             "skills": scale_of(game)[0],
         }
 

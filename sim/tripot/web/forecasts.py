@@ -16,6 +16,7 @@ from tripot.game.case import Row
 from tripot.game.selection import Selection
 from tripot.stats.differences import newcombe
 from tripot.stats.intervals import Estimate
+from tripot.studies.audience import are_few
 from tripot.studies.options import SimulateOptions
 from tripot.web import requests
 from tripot.web.catalogue import Catalogue
@@ -113,6 +114,7 @@ class Forecasts:
         return {
             "meaning": meta["meaning"],
             "ladder": paired("pooled" if down else "", labels),
+            "rough": "audience" in meta and are_few(meta.get("pooled", now.rows)),
             "lots": lots or None,
             "commands": [meta["command"]],
             "warnings": meta["warnings"],

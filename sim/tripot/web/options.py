@@ -9,6 +9,7 @@ class ServeOptions(Options):
     port: Whole = setting(8421, "The port in the page's address; 0 picks any free one", 0, 65535)
     no_browser: Switch = setting(False, "Print the page's address, but do not open it")
     record: Text = setting(USUAL_FILE, "The file that finished games are added to")
+    rules: Text | None = setting(None, "Open the page with the changes of this rules file")
     strategy: Names | None = setting(None, "More bots to offer on the page, such as your FILE.py")
     audience: Names | None = setting(None, "Files from `tripot calibrate` to offer as players")
     seed: Whole | None = setting(

@@ -35,6 +35,7 @@ export function choicesFor(game) {
     hints: false,
   };
   const choices = stored(`tripot ${game.name}`, usual);
+  if (game.rules && game.rules.start !== choices.start) choices.set(game.rules);
   if (!game.editions.includes(choices.edition)) choices.edition = usual.edition;
   if (choices.players < fewest || choices.players > most) choices.players = usual.players;
   if (![...Object.keys(game.bots), ...game.audiences].includes(choices.who)) choices.who = usual.who;

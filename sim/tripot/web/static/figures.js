@@ -3,6 +3,8 @@
 import { button, h, select } from "./dom.js";
 import { capital, counted, interval, percent, points, whole } from "./words.js";
 
+const ROUGH = " With so few games, the doubt about an audience is only rough, and may be too small.";
+
 const nameOf = (labels) =>
   capital(Object.entries(labels).map(([name, value]) => (name === "seat" ? `seat ${value}` : value)).join(", ") || "all games");
 
@@ -35,13 +37,13 @@ function rung({ labels, now, published, change }, together) {
   );
 }
 
-export function ladder({ meaning, ladder: rows }, together) {
+export function ladder({ meaning, ladder: rows, rough }, together) {
   return h(
     "section.panel",
     { id: "ladder" },
     h("h2", meaning),
     h("ol.ladder", rows.map((row) => rung(row, together))),
-    h("p.note", `${gamesOf(rows[0])}, with its 95% interval in brackets.`),
+    h("p.note", `${gamesOf(rows[0])}, with its 95% interval in brackets.${rough ? ROUGH : ""}`),
   );
 }
 
@@ -49,7 +51,8 @@ function cell(row) {
   if (!row) return h("td.empty");
   const { now, published, change } = row;
   const arrow = change?.low > 0 ? "▲ " : change?.high < 0 ? "▼ " : "";
-  const reach = Math.max(now.high - now.value, now.value - now.low);
+  const [low, high] = now.luck ?? [now.low, now.high];
+  const reach = Math.max(high - now.value, now.value - low);
   return h(
     "td",
     { style: { "--share": now.value } },
@@ -84,7 +87,7 @@ export function lots({ title, names, rows }, chosen, onpick) {
     { id: "lots" },
     h("header", h("h2", `By ${title}`), select(modes, mode, onpick, { id: "lots-mode", "aria-label": `Mode of the table by ${title}` })),
     h("div.scroller", matrix(own, names)),
-    h("p.note", `${gamesOf(own[0])}, ± the reach of its 95% interval.${arrows}`),
+    h("p.note", `${gamesOf(own[0])}, ± the reach of its 95% interval${own[0].now.luck ? ", from luck alone" : ""}.${arrows}`),
   );
 }
 

@@ -65,7 +65,8 @@ class RulesScreen {
       clearTrouble();
       this.#refresh();
     };
-    const play = h("a.button.primary", { href: "#table" }, "Play these rules");
+    const onclick = () => this.#scope && choices.set({ mode: this.#scope });
+    const play = h("a.button.primary", { href: "#table", onclick }, "Play these rules");
     return h("div.toolbar", game.editions.length > 1 && editions, filePicker("Load rules", load), this.#save, play);
   }
 

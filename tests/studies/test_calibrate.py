@@ -160,7 +160,8 @@ def test_an_audience_warns_once_the_strategy_that_it_was_made_from_is_edited(tmp
     tripot.calibrate(f"{game}@compiled=no", file, save=saved, games=1, seed=1, workers=1)
 
     def is_warned_of(old, new):
-        assert old in (text := game.read_text())
+        text = game.read_text()
+        assert old in text
         game.write_text(text.replace(old, new))
         return any("calibrate again" in c for c in Audience.read(find_game(game), saved).cautions)
 

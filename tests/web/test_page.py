@@ -223,7 +223,7 @@ def test_rules_that_are_named_at_the_start_are_played_in_the_mode_on_show(page, 
     server = serve(rules="mole.toml")
     open_page(page, server, "river-rats", "rules", who="naive", changes={"jokers": 0})
     page.click("#scope-expert")
-    set_field(page, "expert.hand_size", 4)
+    set_field(page, "expert.face_up_cards", 4)
     page.click("text=Play these rules")
     page.reload()
     assert page.input_value("#mode") == "expert"
@@ -232,4 +232,4 @@ def test_rules_that_are_named_at_the_start_are_played_in_the_mode_on_show(page, 
     page.wait_for_selector(CLICKABLE)
     (saved,) = (json.loads(file.read_text()) for file in tmp_path.glob("*.unfinished/*.json"))
     assert saved["deal"]["opening"] == "mole-any"
-    assert saved["deal"]["changes"] == {"rats.mole.suit": "clubs", "expert.hand_size": 4}
+    assert saved["deal"]["changes"] == {"rats.mole.suit": "clubs", "expert.face_up_cards": 4}

@@ -70,7 +70,7 @@ def script_in(definition: Definition, name: str) -> Script:
 
 def digest_of_play(strategy: Any) -> str:
     """Of a function, those that it calls and the numbers that they name. Comments do not count."""
-    parts = []
+    parts: list[str] = []
     for function in reachable(strategy):
         if node := definition_of(function):
             parts += map(ast.unparse, [node.args, *node.body[bool(ast.get_docstring(node)) :]])

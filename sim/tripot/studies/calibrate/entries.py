@@ -75,11 +75,14 @@ class Entries:
             n for n, row in headers.items() if self._columns(row).keys() >= {*self.needed}
         ]
         if not self.sheets:
-            nearest = self._columns(max(headers.values(), key=self._likeness, default=[]))
+            header = max(headers.values(), key=self._likeness, default=[])
+            nearest, texts = self._columns(header), [text[:30] for text in header[:12] if text]
             missing = " and ".join(f'"{name}"' for name in self.needed if name not in nearest)
             raise InputError(
                 f"no row has the heading {missing}; a log needs a header with "
                 f"{', '.join(self.needed)}, as `--new FILE.csv` writes it"
+                + f". The nearest has {', '.join(texts)}"
+                * bool(nearest)
             )
         if sum(any(row) for name in self.sheets for row in found[name]) > MAX_ROWS:
             raise InputError(f"there are more rows than the limit of {MAX_ROWS:,}")

@@ -17,4 +17,5 @@ class Stages:
         runner = self._runner
         share = min(_MOST_GUESSED, (runner.played - self._played) / max(1, self._games))
         spent = runner.seconds - self._seconds
-        runner.stage = (text, share, spent * (1 - share) / share if timed and share else None)
+        is_known = timed and 0 < share < _MOST_GUESSED
+        runner.stage = (text, share, spent * (1 - share) / share if is_known else None)

@@ -33,7 +33,9 @@ def test_the_brief_has_the_changes_the_figures_the_players_and_the_doubts(
     )
     assert cli("report kept --brief").status == 0
     text = text_of(tmp_path / "kept/brief.html")
-    assert text.startswith("<Ours> With these changes, the win rate of the bots is within 3 points")
+    assert text.startswith(
+        "<Ours> (River Rats) With these changes, the win rate of the bots is within 3 points"
+    )
     assert (
         "Normal, advanced and expert The Market has 4 cards instead of 3. "
         "Expert A Rat falls at 4 Debt instead of 5. Intro No change."

@@ -28,6 +28,7 @@ from tripot.version import __version__
 
 MAX_MODES = 8
 _MOST_CHANGES, _MOST_WARNINGS, _MOST_LETTERS = 24, 2, 400
+_MOST_GAINS = 2
 _WARNING = "Warning: "
 _MISFIT = (
     "These bots could not be made to win as often as the playtesters did, so the figures below may "
@@ -103,6 +104,16 @@ def _outcome(result: Candidates) -> str:
     return f"The aim is not met: the {what} is not shown to be {aim}{where}."
 
 
+def _gains(result: Candidates) -> Iterator[str]:
+    """For a reader who stops at the first lines. The table has their intervals."""
+    pairs = [p for p in zip(result.before, result.best, strict=True) if p[1]["changes"] != "none"]
+    if result.percent and aim_of(result)[0] == result.value and len(pairs) <= _MOST_GAINS:
+        for before, best in pairs:
+            old, new = (f"{row[result.value] or 0:.0%}" for row in (before, best))
+            where = f"In {before['mode']} it" if before["mode"] else "It"
+            yield f"{where} goes from {old} to {new}."
+
+
 def _figures(result: Candidates) -> Sheet:
     (name, _), style = aim_of(result), Style.of(result)
     effects = {row["mode"]: row for row in result.effects if name != "spread"}
@@ -138,7 +149,7 @@ def _weak_and_strong(result: Candidates) -> Iterator[str]:
         yield "They were not measured, so the changes may suit them less well."
         return
     bots = {row["who"]: bot_in_words(row["strategy"], result.wording) for row in result.ladder}
-    yield from (_short(f"{who.title()}: the bot {bot}.") for who, bot in bots.items())
+    yield from (_short(f"{who.title()}: {bot}.") for who, bot in bots.items())
     yield from (
         f"{who.title()} players were not measured." for who in ("weak", "strong") if who not in bots
     )
@@ -166,7 +177,8 @@ def _unknowns(result: Candidates) -> Iterator[str]:
     elif sizes:
         yield f"The figures are averages over each {size}, and a single one may differ."
     yield "Nothing here says whether the game is as much fun."
-    if any(before.get("tried") != before.get("space") for before in result.before):
+    is_partial = any(before.get("tried") != before.get("space") for before in result.before)
+    if is_partial and len(recommended(result)) > 1:
         yield "Not every combination of settings was tried, so a smaller change may exist."
     yield from result.wording.doubts
     warnings = [f"{text}." for text in result.warnings]
@@ -202,8 +214,8 @@ def write_brief(
     chart = image_of(lambda: before_and_after(result, wide=True), "svg")
     parts: dict[str, Any] = {
         "title": _short(title, 120),
-        "game": _short(result.wording.title, 60),
-        "outcome": _outcome(result),
+        "game": _short(result.wording.title, 60) * (result.wording.title not in title),
+        "outcome": " ".join([_outcome(result), *_gains(result)]),
         "passed": result.passed,
         "misfit": _MISFIT * bool(result.audience and not result.audience.explained),
         "start": _starting_point(result),
@@ -224,7 +236,11 @@ def write_brief(
     texts = [(parts[name], 1.0) for name in ("outcome", "players", "others", "command")]
     texts += [(parts[name], 1.2) for name in ("misfit", "start", "lengths")]
     texts += [(text, 1.0) for text in parts["unknowns"]]
-    texts += [(parts["title"], 3.0), (parts["in_order"], 1.2), (parts["disorder"], 1.2)]
+    texts += [
+        (f"{parts['title']} {parts['game']}", 3.0),
+        (parts["in_order"], 1.2),
+        (parts["disorder"], 1.2),
+    ]
     texts += [(max(where * 2, what, key=len), 1.8) for where, what in parts["changes"]]
     rows = len(result.before) + bool(result.audience) + len({row["mode"] for row in result.ladder})
     html = template("brief.html").render(parts, size=_type_size(texts, rows), version=__version__)

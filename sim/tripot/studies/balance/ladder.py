@@ -188,7 +188,7 @@ class Ladder:
             self.games.play([before, after], _REPORT_LOOKS[0])
             row: Row = {"who": who, "strategy": lineup_label(selection.lineups[0]), "mode": mode}
             for name, series in (("before", before), ("after", after)):
-                row |= named(name, goal.level(series, ALPHA))
+                row |= named(name, goal.forecast(series).wide)
                 row[f"{name}_games"] = series.games * len(series.jobs)
             rows.append(row)
         return rows, steps

@@ -113,6 +113,6 @@ def test_a_move_may_be_shortened_for_as_long_as_it_names_only_one(cli, typing):
         "def play(game, move):\n    game.depth += move.value\n"
         "def outcome(game):\n    return WON if game.moves_made == 2 else None\n"
     )
-    typing("dig\n7\nDig 7\ncall\n")
-    assert cli("play g.py@compiled=no --seats human").err.count("That is no move here") == 2
+    typing(f"dig\n7\n{'x' * 9000}\nDig 7\ncall\n")
+    assert cli("play g.py@compiled=no --seats human").err.count("That is no move here") == 3
     assert json.loads(FILE.read_text("utf-8"))["moves"] == ["dig with 7", "call for help"]

@@ -13,7 +13,7 @@ from tripot.game.review import Choice, hint
 from tripot.running.pools import interruptibly
 
 _CLEAR_SCREEN = "\x1b[2J\x1b[3J\x1b[H"
-_WIDTH = 96
+_WIDTH, _LONGEST_MOVE = 96, 1000
 
 
 def _say(*lines: str) -> None:
@@ -104,7 +104,7 @@ class Terminal:
         self._show_hint()
         while True:
             _say_wrapped(f"{n}) {name}" if numbered else name for n, name in enumerate(names, 1))
-            text = tidy(_answer(f"Player {match.seat + 1}, your move: "))
+            text = tidy(_answer(f"Player {match.seat + 1}, your move: ")[:_LONGEST_MOVE])
             move = numbered[text] if text in numbered else self._read(text, names)
             if move is not None:
                 return move

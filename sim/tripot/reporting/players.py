@@ -1,5 +1,6 @@
 """Who played the games of a study, and how many sat at the table."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -40,7 +41,7 @@ def bot_in_words(label: str, wording: Wording) -> str:
         part.partition("=")[::2] for part in settings.split("@") if part
     )
     meaning = wording.bots.get(name)
-    if set(values) == {"mistakes"}:
+    if set(values) == {"mistakes"} and re.fullmatch(r"\d\.\d+", values["mistakes"]):
         return f"{name}, making a mistake in {100 * float(values['mistakes']):g}% of its choices"
     if not meaning or set(values) - {"skill", "style"} or ("{}" in meaning) != ("skill" in values):
         return label

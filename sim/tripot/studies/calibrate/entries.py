@@ -78,11 +78,10 @@ class Entries:
             header = max(headers.values(), key=self._likeness, default=[])
             nearest, texts = self._columns(header), [text[:30] for text in header[:12] if text]
             missing = " and ".join(f'"{name}"' for name in self.needed if name not in nearest)
+            found_there = f". The nearest has {', '.join(texts)}" if nearest else ""
             raise InputError(
                 f"no row has the heading {missing}; a log needs a header with "
-                f"{', '.join(self.needed)}, as `--new FILE.csv` writes it"
-                + f". The nearest has {', '.join(texts)}"
-                * bool(nearest)
+                f"{', '.join(self.needed)}, as `--new FILE.csv` writes it{found_there}"
             )
         if sum(any(row) for name in self.sheets for row in found[name]) > MAX_ROWS:
             raise InputError(f"there are more rows than the limit of {MAX_ROWS:,}")

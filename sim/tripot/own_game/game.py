@@ -79,7 +79,6 @@ class OwnGame(Game):
         self.tables, self.knobs = tables.tables_of(definition), knobs_of(definition)
         self.wording, self.kinds = wording_of(definition), kinds_in(definition)
         self.default_strategy = next(iter(definition.strategies), self.default_strategy)
-        self.basis_of_skill = digest_of_play(definition.strategies.get(self.default_strategy))
         self.referee = Referee(definition)
         self.kit = kit_of(self.referee)
         self._lock, self._address = threading.RLock(), list[int]()
@@ -127,6 +126,10 @@ class OwnGame(Game):
         if source is None and name in self.definition.strategies:
             return _own_strategy(self, name)
         return super().strategy(name, source)
+
+    @cached_property
+    def basis_of_skill(self) -> str:  # type: ignore[override]
+        return digest_of_play(self.definition.strategies.get(self.default_strategy))
 
     def random_case(self, rules: Any, players: int) -> Case:
         return Case(self, EDITION, rules, (Bot(self, "random"),) * players, {}, {}, str(players))

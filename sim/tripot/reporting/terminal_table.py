@@ -65,9 +65,9 @@ def _with_intervals_below(sheet: Sheet) -> Sheet:
 
 
 def aligned(sheet: Sheet) -> list[str]:
-    if not _fits(_widths(sheet)):
+    if not _fits(widths := _widths(sheet)):
         sheet = _with_intervals_below(sheet)
-    widths = _widths(sheet)
+        widths = _widths(sheet)
     upwards = (parts[::-1] for parts in map(_parts, sheet.header, widths))
     table = [*itertools.zip_longest(*upwards, fillvalue="")][::-1]
     table.append(tuple("-" * width for width in widths))

@@ -47,15 +47,6 @@ def small(line):
     return re.sub(r"--games \S+", "--games 100", line)
 
 
-def tiny(line):
-    """`balance` keeps the games that it needs to pass, but has no weak and strong players."""
-    if line.startswith("balance"):
-        return f"{line} --weak none --strong none"
-    if line.startswith(("simulate", "compare", "sweep", "habits")):
-        return re.sub(r"--games \S+", "", line) + " --games 10"
-    return line
-
-
 @pytest.mark.parametrize(
     "page",
     [
@@ -65,7 +56,7 @@ def tiny(line):
     ],
 )
 def test_the_examples_run(cli, page):
-    list(follow(page, cli, small if page.name in SLOW_PAGES else tiny))
+    list(follow(page, cli, small))
 
 
 @pytest.mark.slow

@@ -403,7 +403,8 @@ def test_a_full_house_is_raised_on_only_where_the_rules_let_it_win(strategy, cha
 def test_learned_warns_only_of_a_rat_beyond_those_that_it_was_trained_on(step, warns):
     changes = {"rats.mate.suit": "clubs", "rats.mate.ability.lost_round_debt": step}
     result = tripot.simulate("river-rats", strategy="learned", set=changes, **RUN | {"games": 1})
-    assert any("value of lost_round_debt" in each for each in result.meta["warnings"]) == warns
+    told = "not trained on these rules (on such a value of lost_round_debt)"
+    assert any(told in each for each in result.meta["warnings"]) == warns
 
 
 @pytest.mark.parametrize(

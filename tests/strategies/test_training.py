@@ -46,8 +46,9 @@ def test_it_warns_of_rules_it_was_not_trained_on_until_it_is_fine_tuned(tmp_path
 
     assert not warnings("learned")
     assert not warnings("learned", hand_size=4, removed_ranks="2,3", rats_to_beat=3)
-    assert "such a value of hand_size" in warnings("learned", hand_size=5)[0]
-    assert "such a value of hand_size" in warnings("graded", hand_size=5)[0]
+    told = "not trained on these rules (on such a value of hand_size)"
+    assert told in warnings("learned", hand_size=5)[0]
+    assert told in warnings("graded", hand_size=5)[0]
     tripot.train(
         "river-rats", out=tmp_path / "w.npz", start="shipped", set={"hand_size": 5}, **SMALL
     )

@@ -114,3 +114,19 @@ def test_the_busts_tally_is_the_debt_in_the_records_that_no_lost_round_explains(
     rows = tripot.simulate("river-rats", games=60, table="tallies", **options).rows
     assert survived > 0 < fatal
     assert [row["count"] for row in rows if row["measure"] == "busts"] == [survived + fatal]
+
+
+def test_a_game_that_a_bust_loses_ends_on_that_round():
+    options = {"mode": "expert", "set": {"starting_jokers": 2, "starting_debt": 3}, "seed": 1}
+    options |= {"order": "clubs-spades"}
+    games = [tripot.play("river-rats", game=game, **options) for game in range(1, 31)]
+    (row,) = tripot.simulate("river-rats", games=30, by="all", **options).rows
+    assert sum(len(game.rows) for game in games) == row["rounds"]
+    assert sum(game.rows[-1]["result"] == "win" for game in games) == row["wins"]
+    busts = [game for game in games if game.rows[-1]["ended_by"] == "bust"]
+    assert busts
+    for game in busts:
+        *earlier, last = game.rows
+        assert (last["winner"], last["crew_debt"], last["result"]) == ("rat", 5, "loss")
+        assert len(earlier) == len(game.meta["record"]["rounds"])
+        assert "The bust brings the crew's Debt to 5, and the game is lost at 5." in str(game)

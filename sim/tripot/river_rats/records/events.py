@@ -68,6 +68,10 @@ class Step:
         return self.has_showdown and bool(self.after.showdown.rat_debt >= self.rules.rat_debt_limit)
 
     @cached_property
+    def loses_game(self) -> bool:
+        return bool(self.after.phase == OVER and not self.after.counts.wins)
+
+    @cached_property
     def stake(self) -> int:
         """Of the round that the move was made in."""
         raised = self.rules.raise_size * (kind_of(self.move) == moves.RAISE)
@@ -177,6 +181,12 @@ class Step:
         if not is_last:
             yield rat_arrives(rats[place + 1], place + 1)
 
+    def _sudden_loss(self) -> Event:
+        """One that no lost showdown explains."""
+        debt, limit = self.after.crew_debt, rules_of(self.after).crew_debt_limit
+        cause = "The crew's Debt is" if self.has_showdown else "The bust brings the crew's Debt to"
+        return Event(f"{cause} {debt}, and the game is lost at {limit}.", "result")
+
     def consequences(self, rats: Sequence[Rat]) -> Iterator[Event]:
         if self.has_showdown:
             yield from self._showdown()
@@ -184,5 +194,7 @@ class Step:
             yield from self._fall(rats)
         if self.after.deck_size != self.before.deck_size - len(self.dealt):
             yield Event("The deck runs out, and the discards are shuffled into a new one.")
+        if self.loses_game and (not self.has_showdown or self.after.showdown.won):
+            yield self._sudden_loss()
         if self.has_showdown and self.after.phase != OVER:
             yield from round_opening(self.after, rats)

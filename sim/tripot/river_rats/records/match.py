@@ -113,6 +113,15 @@ class RatsMatch(Match):
             story += _lines(event for own in events for event in own[1:])
         return turns, story
 
+    def _rows(self, showdowns: list[Row]) -> list[Row]:
+        """A record has only showdowns, but a bust may end the last round before its own."""
+        rows, game = [row | {"ended_by": "showdown"} for row in showdowns], self.state
+        if self.is_over and not self.steps[-1].has_showdown:
+            counts = {name: int(game[name]) for name in ("crew_debt", "rat_debt", "jokers")}
+            hands = dict.fromkeys(("crew_hand", "rat_hand"))
+            rows.append({"winner": "rat", **hands, **counts, "ended_by": "bust"})
+        return [row | {"result": result_of(game) if row is rows[-1] else None} for row in rows]
+
     def told(self) -> Told:
         turns, story = self._turns()
         rounds = [outcome_of(step.after.showdown) for step in self.steps if step.has_showdown]
@@ -130,7 +139,7 @@ class RatsMatch(Match):
             f"River Rats, {self.case.labels['mode']}, {self.case.labels['strategy']}. "
             f"Crew: {' '.join(record['crew'])}. Rats: {' then '.join(record['rats'])}."
         )
-        return Told([heading, *story, "", self.ending], record, rounds)
+        return Told([heading, *story, "", self.ending], record, self._rows(rounds))
 
 
 def reopen(game: Any, record: Row) -> tuple[RatsMatch, list[Move]]:

@@ -90,7 +90,7 @@ def test_like_players_are_said_to_pay_alike_and_what_does_move_is_shown():
     result = tripot.compare("ruskof", vs="max_throws=1", **options)
     (length,), (skill,) = (sheet["rows"] for sheet in result.meta["sheets"])
     (rounds,) = tripot.compare("ruskof", vs="max_throws=1", measure="mean_rounds", **options).rows
-    outsider = tripot.simulate("ruskof", seats="once,greedy", **options).rows[0]
+    outsider = tripot.simulate("ruskof", seats="once,solver", **options).rows[0]
     assert (length["difference"], length["ci_low"]) == (rounds["difference"], rounds["ci_low"])
     assert (skill["a"], skill["verdict"]) == (outsider["loss_rate"], "B is lower")
     assert skill["b_low"] < 0.5 < skill["b_high"]
@@ -102,7 +102,18 @@ def test_like_players_are_said_to_pay_alike_and_what_does_move_is_shown():
 def test_the_side_games_are_bounded_and_the_outsider_is_never_one_of_the_players():
     result = tripot.compare("ruskof", vs="pot=5", strategy="once", games=MOST_GAMES + 1, seed=1)
     (skill,) = result.meta["sheets"][1]["rows"]
-    assert (skill["outsider"], skill["games"]) == ("greedy", MOST_GAMES)
+    assert (skill["outsider"], skill["among"], skill["games"]) == ("once", "solver", MOST_GAMES)
+
+
+def test_skill_is_worth_more_without_token_values_whoever_plays():
+    options = {"ablate": True, "players": 4, "set": "pot=7", "games": 200, "seed": 1}
+    usual, strong = (tripot.compare("ruskof", strategy=s, **options) for s in ("greedy", "solver"))
+    rows, of_solver = (result.meta["sheets"][1]["rows"] for result in (usual, strong))
+    (values,) = (row for row in rows if row["change"] == "values")
+    assert values["verdict"] == "B is higher"
+    assert [row["difference"] for row in rows] == [row["difference"] for row in of_solver]
+    assert "greedy plays for tokens alone" in usual.meta["warnings"][0]
+    assert strong.meta["warnings"] == []
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """Ruskof as a game."""
 
+from collections.abc import Iterator, Sequence
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,11 @@ from tripot.ruskof.match import RuskofMatch, reopen
 from tripot.ruskof.mistakes import slip
 from tripot.ruskof.rules import KNOBS, MAX_PLAYERS, NAME, RULEBOOK, ablations
 from tripot.ruskof.wording import WORDING
+
+_NOTHING_TO_AIM_AT = (
+    "greedy plays for tokens alone, so it stops trying where all combinations are worth the same; "
+    "solver adapts"
+)
 
 
 class Ruskof(Game):
@@ -39,6 +45,11 @@ class Ruskof(Game):
             Section("The order of combinations", plain("ranking")),
             Section("Their values", entries(rules.values, "values"), worth, is_grid=True),
         ]
+
+    def cautions(self, cases: Sequence[Case]) -> Iterator[str]:
+        greedy = (case for case in cases if any(bot.name == "greedy" for bot in case.bots))
+        if any(len(set(case.rules.values.values())) == 1 for case in greedy):
+            yield _NOTHING_TO_AIM_AT
 
     def arrange(self, table: Any, case: Case) -> None:
         table.rules = compile_rules(case.rules)

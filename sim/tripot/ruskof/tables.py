@@ -18,9 +18,7 @@ COUNTS = count_names(Counts)
 LABELS = ("players", "strategy")
 _GAMES, _LOSSES, _ROUNDS, _SQUARED_ROUNDS = _SUMS = range(4)
 
-_FAIR = Symmetry(
-    "Like players pay alike under any rules", "mean_rounds", ("once", "greedy", "random")
-)
+_FAIR = Symmetry("Like players pay alike under any rules", "mean_rounds", ("once",))
 
 MEASURES = {
     "loss_rate": Measure("Sessions that {seat} pays for", "rate", "lost.{seat}", symmetry=_FAIR),

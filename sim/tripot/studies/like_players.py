@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from tripot.bots.strategy import Bot
+from tripot.game.audience import GRADED
 from tripot.game.case import Case, Row
 from tripot.running.runner import Runner
 from tripot.stats.forecasts import COLUMNS
@@ -25,14 +26,19 @@ def are_alike(contrast: Contrast) -> bool:
     )
 
 
-def _outsider(contrast: Contrast, symmetry: Symmetry) -> str:
-    seated = {case.bots[0].name for pair in contrast.pairs for case in pair}
-    return min(symmetry.outsiders, key=seated.__contains__)
+def _adapting(case: Case) -> Bot:
+    """A rule of thumb may stop working under other rules, and skill would then seem worthless.
+
+    So it gives way to the game's strong strategy. `graded` is made from that one.
+    """
+    bot, strong = case.bots[0], case.game.kinds.strong_strategy
+    return bot if bot.name in (strong, GRADED) else Bot.parse(case.game, strong)
 
 
 def _joined(case: Case, strategy: str, seat: int) -> Case:
-    outsider = Bot.parse(case.game, strategy)
-    return replace(case, bots=(*case.bots[: seat - 1], outsider, *case.bots[seat:]))
+    bots = [_adapting(case)] * len(case.bots)
+    bots[seat - 1] = Bot.parse(case.game, strategy)
+    return replace(case, bots=tuple(bots))
 
 
 def side_sheets(
@@ -46,14 +52,17 @@ def side_sheets(
     """Length, and what skill is worth, for each row's labels. `name` is that of the seat's rate."""
     first = rows[0][1].jobs[0]
     length, seed = first.case.game.measures[symmetry.length], first.seed
-    alpha, lengths, skills = ALPHA / len(rows), [], []
+    alpha, outsider, lengths, skills = ALPHA / len(rows), symmetry.outsiders[0], [], []
     for labels, row in rows:
-        outsider, games = _outsider(row, symmetry), min(row.games, MOST_GAMES // len(row.jobs) or 1)
+        games = min(row.games, MOST_GAMES // len(row.jobs) or 1)
         joined = [(_joined(a, outsider, seat), _joined(b, outsider, seat)) for a, b in row.pairs]
         lasting, skill = Paired(row.pairs, length, seed), Paired(joined, row.measure, seed)
         extend(runner, {lasting: games, skill: games})
         lengths.append(labels | lasting.figures(alpha, 0))
-        skills.append(labels | {"outsider": outsider} | skill.figures(alpha, margin))
+        among = ",".join(dict.fromkeys(_adapting(case).label for case, _ in row.pairs))
+        skills.append(
+            labels | {"outsider": outsider, "among": among} | skill.figures(alpha, margin)
+        )
     rate = name.replace("_", " ")
     return [
         SideTable(
@@ -63,7 +72,7 @@ def side_sheets(
             rows=lengths,
         ),
         SideTable(
-            title=f"What skill is worth: the {rate} of one outsider among them",
+            title=f"What skill is worth: the {rate} of one weak outsider among players who adapt",
             subject=f"outsider's {rate}",
             percent=[name for name in (*FIGURES, *COLUMNS) if name in skills[0]],
             rows=skills,

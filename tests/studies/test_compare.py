@@ -138,3 +138,22 @@ def test_a_mistyped_mode_is_named_wherever_its_rules_are_used(tmp_path):
         tripot.simulate("river-rats", rules=file, **options),
     ):
         assert sum("[modes.expert]" in warning for warning in result.meta["warnings"]) == 1
+
+
+def test_a_difference_that_can_only_be_luck_gets_no_direction():
+    result = tripot.compare("ruskof", vs="fair_play=no", players=4, games=2000, seed=1)
+    misled = [row for row in result.rows if row["ci_low"] > 0 or row["ci_high"] < 0]
+    assert {row["verdict"] for row in misled} == {"only luck"}
+    assert str(result).count("  only luck") == len(result.rows)
+    drawn = {axes.get_xlabel() for figure in result.figures().values() for axes in figure.axes}
+    assert drawn == {"change in mean rounds", "change in outsider's loss rate, in points"}
+
+
+@pytest.mark.parametrize("seats", ["greedy,greedy", "once,greedy"])
+def test_other_studies_say_when_the_rules_cannot_move_their_rate(seats):
+    options = {"seats": seats, "vary": "pot=5,7", "games": 10, "seed": 1}
+    for result in (
+        tripot.sweep("ruskof", **options),
+        tripot.balance("ruskof", target=0.5, **options),
+    ):
+        assert any("is luck" in note for note in result.meta["notes"]) == ("once" not in seats)

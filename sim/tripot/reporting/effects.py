@@ -118,11 +118,8 @@ def _effects(
 
 
 def effects_of(result: Differences) -> Iterator[Finding]:
-    sheets, labels = result.sheets, result.labels
-    alike = split(sheets[0].rows, labels) if sheets else {}
-    unlike = [row for row in result.rows if tuple(row[name] for name in labels) not in alike]
-    yield from _effects(unlike, result, result.percent, result.subject)
-    if sheets:
+    yield from _effects(result.can_move, result, result.percent, result.subject)
+    if result.sheets:
         yield Finding(f"{result.symmetry}.")
-    for sheet in sheets:
+    for sheet in result.sheets:
         yield from _effects(sheet.rows, result, sheet.percent, sheet.subject)

@@ -287,9 +287,8 @@ def _drawn(findings: Findings) -> Drawn:
         case Rates():
             yield from _tables(findings)
         case Differences():
-            yield from _differences(
-                findings, findings.rows, findings.subject, bool(findings.percent)
-            )
+            if rows := findings.can_move:
+                yield from _differences(findings, rows, findings.subject, bool(findings.percent))
             for sheet in findings.sheets:
                 yield from _differences(findings, sheet.rows, sheet.subject, bool(sheet.percent))
         case Candidates():

@@ -15,7 +15,7 @@ from tripot.reporting.headings import heading
 from tripot.reporting.phrases import Style, describe, figure, split, without
 from tripot.reporting.players import sizes_of
 from tripot.studies.balance.result import Candidates
-from tripot.studies.results import Differences, Rates, StudyResult
+from tripot.studies.results import ONLY_LUCK, Differences, Rates, StudyResult
 
 _DOUBTS = ("luck_high", "skill_doubt", "style_doubt")
 """Of an audience. A note tells of the last two."""
@@ -121,6 +121,16 @@ def _compared(result: Differences, rows: list[Row], style: Style, what: str, tit
     return _flat(result, told, style, title)
 
 
+def _differences(result: Differences, style: Style) -> list[Sheet]:
+    can_move = set(map(id, result.can_move))
+    rows = [row if id(row) in can_move else row | {"verdict": ONLY_LUCK} for row in result.rows]
+    sides = (
+        _compared(result, side.rows, style._replace(percent=side.percent), side.subject, side.title)
+        for side in result.sheets
+    )
+    return [_compared(result, rows, style, result.subject, ""), *sides]
+
+
 def _candidates(result: Candidates) -> list[Sheet]:
     before = [{k: v for k, v in row.items() if v != ""} for row in result.before]
     style = Style(result.value, [*result.percent, "tolerance"] if result.percent else [])
@@ -157,17 +167,7 @@ def sheets_of(findings: Findings) -> list[Sheet]:
         case Candidates():
             return _candidates(findings)
         case Differences():
-            sides = (
-                _compared(
-                    findings,
-                    side.rows,
-                    style._replace(percent=side.percent),
-                    side.subject,
-                    side.title,
-                )
-                for side in findings.sheets
-            )
-            return [_compared(findings, rows, style, findings.subject, ""), *sides]
+            return _differences(findings, style)
     if findings.kind == "rules":
         return _settings(findings, style)
     return [_flat(findings, rows, style)] if rows else []

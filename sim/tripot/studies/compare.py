@@ -20,7 +20,7 @@ from tripot.stats.intervals import ALPHA
 from tripot.studies.audience import doubt_note
 from tripot.studies.axes import varied_name
 from tripot.studies.labels import main_layout
-from tripot.studies.like_players import are_alike, side_sheets
+from tripot.studies.like_players import are_alike, luck_note, side_sheets, without_luck
 from tripot.studies.options import CompareOptions
 from tripot.studies.pairs import FIGURES, UNCLEAR, Contrast
 from tripot.studies.pooling import or_none, shared_labels
@@ -31,6 +31,10 @@ from tripot.studies.study import Study
 
 _EARLY_CAP = 200_000
 _UNPAIRED = "Where A and B have different {}, each is the average over its own."
+_ASIDE = (
+    'The other tables show what the change can move. They are "sheets" in the JSON, and '
+    "--table length or --table skill gives one as CSV."
+)
 _FRESH = ("fresh_difference", "fresh_low", "fresh_high")
 
 
@@ -143,10 +147,8 @@ class Comparison(Study):
         if not (symmetry and (alike := [row for row in rows if are_alike(row[1])])):
             return {}
         where = "" if len(alike) == len(rows) else " in the rows that the other tables repeat"
-        self.notes.append(
-            f"{symmetry.claim}, so any difference in {self.measure_name.replace('_', ' ')}{where} "
-            'is luck. The other tables ("sheets" in the JSON) show what the change can move.'
-        )
+        cases = (case for _, contrast in alike for case in contrast.pairs[0])
+        self.notes.append(f"{luck_note(symmetry, self.measure_name, cases, where)} {_ASIDE}")
         played = runner.played
         sheets = side_sheets(
             runner, alike, symmetry, self.measure_name, options.seat, options.margin
@@ -165,6 +167,7 @@ class Comparison(Study):
         labels = [dict(zip(names, key, strict=True)) for key in self.rows]
         labelled = list(zip(labels, all_series, strict=True))
         rows = [row | s.figures(self._alpha(s), self.options.margin) for row, s in labelled]
+        rows = list(map(without_luck, rows, all_series))
         if not all(series.pairs for series in all_series):
             sizes = (dict.fromkeys(("games", "b_games"), row["games"]) for row in rows)
             rows = list(map(or_, map(or_, labels, sizes), rows))

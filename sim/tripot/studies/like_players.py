@@ -1,6 +1,6 @@
 """What a change of rules does move, where like players leave a seat's rate as it is."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from tripot.bots.strategy import Bot
@@ -9,21 +9,48 @@ from tripot.game.case import Case, Row
 from tripot.running.runner import Runner
 from tripot.stats.forecasts import COLUMNS
 from tripot.stats.intervals import ALPHA
-from tripot.stats.measures import Symmetry
+from tripot.stats.measures import Measure, Symmetry
 from tripot.studies.pairs import FIGURES, Contrast, Paired
-from tripot.studies.results import SideTable
+from tripot.studies.results import ONLY_LUCK, SideTable
 from tripot.studies.series import extend
 
 MOST_GAMES = 20_000
 """For each row of each sheet, and never more than the comparison's own row had."""
 
 
+def _like_players(case: Case) -> bool:
+    return len(set(case.bots)) == 1
+
+
 def are_alike(contrast: Contrast) -> bool:
     """Whether both sides are the same number of like players, and differ in something else."""
     return any(a.key != b.key for a, b in contrast.pairs) and all(
-        len(a.bots) == len(b.bots) and len(set(a.bots)) == len(set(b.bots)) == 1
+        len(a.bots) == len(b.bots) and _like_players(a) and _like_players(b)
         for a, b in contrast.pairs
     )
+
+
+def without_luck(row: Row, contrast: Contrast) -> Row:
+    """One interval in twenty misses, but here the truth is known."""
+    is_misled = contrast.measure.symmetry and are_alike(contrast) and "B is" in row["verdict"]
+    return row | {"verdict": ONLY_LUCK} if is_misled else row
+
+
+def luck_note(symmetry: Symmetry, name: str, cases: Iterable[Case], where: str) -> str:
+    """`name` is that of the seat's rate. A user's own bot may play each seat in another way."""
+    is_own = any(case.bots[0].strategy.source for case in cases)
+    unless = ", unless your bot goes by its seat" * is_own
+    return (
+        f"{symmetry.claim}, so any difference in {name.replace('_', ' ')}{where} is luck{unless}."
+    )
+
+
+def immovable_note(measure: Measure, name: str, cases: Sequence[Case]) -> list[str]:
+    """For a study that varies the rules, and has no other tables to show what they move."""
+    if not ((symmetry := measure.symmetry) and all(map(_like_players, cases))):
+        return []
+    note = luck_note(symmetry, name, cases, " among the same number of them")
+    return [f"{note} Try --measure {symmetry.length}, or other bots in some --seats."]
 
 
 def _adapting(case: Case) -> Bot:

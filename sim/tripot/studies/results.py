@@ -14,6 +14,8 @@ from tripot.stats.forecasts import COLUMNS
 
 ONLY_A, ONLY_B = "only in A", "only in B"
 """The verdicts on a row of `compare` that one side lacks."""
+ONLY_LUCK = "only luck"
+"""The verdict on a difference that is known to be nothing."""
 _LARGEST = 1e100
 
 
@@ -188,6 +190,12 @@ class Differences(StudyResult):
     symmetry: str = ""
     """Why the measure cannot move in the rows that the `sheets` repeat."""
     sheets: list[SideTable] = []
+
+    @property
+    def can_move(self) -> list[Row]:
+        """The rows in which a difference may be more than luck."""
+        alike = _keys(self.sheets[0].rows if self.sheets else [], self.labels)
+        return [row for row in self.rows if not _keys([row], self.labels) & alike]
 
     def check(self) -> None:
         for rows in (self.rows, *(sheet.rows for sheet in self.sheets)):

@@ -13,6 +13,7 @@ from tripot.game.layouts import Cell
 from tripot.game.selection import check_seat, check_size
 from tripot.running.runner import Runner
 from tripot.studies.axes import axes_of
+from tripot.studies.like_players import immovable_note
 from tripot.studies.options import SweepOptions
 from tripot.studies.results import Unsigned
 from tripot.studies.series import Series
@@ -59,4 +60,6 @@ class Sweep(Simulation):
         )
 
     def play(self, runner: Runner, seed: int) -> Unsigned:
+        if not (self.options.by or self.options.table):
+            self.notes += immovable_note(self.measure, self.measure_name, self.all_cases)
         return partial(super().play(runner, seed), varied=self.grid)

@@ -28,6 +28,7 @@ from tripot.studies.balance.result import Candidates, disorder_of
 from tripot.studies.balance.search import Search
 from tripot.studies.balance.stages import Stages
 from tripot.studies.balance.targets import read_targets
+from tripot.studies.like_players import immovable_note
 from tripot.studies.options import BalanceOptions
 from tripot.studies.results import Unsigned
 from tripot.studies.series import fresh_seed
@@ -282,6 +283,7 @@ class Balance(Study):
         before = [listing.before for listing in listings]
         shortfalls = list(filter(None, (listing.shortfall() for listing in listings)))
         self.notes += [*shortfalls, *filter(None, (each.near_miss() for each in listings))]
+        self.notes += immovable_note(self.measure, self.measure_name, self.selection.cases())
         if not self.options.vary:
             self.notes.append(f"Free to change were {', '.join(varied)}. --vary names others.")
         if doubts := doubt_note(rows, in_points=self.measure.kind != "mean"):

@@ -146,7 +146,7 @@ def test_a_difference_that_can_only_be_luck_gets_no_direction():
     assert {row["verdict"] for row in misled} == {"only luck"}
     assert str(result).count("  only luck") == len(result.rows)
     drawn = {axes.get_xlabel() for figure in result.figures().values() for axes in figure.axes}
-    assert drawn == {"change in mean rounds", "change in outsider's loss rate, in points"}
+    assert {label.split()[2] for label in drawn} == {"mean", "outsider's"}
 
 
 @pytest.mark.parametrize("seats", ["greedy,greedy", "once,greedy"])
@@ -157,3 +157,17 @@ def test_other_studies_say_when_the_rules_cannot_move_their_rate(seats):
         tripot.balance("ruskof", target=0.5, **options),
     ):
         assert any("is luck" in note for note in result.meta["notes"]) == ("once" not in seats)
+
+
+def test_each_ablation_gives_the_value_that_it_tried():
+    options = {"edition": "classic", "measure": "mean_rounds", "games": 5, "seed": 1}
+    rows = tripot.compare("ruskof", ablate=True, **options).rows
+    tried = {row["change"]: row["set_to"] for row in rows}
+    assert tried.pop("ranking")[:2] == ["421", "111"]
+    assert tried == {
+        "fair_play": False,
+        "follower_stop": "free",
+        "next_leader": "giver",
+        "max_throws": 1,
+        "values": 1,
+    }

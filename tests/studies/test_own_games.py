@@ -143,3 +143,20 @@ def test_a_report_needs_no_game_file(tmp_path):
     assert (studies.count("<img"), studies.count("<li>")) == (5, 6)
     assert "a game lasts" in page
     assert "rounds" not in page
+
+
+def test_an_ablated_number_is_said_to_be_0_and_not_switched_off(tmp_path):
+    tripot.games(new=("pig", file := tmp_path / "mine.py"))
+    rule = 'class Rules:\n    risk = setting(1, "Highest bust", 0, 2)'
+    text = file.read_text().replace("class Rules:", rule)
+    file.write_text(text.replace("roll(6)) > 1", "roll(6)) > game.rules.risk"))
+    options = PIG | {"games": 30, "measure": "busts"}
+    result = tripot.compare(f"{file}@compiled=no", ablate=True, **options)
+    assert [(row["change"], row["set_to"]) for row in result.rows] == [("risk", 0)]
+    assert re.search(r"^risk +0 +30 ", str(result), re.MULTILINE)
+    assert "switched off" not in str(result)
+    assert next(iter(result.figures())).startswith("what-each-change-does")
+    told = sentences(result)
+    assert 'if "Highest bust" is 0 instead of 1, the mean number of busts is lower' in told
+    del result.rows[0]["set_to"]  # As an older folder has it.
+    assert sentences(result) == told

@@ -147,11 +147,13 @@ def in_outline(changes: Sequence[Change], wording: Wording) -> list[Change]:
 
 
 def part_name(name: str, wording: Wording) -> str:
-    """A part of the rules that `--ablate` switches off."""
+    """A part of the rules that `--ablate` takes away. Empty if the game does not call it one."""
     part, key = _entry(wording.parts, name, wording)
     if part:
         return _filled(part, "", key)
     when, setting = _effect(name, wording)
-    if when:
-        return f"the change to the {wording.words(setting)} {when}"
+    return f"the change to the {wording.words(setting)} {when}" if when else ""
+
+
+def switch_name(name: str, wording: Wording) -> str:
     return f'"{wording.meanings[name]}"' if name in wording.meanings else wording.words(name)

@@ -7,11 +7,13 @@ from typing import Any
 
 from tripot.config.grouping import grouped
 from tripot.config.values import counted, flatten, listed, shown
+from tripot.game.case import Row
 from tripot.game.changes import Change
-from tripot.game.clauses import clauses, in_outline
+from tripot.game.clauses import clauses, in_outline, part_name, switch_name
 from tripot.game.wording import Wording
-from tripot.studies.results import StudyResult
+from tripot.studies.results import StudyResult, is_number
 
+WITHOUT = "without "
 _HEADER = ("version", "game", "edition")
 _OF_PLAYERS = ("strategy", "seats")
 
@@ -90,6 +92,18 @@ def label_in_words(result: StudyResult, label: str, mode: str = "") -> str:
     changes = changes_of(result, values, mode)
     changes = in_outline(changes, result.wording) if list(values) == ["rules"] else changes
     return in_words(changes, result.wording) or "no change"
+
+
+def ablation_in_words(result: StudyResult, row: Row) -> str:
+    """A number that is set to 0 need not be switched off, so its value is stated.
+
+    Older results kept no value, but theirs was 0 for any number that has no name as a part.
+    """
+    name, mode, wording = row["change"], str(row.get("mode", "")), result.wording
+    value = row.get("set_to", 0 if is_number(_present(result, name, mode)) else False)
+    if (part := part_name(name, wording)) or value is False:
+        return f"{WITHOUT}{part or switch_name(name, wording)}"
+    return in_words(changes_of(result, {name: value}, mode), wording)
 
 
 def files_in_words(result: StudyResult) -> list[str]:

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from tripot.config.values import capital
 from tripot.game.case import Row
-from tripot.game.clauses import part_name
-from tripot.reporting.changes import is_of_players, label_in_words
+from tripot.reporting.changes import WITHOUT, ablation_in_words, is_of_players, label_in_words
 from tripot.reporting.phrases import Finding, Style, about, figure, split
 from tripot.studies.results import ONLY_A, ONLY_B, Differences
 
@@ -65,13 +64,13 @@ def _size(row: Row, style: Style, *, interval: bool = True) -> str:
 
 def change_in_words(result: Differences, row: Row) -> str:
     if result.options.ablate:
-        return f"without {part_name(row['change'], result.wording)}"
+        return ablation_in_words(result, row)
     return label_in_words(result, row["change"], str(row.get("mode", "")))
 
 
 def _effect(row: Row, result: Differences, style: Style, what: str) -> str:
     change, name = change_in_words(result, row), _quoted(row)[0]
-    given, fresh = change if result.options.ablate else f"if {change}", name != "difference"
+    given, fresh = change if change.startswith(WITHOUT) else f"if {change}", name != "difference"
     if side := {ONLY_A: "a", ONLY_B: "b"}.get(row["verdict"]):
         when = f"no longer met {given}" if side == "a" else f"met only {given}"
         return f"this is {when}, and its {what} is {figure(row, side, style)}"

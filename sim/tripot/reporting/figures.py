@@ -15,7 +15,7 @@ from tripot.game.findings import Findings
 from tripot.game.tables import LONGEST
 from tripot.game.wording import ABSENT, ExactCurve, Shares, Wording
 from tripot.reporting import drawing
-from tripot.reporting.changes import label_in_words
+from tripot.reporting.changes import WITHOUT, label_in_words
 from tripot.reporting.drawing import Point
 from tripot.reporting.effects import change_in_words
 from tripot.reporting.phrases import describe, split, varying, without
@@ -191,9 +191,8 @@ def _told_apart(words: dict[str, str]) -> dict[str, str]:
 
 def _differences(result: Differences, rows: list[Row], what: str, percent: bool) -> Drawn:
     others, factor, wording = result.labels[1:], 100 if percent else 1, result.wording
-    subject = (
-        "What switching each rule off does" if result.options.ablate else "What each change does"
-    )
+    are_off = all(change_in_words(result, row).startswith(WITHOUT) for row in rows)
+    subject = "What switching each rule off does" if are_off else "What each change does"
     value, stem = "difference", "ci"
     if "fresh_difference" in rows[0]:
         value, stem = "fresh_difference", "fresh"
@@ -204,7 +203,7 @@ def _differences(result: Differences, rows: list[Row], what: str, percent: bool)
         names = _told_apart(
             {
                 row["change"]: change_in_words(
-                    result, {n: row[n] for n in ("change", *shared) if n in row}
+                    result, {n: row[n] for n in ("change", "set_to", *shared) if n in row}
                 )
                 for row in group
             }

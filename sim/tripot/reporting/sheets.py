@@ -46,10 +46,11 @@ def _flat(
     names = columns_of(rows)
     ends = (end for name in names for end in style.bounds(rows[0], name) or ())
     names = without(names, *ends, *hidden, *_DOUBTS, *_told_above(findings))
-    if "luck_low" in names and style.value in names:
-        names.insert(names.index(style.value) + 1, names.pop(names.index("luck_low")))
+    for name, after in ("luck_low", style.value), ("set_to", "change"):
+        if name in names and after in names:
+            names.insert(names.index(after) + 1, names.pop(names.index(name)))
     if isinstance(findings, StudyResult) and findings.options.by:
-        labels = (*findings.labels, *CONDITIONS)
+        labels = (*findings.labels, *CONDITIONS, "set_to")
         names.sort(key=lambda name: name not in labels)
     numeric = [not any(isinstance(row.get(name), str | bool) for row in rows) for name in names]
     header = [heading(name, rows[0], findings, style) for name in names]

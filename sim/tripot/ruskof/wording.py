@@ -60,7 +60,6 @@ WORDING = Wording(
     parts={
         "fair_play": "fair play",
         "follower_stop": "the limit on a follower's stopping",
-        "next_leader": "the rule for who leads next",
         "max_throws": "rethrows",
         "charge_throws": "rethrows in the charge",
         "opening": "the changed opening",

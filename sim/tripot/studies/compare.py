@@ -10,6 +10,7 @@ from typing import Any
 from tripot.config.errors import InputError
 from tripot.config.files import located
 from tripot.config.grouping import grouped
+from tripot.config.rulebook import Changes
 from tripot.config.values import changes_text, shown
 from tripot.game.case import Row
 from tripot.game.selection import check_seat, check_size
@@ -36,6 +37,13 @@ _ASIDE = (
     "--table length or --table skill gives one as CSV."
 )
 _FRESH = ("fresh_difference", "fresh_low", "fresh_high")
+_ABLATED = 'B is the game with the named rule set to the value in "set to". False switches it off.'
+
+
+def _set_to(changes: Changes) -> Row:
+    """The settings of one part all get the same value."""
+    value = next(iter(changes.values()))
+    return {"set_to": list(value) if isinstance(value, tuple) else value}
 
 
 class Comparison(Study):
@@ -52,8 +60,10 @@ class Comparison(Study):
         if options.stop_early:
             self.games = options.games or _EARLY_CAP
         check_seat(self.options.seat, self.selection.cases())
+        self.set_to: dict[str, Row] = {}
+        """By the name of each part that is ablated: the column that says how."""
         if not (meetings := self._meetings()):
-            raise InputError("every part of these rules is switched off already")
+            raise InputError("every part of these rules is switched off, or 0, already")
         cases = [case for meeting in meetings for case in (*meeting.a, *meeting.b)]
         layout, labels = main_layout(cases), list(cases[0].labels)
         usual = [name for name in labels if name not in layout.down]
@@ -70,6 +80,7 @@ class Comparison(Study):
                     f"{self.game.name} has no setting to switch off: none is a switch, or a "
                     "number that may be 0. Name a change with --vs NAME=VALUE"
                 )
+            self.set_to |= {name: _set_to(changes) for name, changes in parts.items()}
             return [(name, dict(changes)) for name, changes in parts.items()]
         axes: dict[str, list[str]] = {}
         for given, values in self.options.vs.items():
@@ -141,6 +152,9 @@ class Comparison(Study):
         for row, series in zip(rows, again, strict=True):
             row |= zip(_FRESH, map(or_none, series.forecast(ALPHA).wide), strict=True)
 
+    def _with_values(self, rows: list[Row]) -> list[Row]:
+        return [row | self.set_to.get(row["change"], {}) for row in rows]
+
     def _look_aside(self, runner: Runner, rows: list[tuple[Row, Contrast]]) -> dict[str, Any]:
         """Where the measure cannot move, say so, and measure what can."""
         symmetry, options = self.measure.symmetry, self.options
@@ -154,6 +168,7 @@ class Comparison(Study):
             runner, alike, symmetry, self.measure_name, options.seat, options.margin
         )
         self.played_aside = runner.played - played
+        sheets = [s.model_copy(update={"rows": self._with_values(s.rows)}) for s in sheets]
         return {"symmetry": symmetry.claim, "sheets": sheets}
 
     def play(self, runner: Runner, seed: int) -> Unsigned:
@@ -179,7 +194,8 @@ class Comparison(Study):
             of_a = (sides.conditions for sides in self.rows.values())
             rows = list(map(or_, rows, shared_labels(of_a, self.by)))
         if self.options.ablate:
-            self.notes.append("B is the game with the named rule switched off.")
+            self.notes.append(_ABLATED)
+            rows = self._with_values(rows)
             groups = grouped(rows, lambda row: tuple(row[name] for name in self.by)).values()
             rows = [r for g in groups for r in sorted(g, key=lambda r: -abs(r["difference"] or 0))]
         if len(rows) > 1:

@@ -82,7 +82,9 @@ class CompareOptions(_PooledOptions):
         "several changes together",
     )
     ablate: Switch = setting(
-        False, "In place of --vs: switch off each part of the rules in turn, to see what it does"
+        False,
+        "In place of --vs: switch off each part of the rules in turn, or set it to 0, to see what "
+        "it does",
     )
     stop_early: Switch = setting(False, "Stop playing a row as soon as its verdict is clear")
     margin: Number = setting(0.01, "The largest difference that would not matter to you")

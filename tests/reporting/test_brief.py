@@ -115,3 +115,24 @@ def test_a_brief_gives_the_change_and_the_length_that_compare_finds(tmp_path):
     page = tripot.report(tmp_path, brief=True).read_text("utf-8")
     assert f"{100 * effect['difference']:+.1f} [" in page
     assert "A game then lasts" in page
+
+
+def test_a_rate_that_is_pooled_over_crew_sizes_says_so_and_shows_each(tmp_path):
+    options = {"players": "1,4", "order": "clubs-hearts", "mode": "normal", "games": 2000}
+    truth = tripot.simulate("river-rats", by="players", seed=9, **options).rows
+    target = sum(row["win_rate"] for row in truth) / 2
+    aim = {"target": target, "tolerance": 0.04, "vary": "jokers=2", "top": 1, "seed": 1}
+    result = tripot.balance("river-rats", out=tmp_path, **aim, **options, **NO_OTHERS)
+    (best,), sizes = result.rows, result.meta["by_players"]
+    assert (best["within_tolerance"], best["pooled_players"]) == (True, ["1", "4"])
+    assert sum(row["after"] for row in sizes) / 2 == pytest.approx(best["win_rate"])
+    assert sum(row["after_games"] for row in sizes) == best["games"]
+    for row, alone in zip(sizes, truth, strict=True):
+        assert row["after"] == pytest.approx(alone["win_rate"], abs=0.04)
+        assert (row["players"], row["verdict"]) == (alone["players"], "outside the tolerance")
+    assert "within the tolerance, on average" in str(result)
+    pages = (text_of(tripot.report(tmp_path, brief=brief)) for brief in (True, False))
+    for text in (" ".join(str(result).split()), *pages):
+        assert "The win rate is pooled" in text
+        assert "Crew size: 1 and 4, added together." in text
+        assert re.search(rf"tolerance: {sizes[0]['after']:.1%} \[\S+ \S+ with 1 player", text)

@@ -19,10 +19,11 @@ from tripot.reporting.recommendation import (
     aim_of,
     kept_in_order,
     lengths_told,
+    pooling_told,
     recommended,
     unchanged_modes,
 )
-from tripot.reporting.sheets import Sheet, ladder_sheet
+from tripot.reporting.sheets import Sheet, ladder_sheet, sizes_sheet
 from tripot.studies.balance.result import Candidates
 from tripot.version import __version__
 
@@ -174,7 +175,7 @@ def _unknowns(result: Candidates) -> Iterator[str]:
         )
     if len(sizes := sizes_of(result)) == 1:
         yield f"Only one {size} was played: {sizes[0]}."
-    elif sizes:
+    elif sizes and not result.by_players:
         yield f"The figures are averages over each {size}, and a single one may differ."
     yield "Nothing here says whether the game is as much fun."
     is_partial = any(before.get("tried") != before.get("space") for before in result.before)
@@ -215,7 +216,7 @@ def write_brief(
     parts: dict[str, Any] = {
         "title": _short(title, 120),
         "game": _short(result.wording.title, 60) * (result.wording.title not in title),
-        "outcome": " ".join([_outcome(result), *_gains(result)]),
+        "outcome": " ".join([_outcome(result), *_gains(result), *pooling_told(result)]),
         "passed": result.passed,
         "misfit": _MISFIT * bool(result.audience and not result.audience.explained),
         "start": _starting_point(result),
@@ -225,6 +226,7 @@ def write_brief(
         "subject": capital(aim_of(result)[1]),
         "chart": base64.b64encode(chart).decode(),
         "figures": _figures(result),
+        "sizes": sizes_sheet(result) if result.by_players else None,
         "players": " ".join(_players(result)),
         "in_order": " ".join(kept_in_order(result)),
         "disorder": _short(" ".join(result.disorder), 2 * _MOST_LETTERS),
@@ -243,6 +245,7 @@ def write_brief(
     ]
     texts += [(max(where * 2, what, key=len), 1.8) for where, what in parts["changes"]]
     rows = len(result.before) + bool(result.audience) + len({row["mode"] for row in result.ladder})
+    rows += 2 * len(parts["sizes"].lines) + 2 if parts["sizes"] else 0  # A cell may wrap.
     html = template("brief.html").render(parts, size=_type_size(texts, rows), version=__version__)
     write_file(page, html)
     return page

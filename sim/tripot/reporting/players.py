@@ -66,8 +66,13 @@ def players_of(result: StudyResult, *, explained: bool = False) -> str:
     return f"the bots {listed([*labels[:_MOST_NAMED], *more])}{together}"
 
 
+def _pools_sizes(result: StudyResult) -> bool:
+    return len(sizes_of(result)) > 1 and "players" not in result.rows[0]
+
+
 def who_played(result: StudyResult, *, explained: bool = False) -> str:
     players = players_of(result, explained=explained)
     modes = list(result.rules) if "mode" not in result.labels else []
     pooled = f" The modes {listed(modes)} are added together." if modes[1:] else ""
-    return f"Played by {players}. {capital(result.wording.size)}: {_size_text(result)}.{pooled}"
+    sizes = _size_text(result) + ", added together" * _pools_sizes(result)
+    return f"Played by {players}. {capital(result.wording.size)}: {sizes}.{pooled}"

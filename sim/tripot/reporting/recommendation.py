@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator
 
-from tripot.config.values import capital, listed
+from tripot.config.values import capital, counted, listed
 from tripot.game.case import Row
 from tripot.game.changes import Change, gathered
 from tripot.reporting.changes import changes_of, in_words, label_in_words, read_label
 from tripot.reporting.phrases import Finding, Style, figure
-from tripot.studies.balance.result import IN_ORDER, OPEN, Candidates
+from tripot.reporting.players import sizes_of
+from tripot.studies.balance.result import IN_ORDER, OPEN, OUTSIDE, Candidates
 
 _WEIGHT, _WEIGHT_OF_A_MISS = 100, 50
-_MOST_CAVEATS = 6
+_MOST_CAVEATS, _MOST_MISSES = 6, 4
 _AGREEMENTS = {
     "yes": "moves the same way",
     "no": "does not confirm it, and moves the other way",
@@ -64,6 +65,25 @@ def kept_in_order(result: Candidates) -> list[str]:
     return [*holds, *result.caveats[:_MOST_CAVEATS]]
 
 
+def sizes_that_miss(result: Candidates) -> list[str]:
+    """The numbers of players that an average hides."""
+    style = Style(percent=["after"] if result.percent else [])
+    misses = [
+        f"{figure(row, 'after', style)} with {counted(row['players'], 'player')}"
+        + f" in {row['mode']}" * bool(row["mode"])
+        for row in result.by_players
+        if row["verdict"] == OUTSIDE
+    ]
+    more = [f"{len(misses) - _MOST_MISSES} more"] if misses[_MOST_MISSES:] else []
+    named = listed([*misses[:_MOST_MISSES], *more])
+    return [f"Not every {result.wording.size} is within the tolerance: {named}."] if misses else []
+
+
+def pooling_told(result: Candidates) -> list[str]:
+    pooled = f"The {result.subject} is pooled: it is the average over each {result.wording.size}."
+    return [pooled, *sizes_that_miss(result)] if sizes_of(result)[1:] else []
+
+
 def lengths_told(result: Candidates) -> list[str]:
     """A change of difficulty often changes how long a game takes."""
     unit, style = result.wording.length, Style()
@@ -103,6 +123,6 @@ def findings_of_balance(result: Candidates) -> Iterator[Finding]:
     own = [_of_mode(result, *pair) for pair in zip(result.before, result.best, strict=True)]
     ladder = [*kept_in_order(result), *result.disorder]
     weight = (_WEIGHT if result.passed else _WEIGHT_OF_A_MISS) + len(own)
-    text = " ".join([summary(result) if own[1:] else own[0], *ladder])
+    text = " ".join([summary(result) if own[1:] else own[0], *pooling_told(result), *ladder])
     yield Finding(text, "balance", weight, result.best[0])
     yield from map(Finding, [*(own if own[1:] else ()), *lengths_told(result)])

@@ -117,6 +117,25 @@ def ladder_sheet(result: Candidates) -> Sheet:
     return Sheet(title, header, lines, [False] + [True] * len(columns))
 
 
+def sizes_sheet(result: Candidates) -> Sheet:
+    """For the brief: a line for each number of players, with the modes side by side."""
+    style = Style(percent=["after"] if result.percent else [])
+    modes = [before["mode"] for before in result.before]
+    cells = {(row["players"], row["mode"]): row for row in result.by_players}
+    lines = [
+        [str(size), *(figure(cells.get((size, mode), {}), "after", style) for mode in modes)]
+        for (size,) in split(result.by_players, ["players"])
+    ]
+    header = [result.wording.size, *(f"{mode}, after" if mode else "after" for mode in modes)]
+    return Sheet("", header, lines, [False] + [True] * len(modes))
+
+
+def _by_players(result: Candidates) -> Sheet:
+    rows = [{k: v for k, v in row.items() if v != ""} for row in result.by_players]
+    style = Style(percent=["before", "after"] if result.percent else [])
+    return _flat(result, rows, style, f"Each {result.wording.size}, with each first candidate")
+
+
 def _compared(result: Differences, rows: list[Row], style: Style, what: str, title: str) -> Sheet:
     told = [row | {"verdict": verdict_in_words(result, row, style, what)} for row in rows]
     return _flat(result, told, style, title)
@@ -135,10 +154,14 @@ def _differences(result: Differences, style: Style) -> list[Sheet]:
 def _candidates(result: Candidates) -> list[Sheet]:
     before = [{k: v for k, v in row.items() if v != ""} for row in result.before]
     style = Style(result.value, [*result.percent, "tolerance"] if result.percent else [])
-    hidden = [*result.varied, *["within_tolerance"] * ("verdict" in result.rows[0])]
+    rows, has_verdicts = result.rows, "verdict" in result.rows[0]
+    hidden = [*result.varied, "pooled_players", *["within_tolerance"] * has_verdicts]
+    if has_verdicts and sizes_of(result)[1:]:
+        rows = [row | {"verdict": f"{row.get('verdict')}, on average"} for row in rows]
     return [
         _flat(result, before, style, "As the rules stand"),
-        _flat(result, result.rows, style, "Candidates, measured on fresh games", hidden),
+        _flat(result, rows, style, "Candidates, measured on fresh games", hidden),
+        *([_by_players(result)] if result.by_players else []),
         *([ladder_sheet(result)] if result.ladder else []),
     ]
 

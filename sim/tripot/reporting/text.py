@@ -5,7 +5,7 @@ import textwrap
 from tripot.game.findings import Findings
 from tripot.reporting.phrases import changed_rules
 from tripot.reporting.players import who_played
-from tripot.reporting.recommendation import kept_in_order, lengths_told, summary
+from tripot.reporting.recommendation import kept_in_order, lengths_told, sizes_that_miss, summary
 from tripot.reporting.sheets import sheets_of
 from tripot.reporting.terminal_table import WIDTH, aligned
 from tripot.studies.balance.result import Candidates
@@ -39,7 +39,8 @@ def head_of(findings: Findings) -> str:
 def notes_of(findings: Findings) -> list[str]:
     if not isinstance(findings, Candidates):
         return findings.notes
-    return [summary(findings), *lengths_told(findings), *kept_in_order(findings), *findings.notes]
+    told = (*sizes_that_miss(findings), *lengths_told(findings), *kept_in_order(findings))
+    return [summary(findings), *told, *findings.notes]
 
 
 def to_text(findings: Findings) -> str:

@@ -1,6 +1,7 @@
 """The rows of one mode. Their games had no part in finding the candidates, or in ranking them."""
 
 import math
+from dataclasses import replace
 from functools import reduce
 from operator import add
 from typing import NamedTuple
@@ -43,6 +44,13 @@ def _agreement(after: Row, before: Row, own: str, name: str) -> str:
     shift, gap = after[own] - before[own], after[name] - before[name]
     noise = math.hypot(*((row[f"{name}_high"] - row[f"{name}_low"]) / 2 for row in (after, before)))
     return "unclear" if abs(gap) <= noise else "yes" if gap * shift > 0 else "no"
+
+
+def _of_size(series: Series, players: int) -> Series:
+    places = [n for n, case in enumerate(series.cases) if len(case.bots) == players]
+    part = Series([series.jobs[n] for n in places], series.keep)
+    part.sums = [series.sums[n] for n in places]
+    return part
 
 
 class Second(NamedTuple):
@@ -125,6 +133,19 @@ class Listing:
         for name, series in zip(("before", "after"), timed, strict=True):
             row |= named(name, self.goal.forecast(series).wide)
         return row | {"games": min(series.games * len(series.jobs) for series in timed)}
+
+    def _row_of_size(self, players: int) -> Row:
+        row: Row = {"mode": self.mode.name, "players": players}
+        before, after = (_of_size(side, players) for side in (self.present, self.best))
+        for name, part in ("before", before), ("after", after):
+            row |= named(name, self.goal.forecast(part).wide)
+            row[f"{name}_games"] = sum(sums.played.games for sums in part.sums)
+        return row | {"verdict": replace(self.goal, even=()).verdict(after)}
+
+    def by_players(self) -> list[Row]:
+        """If several numbers of players are pooled: each one alone, with the first candidate."""
+        sizes = sorted({len(case.bots) for case in self.present.cases})
+        return list(map(self._row_of_size, sizes)) if sizes[1:] else []
 
     def near_miss(self) -> str | None:
         """If the mode is changed, though a slightly wider tolerance would have left it alone."""

@@ -61,6 +61,8 @@ class Candidates(StudyResult):
     """Of each mode that changes: the `difference`, and a game's length `before` and `after`."""
     ladder: list[Row] = []
     """How weak and strong players fare in each mode, before the first candidates and after."""
+    by_players: list[Row] = []
+    """Where several numbers of players are pooled: each one alone, `before` and `after`."""
     steps: list[Step] = []
     caveats: list[str] = []
     """What the steps leave out."""
@@ -91,10 +93,13 @@ class Candidates(StudyResult):
         if {row["mode"] for row in self.before} - {str(row.get("mode", "")) for row in self.rows}:
             raise ValueError("a mode has no candidates")
         require(self.ladder, ["who", "strategy", "mode"], is_text)
-        require(self.ladder, ["before_games", "after_games"], is_number)
+        require(self.by_players, ["mode", "verdict"], is_text)
+        require(self.by_players, ["players"], is_number)
+        require([*self.ladder, *self.by_players], ["before_games", "after_games"], is_number)
         if self.effects:
             check_table(self.effects, ["mode"], "difference")
-        for row, side in itertools.product([*self.ladder, *self.effects], ("before", "after")):
+        sided = [*self.ladder, *self.effects, *self.by_players]
+        for row, side in itertools.product(sided, ("before", "after")):
             is_known = row.get(f"{side}_low") is not None
             require(
                 [row], [side, f"{side}_low", f"{side}_high"], is_number if is_known else is_figure

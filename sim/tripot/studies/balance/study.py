@@ -250,14 +250,32 @@ class Balance(Study):
         now = {mode: search.present.level.value for mode, search in searches.items()}
         caveats = ladder.caveats(now) if ladder.players else []
         effects = [listing.effect() for listing in listings if listing.changes[0]]
-        return listings, {"effects": effects, "ladder": rows, "steps": steps, "caveats": caveats}
+        details = {"effects": effects, "ladder": rows, "steps": steps, "caveats": caveats}
+        return listings, details | self._by_players(listings)
+
+    def _by_players(self, listings: list[Listing]) -> dict[str, list[Row]]:
+        if not (rows := [row for listing in listings for row in listing.by_players()]):
+            return {}
+        wording = self.game.wording
+        self.notes.append(
+            f"The {wording.words(self.measure_name)} is pooled: only its average over each "
+            f"{wording.size} is held to the target. --table players gives each one as CSV."
+            + " --even players looks for rules that suit them all."
+            * self._could_even_players()
+        )
+        return {"by_players": rows}
+
+    def _could_even_players(self) -> bool:
+        return self.aim != "players" and "players" in self.game.knobs and not self.seat
 
     def _rows(self, listing: Listing, varied: list[str]) -> list[Row]:
         """With the value of each varied setting, and the verdict last."""
         value_of = self.game.rulebook.value_of
+        sizes = [str(size) for size in sorted({len(bots) for bots in self.selection.lineups})]
         return [
             {name: value for name, value in row.items() if name != "verdict"}
             | {name: value_of(rules, name) for name in varied}
+            | ({"pooled_players": sizes} if sizes[1:] else {})
             | {"verdict": row["verdict"]}
             for row, rules in zip(listing.rows, listing.rules, strict=True)
         ]

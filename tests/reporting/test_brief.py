@@ -136,3 +136,18 @@ def test_a_rate_that_is_pooled_over_crew_sizes_says_so_and_shows_each(tmp_path):
         assert "The win rate is pooled" in text
         assert "Crew size: 1 and 4, added together." in text
         assert re.search(rf"tolerance: {sizes[0]['after']:.1%} \[\S+ \S+ with 1 player", text)
+
+
+@pytest.mark.parametrize("seat", [1, 2])
+def test_the_seat_whose_rate_is_measured_is_named(seat, tmp_path):
+    options = {"seat": seat, "games": 50, "seed": 1, "out": tmp_path}
+    found = tripot.balance("pig", target=0.5, tolerance=0.3, vary="goal=20,100", **options)
+    compared = tripot.compare("pig", vs="goal=20", **options)
+    assert {row["seat"] for row in (*found.rows, *compared.rows)} == {seat}
+    brief = text_of(tripot.report(tmp_path, brief=True))
+    assert f"the win rate of seat {seat} is within" in brief
+    assert f"Win rate of seat {seat}: before, after and target" in brief
+    opening = text_of(tripot.report(tmp_path)).partition("All the studies")[0]
+    assert opening.count(f"The win rate is that of seat {seat}.") == 2
+    del found.rows[0]["seat"]  # As an older folder has it.
+    assert f"The win rate is that of seat {seat}." in str(found)

@@ -160,3 +160,12 @@ def test_an_ablated_number_is_said_to_be_0_and_not_switched_off(tmp_path):
     assert 'if "Highest bust" is 0 instead of 1, the mean number of busts is lower' in told
     del result.rows[0]["set_to"]  # As an older folder has it.
     assert sentences(result) == told
+
+
+def test_a_tally_of_each_seat_says_whose_it_is(tmp_path):
+    tripot.games(new=("pig", file := tmp_path / "mine.py"))
+    file.write_text(file.read_text().replace("per_seat(0)", 'per_seat(tally("Points"))'))
+    options = PIG | {"games": 3, "measure": "scores", "seat": 2}
+    result = tripot.simulate(f"{file}@compiled=no", **options)
+    assert [row["seat"] for row in result.rows] == [2]
+    assert "scores is that of seat 2." in " ".join(str(result).split())

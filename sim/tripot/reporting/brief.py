@@ -100,7 +100,8 @@ def _outcome(result: Candidates) -> str:
     if not missed:
         each = " in each mode below" * (len(result.before) > 1)
         average = " on average" * bool(result.audience)
-        return f"{given}, the {what} of the bots is{average} {aim}{each}."
+        whose = "" if result.measured_seat else " of the bots"
+        return f"{given}, the {what}{whose} is{average} {aim}{each}."
     where = f" in {listed(missed)}" * any(missed)
     return f"The aim is not met: the {what} is not shown to be {aim}{where}."
 

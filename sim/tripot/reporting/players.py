@@ -75,4 +75,5 @@ def who_played(result: StudyResult, *, explained: bool = False) -> str:
     modes = list(result.rules) if "mode" not in result.labels else []
     pooled = f" The modes {listed(modes)} are added together." if modes[1:] else ""
     sizes = _size_text(result) + ", added together" * _pools_sizes(result)
-    return f"Played by {players}. {capital(result.wording.size)}: {sizes}.{pooled}"
+    seat = f" The {result.subject} is that of {result.measured_seat}." * bool(result.measured_seat)
+    return f"Played by {players}. {capital(result.wording.size)}: {sizes}.{pooled}{seat}"

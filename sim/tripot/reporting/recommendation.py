@@ -39,7 +39,7 @@ def aim_of(result: Candidates) -> tuple[str, str]:
     """The column that the study aims at most, and its name in words."""
     if "spread_low" in result.rows[0]:
         return "spread", f"standard deviation among the {result.options.even}"
-    return result.value, result.subject
+    return result.value, " of ".join(filter(None, [result.subject, result.measured_seat]))
 
 
 def summary(result: Candidates) -> str:

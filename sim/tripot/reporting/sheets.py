@@ -34,6 +34,7 @@ def _told_above(findings: Findings) -> list[str]:
         return []
     alike = {
         "players": len(sizes_of(findings)) == 1,
+        "seat": bool(findings.measured_seat),
         "strategy": len(findings.strategies) == 1 or bool(findings.audience),
     }
     rows = findings.rows

@@ -24,7 +24,7 @@ from tripot.studies.labels import main_layout
 from tripot.studies.like_players import are_alike, luck_note, side_sheets, without_luck
 from tripot.studies.options import CompareOptions
 from tripot.studies.pairs import FIGURES, UNCLEAR, Contrast
-from tripot.studies.pooling import or_none, shared_labels
+from tripot.studies.pooling import of_seat, or_none, shared_labels
 from tripot.studies.results import Differences, Unsigned
 from tripot.studies.series import extend, fresh_seed, play_until
 from tripot.studies.sides import Meeting, rows_of
@@ -204,7 +204,7 @@ class Comparison(Study):
         numbers = [name for name in (*FIGURES, *COLUMNS, *_FRESH) if name in rows[0]]
         return partial(
             Differences,
-            rows=rows,
+            rows=of_seat(rows, self.seat),
             labels=names,
             value="difference",
             percent=[] if self.measure.kind == "mean" else numbers,

@@ -127,6 +127,11 @@ def shared_labels(groups: Iterable[Sequence[Mapping[str, Any]]], by: Sequence[st
     return [{name: parts[0][name] for name in names} for parts in groups]
 
 
+def of_seat(rows: list[Row], seat: int | None) -> list[Row]:
+    """With the seat that was measured, if the measure is about one."""
+    return [row | {"seat": seat} for row in rows] if seat else rows
+
+
 def intervals_of(rows: Sequence[Row], value: str) -> list[Estimate]:
     """Of luck alone. NaN where a row has none yet. A share of nothing is left out."""
     stem = "luck" if rows and "luck_low" in rows[0] else "ci"

@@ -1,6 +1,7 @@
 """What each kind of study finds, and the checks that a stored one must pass."""
 # ruff: noqa: RUF012 (pydantic copies a default for each instance)
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Literal
 
@@ -131,6 +132,15 @@ class StudyResult(Findings):
     def subject(self) -> str:
         """The measure, in a few words."""
         return self.wording.words(self.measure)
+
+    @property
+    def measured_seat(self) -> str:
+        """Such as "seat 2", if all the figures are of one. Older results have it in `meaning`."""
+        if "seat" in self.labels:
+            return ""
+        if seat := self.rows[0].get("seat"):
+            return f"seat {seat}"
+        return found[0] if (found := re.search(r"(?<=that )seat \d+", self.meaning)) else ""
 
     def check(self) -> None:
         """Raises ValueError unless the rows are such as this kind of study gives."""

@@ -24,6 +24,7 @@ from tripot.studies.pooling import (
     every_length,
     intervals_of,
     measure_table,
+    of_seat,
     pool,
     shared_labels,
 )
@@ -48,7 +49,8 @@ class Simulation(Study):
         self.table_name = one_of("table", options.table or next(iter(tables)), tables)
         self.of_lengths = self.table_name == "lengths"
         self.layout: Layout = tables[self.table_name]
-        if self.measure_name != next(iter(self.game.measures)):
+        self.has_own_measure = self.measure_name != next(iter(self.game.measures))
+        if self.has_own_measure:
             if options.table:
                 raise InputError("give either a measure or a table, not both")
             labels = [name for name in self.all_cases[0].labels if name not in self.grid]
@@ -125,9 +127,10 @@ class Simulation(Study):
             self.notes.append(_MANY_LOTS.format(lot=lot))
         percent = self._chances(cells[0][1])
         self.notes += doubt_note(lots.get("pooled", rows), in_points="ci_low" in percent)
+        rows = self._regrouped(rows, cells) if self.options.by else rows
         return partial(
             Rates,
-            rows=self._regrouped(rows, cells) if self.options.by else rows,
+            rows=of_seat(rows, self.seat) if self.has_own_measure else rows,
             table=self.table_name,
             labels=self.by,
             value=main.name,

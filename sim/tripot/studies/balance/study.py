@@ -30,6 +30,7 @@ from tripot.studies.balance.stages import Stages
 from tripot.studies.balance.targets import read_targets
 from tripot.studies.like_players import immovable_note
 from tripot.studies.options import BalanceOptions
+from tripot.studies.pooling import of_seat
 from tripot.studies.results import Unsigned
 from tripot.studies.series import fresh_seed
 from tripot.studies.study import Study
@@ -310,7 +311,7 @@ class Balance(Study):
         numbers = [name for name in dict.fromkeys(floats) if name in rows[0] and name not in varied]
         return partial(
             Candidates,
-            rows=rows,
+            rows=of_seat(rows, self.seat),
             labels=[*self._mode_pick(), "rank", "changes"],
             value=self.measure_name,
             percent=[] if self.measure.kind == "mean" else numbers,

@@ -130,6 +130,7 @@ def test_a_rate_that_is_pooled_over_crew_sizes_says_so_and_shows_each(tmp_path):
     for row, alone in zip(sizes, truth, strict=True):
         assert row["after"] == pytest.approx(alone["win_rate"], abs=0.04)
         assert (row["players"], row["verdict"]) == (alone["players"], "outside the tolerance")
+    assert result.to_csv(table="players").splitlines()[2].startswith("normal,4,")
     assert "within the tolerance, on average" in str(result)
     pages = (text_of(tripot.report(tmp_path, brief=brief)) for brief in (True, False))
     for text in (" ".join(str(result).split()), *pages):

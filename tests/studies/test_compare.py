@@ -1,3 +1,6 @@
+import csv
+import json
+
 import pytest
 
 import tripot
@@ -171,3 +174,18 @@ def test_each_ablation_gives_the_value_that_it_tried():
         "max_throws": 1,
         "values": 1,
     }
+
+
+def test_the_other_tables_can_be_had_as_csv(cli):
+    line = "compare ruskof --vs pot=5 --games 20 --seed 1"
+    sheets = json.loads(cli(f"{line} --format json").out)["meta"]["sheets"]
+    for name, sheet in zip(("length", "skill"), sheets, strict=True):
+        (row,) = csv.DictReader(cli(f"{line} --format csv --table {name}").out.splitlines())
+        assert row == {column: str(value) for column, value in sheet["rows"][0].items()}
+    for flags, cause in {
+        "--table skill": "needs --format csv",
+        "--format csv --table skil": 'did you mean "skill"',
+        "--format csv --table skill --measure taps": 'has no table "skill"',
+    }.items():
+        status, _, err = cli(f"{line} {flags}")
+        assert (status, cause in err) == (2, True)

@@ -92,14 +92,14 @@ def with_flags(*models: type[Options]) -> Callable[[Callable[..., None]], Callab
     return decorate
 
 
-def show(find: Callable[[], Result], style: str, *, semicolons: bool = False) -> None:
+def show(find: Callable[[], Result], style: str, **of_csv: Any) -> None:
     """Check the format, find the result and print it. Exit with 1 if it failed its check."""
     style = one_of("format", style, FORMATS)
     result = find()
     if style == "table":
         print(result)
     else:
-        print(result.to_csv(semicolons=semicolons) if style == "csv" else result.to_json(), end="")
+        print(result.to_csv(**of_csv) if style == "csv" else result.to_json(), end="")
         for note in result.meta.get("notes", ()):
             print(note, file=sys.stderr)
     if result.meta.get("passed") is False:

@@ -11,9 +11,11 @@ from tripot.api.playing import PlayOptions
 from tripot.api.reference import ListingOptions
 from tripot.cli.binding import FORMATS, GAME_HELP, Command, Format, Game, show, with_flags
 from tripot.cli.manual import page_about, pointer
-from tripot.config.values import fold, one_of
+from tripot.config.errors import InputError
+from tripot.config.values import fold, listed, one_of
 from tripot.game.findings import Findings
 from tripot.game.registry import BUILT_IN, GAME_ALIASES, own_commands
+from tripot.reporting.formats import OTHER_TABLES
 from tripot.reporting.result import Result
 from tripot.studies.options import KINDS, BatchOptions, SingleRunOptions
 from tripot.web.options import ServeOptions
@@ -54,11 +56,31 @@ def _main(
 
 
 def _add_study(kind: str) -> None:
-    @_command(kind)
-    @with_flags(KINDS[kind], SingleRunOptions)
+    tables = OTHER_TABLES.get(kind, ())
+    meaning = f"With --format csv: another table in place of the main one: {listed(tables, 'or')}"
+
+    def run(game: str, style: str, options: dict[str, Any], table: str | None = None) -> None:
+        if table and one_of("format", style, FORMATS) != "csv":
+            raise InputError("--table needs --format csv; the other formats have every table")
+        of_csv = {
+            "semicolons": options.get("semicolons", False),
+            "table": table and one_of("table", table, tables),
+        }
+        show(lambda: getattr(tripot, kind)(game, **options), style, **of_csv)
+
     def study(game: Game, style: Format = "table", **options: Any) -> None:
-        semicolons = options.get("semicolons", False)
-        show(lambda: getattr(tripot, kind)(game, **options), style, semicolons=semicolons)
+        run(game, style, options)
+
+    def study_with_tables(
+        game: Game,
+        style: Format = "table",
+        table: Annotated[str | None, typer.Option(metavar="TABLE", help=meaning)] = None,
+        **options: Any,
+    ) -> None:
+        run(game, style, options, table)
+
+    flagged = with_flags(KINDS[kind], SingleRunOptions)
+    _command(kind)(flagged(study_with_tables if tables else study))
 
 
 for _kind in KINDS:

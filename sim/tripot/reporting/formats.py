@@ -5,8 +5,17 @@ import io
 import json
 from typing import Any
 
+from tripot.config.errors import InputError
+from tripot.config.values import listed, one_of
 from tripot.game.findings import Findings
+from tripot.studies.balance.result import Candidates
+from tripot.studies.results import Differences
 
+OTHER_TABLES = {
+    "compare": ("length", "skill"),
+    "balance": ("before", "players", "ladder", "effects"),
+}
+"""By the kind of study: those that it may have beside its rows."""
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
@@ -25,13 +34,26 @@ def _cell(value: Any, decimal_comma: bool) -> Any:
     return repr(value).replace(".", ",") if decimal_comma and isinstance(value, float) else value
 
 
-def to_csv(findings: Findings, *, semicolons: bool = False) -> str:
-    text, columns = io.StringIO(), columns_of(findings.rows)
+def _other_table(findings: Findings, name: str) -> list[dict[str, Any]]:
+    tables = []
+    if isinstance(findings, Differences):
+        tables = [sheet.rows for sheet in findings.sheets]
+    elif isinstance(findings, Candidates):
+        tables = [findings.before, findings.by_players, findings.ladder, findings.effects]
+    names = OTHER_TABLES.get(findings.kind, ())
+    held = {each: rows for each, rows in zip(names, tables, strict=False) if rows}
+    if (name := one_of("table", name, names) if names else name) not in held:
+        others = f"its others are {listed(list(held))}" if held else "it has only its main one"
+        raise InputError(f'this result has no table "{name}"; {others}')
+    return held[name]
+
+
+def to_csv(findings: Findings, *, semicolons: bool = False, table: str | None = None) -> str:
+    rows = _other_table(findings, table) if table else findings.rows
+    text, columns = io.StringIO(), columns_of(rows)
     writer = csv.writer(text, delimiter=";" if semicolons else ",", lineterminator="\n")
     writer.writerow(columns)
-    writer.writerows(
-        [_cell(row.get(name), semicolons) for name in columns] for row in findings.rows
-    )
+    writer.writerows([_cell(row.get(name), semicolons) for name in columns] for row in rows)
     return text.getvalue()
 
 

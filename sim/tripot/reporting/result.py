@@ -27,8 +27,9 @@ class Result:
         frame.attrs.update(self.meta.items())
         return frame
 
-    def to_csv(self, *, semicolons: bool = False) -> str:
-        return to_csv(self._findings, semicolons=semicolons)
+    def to_csv(self, *, semicolons: bool = False, table: str | None = None) -> str:
+        """The rows, or with `table` one of the other tables of `compare` or `balance`."""
+        return to_csv(self._findings, semicolons=semicolons, table=table)
 
     def to_json(self) -> str:
         return to_json(self._findings)

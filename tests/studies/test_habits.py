@@ -133,3 +133,49 @@ def test_a_verdict_holds_across_both_intervals(never, always, verdict):
 def test_bad_options_are_refused(cli, flags, message):
     status, _, err = cli(f"habits ruskof {flags}")
     assert (status, message in err) == (2, True)
+
+
+DOORS = """
+from tripot.kit import LOST, WON, Move, move_kinds, strategy
+
+PLAYERS = 1
+GOLD, SILVER, TRAP = move_kinds("gold", "silver", "trap")
+
+class State:
+    door = -1
+
+def moves(game):
+    return [Move(GOLD), Move(SILVER), Move(TRAP)]
+
+def play(game, move):
+    game.door = move.kind
+
+def outcome(game):
+    if game.door >= 0:
+        return LOST if game.door == TRAP else WON
+
+@strategy
+def miser(view):
+    return view.moves[0]
+"""
+
+
+def test_no_verdict_rests_on_moves_made_at_random(tmp_path):
+    """Silver wins as surely as gold, but a bot that is denied gold takes the trap half the time."""
+    (tmp_path / "doors.py").write_text(DOORS)
+    game, options = f"{tmp_path / 'doors.py'}@compiled=no", {"games": 300, "seed": 1, "workers": 1}
+    result = tripot.habits(game, strategy="miser@compiled=no", **options)
+    gold, _, trap = result.rows
+    assert gold["never_cost_low"] < 0.5 < gold["never_cost_high"]
+    assert (gold["never_random_games"], gold["always_random_games"]) == (300, 0)
+    assert (gold["verdict"], trap["verdict"]) == ("not judged: random moves", "nearly useless")
+    assert (trap["never_random_games"], trap["always_random_games"]) == (0, 0)
+    assert f"* {100 * gold['never_cost']:.1f} [" in str(result)
+    for strategy, verdict in (
+        ("search@worlds=2", "nearly useless"),
+        ("random", "nearly always right"),
+    ):
+        (gold,) = tripot.habits(game, strategy=strategy, kind="gold", **options).rows
+        assert (gold["never_random_games"], gold["verdict"]) == (0, verdict)
+    denied = tripot.compare(game, strategy="miser@compiled=no", vs="strategy.never=gold", **options)
+    assert "at random" in denied.meta["notes"][0]

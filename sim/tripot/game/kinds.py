@@ -84,6 +84,7 @@ class Kinds(NamedTuple):
     strong_strategy: str
     usual_games: int
     """Whose habits are shown by default, and over how many games."""
+    falls_back_at_random: bool = False
 
     @property
     def names(self) -> list[str]:

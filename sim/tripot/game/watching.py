@@ -1,16 +1,23 @@
-"""Counting, in each game, how often some seats could make each kind of move, and did."""
+"""Counting, in each game, the kinds of move that some seats chose, or were denied."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
 from tripot.bots.seat import FAILED, Player
 from tripot.game.driver import Driver
 from tripot.game.engine import Moves, Opaque
-from tripot_evaluators.jit import kernel
+from tripot_evaluators.jit import inlined, kernel
 from tripot_evaluators.jit.calls import call, entry_address
-from tripot_evaluators.jit.structs import Struct, address_of, new, scratch, struct_at, words_at
+from tripot_evaluators.jit.structs import (
+    Struct,
+    address_of,
+    new,
+    scratch,
+    struct_at,
+    words_at,
+)
 
 
 class _Watch(Struct):
@@ -18,19 +25,32 @@ class _Watch(Struct):
     knowledge: int
     list_moves: int  # the addresses of the game's kernels
     kinds_of: int
+    narrow: int
     kinds: int
     number: int  # the address of the number of the game being played
     first: int  # the number of the game that has the first row
     rows: int  # their address
 
 
+@inlined
+def _own_move(view: Opaque, rules: Opaque, player: Player, watch: _Watch) -> int:
+    player.knowledge = watch.knowledge
+    move = call(watch.decide, view, rules, player)
+    player.knowledge = address_of(watch)
+    return move
+
+
+@inlined
+def _row_address(watch: _Watch, size: int) -> int:
+    """That of the game being played."""
+    return watch.rows + 8 * size * (words_at(watch.number, 1)[0] - watch.first)
+
+
 @kernel
 def _watch(view: Opaque, rules: Opaque, player: Player) -> int:
     """A kind is open to choice if some legal moves are of that kind, and some are not."""
     watch, moves = struct_at(player.knowledge, _Watch), scratch(Moves)
-    player.knowledge = watch.knowledge
-    move = call(watch.decide, view, rules, player)
-    player.knowledge = address_of(watch)
+    move = _own_move(view, rules, player, watch)
     if move == FAILED:
         return FAILED
     some, every = 0, -1
@@ -38,33 +58,73 @@ def _watch(view: Opaque, rules: Opaque, player: Player) -> int:
         kinds = call(watch.kinds_of, view, rules, moves.items[place])
         some, every = some | kinds, every & kinds
     offered, made = some & ~every, call(watch.kinds_of, view, rules, move)
-    game, size = words_at(watch.number, 1)[0] - watch.first, 2 * watch.kinds
-    row = words_at(watch.rows + 8 * size * game, size)
+    row = words_at(_row_address(watch, 2 * watch.kinds), 2 * watch.kinds)
     for kind in range(watch.kinds):
         row[2 * kind] += offered >> kind & 1
         row[2 * kind + 1] += (offered & made) >> kind & 1
     return move
 
 
-class Watcher:
-    """Plays the games of its driver. `choices` then holds (chances, taken) by game and kind."""
+@kernel
+def _watch_denials(view: Opaque, rules: Opaque, player: Player) -> int:
+    """Counts the wanted moves that are denied while more than one other is left."""
+    watch, moves = struct_at(player.knowledge, _Watch), scratch(Moves)
+    move = _own_move(view, rules, player, watch)
+    if move == FAILED:
+        return FAILED
+    call(watch.list_moves, view, rules, moves)
+    left = call(watch.narrow, view, rules, player, moves)
+    for place in range(left):
+        if moves.items[place] == move:
+            return move
+    words_at(_row_address(watch, 1), 1)[0] += left > 1
+    return move
 
-    def __init__(self, driver: Driver, seats: Iterable[int]) -> None:
-        game, table = driver.case.game, driver.table
+
+class Watcher:
+    """Plays the games of its driver. `rows` then holds, for each game, what was counted in it."""
+
+    def __init__(self, driver: Driver, shape: tuple[int, ...]) -> None:
         self._driver, self._watches = driver, list[_Watch]()
-        self.choices = np.zeros((0, len(game.kinds.listed), 2), np.int64)
+        self.rows = np.zeros((0, *shape), np.int64)
+
+    def _stand_before(self, seat: int, role: str, watcher: Any) -> _Watch:
+        """`role` names the kernel of the seat that is then called through the watcher."""
+        game, table = self._driver.case.game, self._driver.table
+        player, watch = table.seats[seat], new(_Watch)
+        watch.decide, watch.knowledge = player[role], player.knowledge
+        watch.list_moves = game.loop.list_moves_address
+        watch.number = address_of(table) + table.dtype.fields["number"][1]
+        player[role] = entry_address(watcher, Opaque, Opaque, Player)
+        player.knowledge, player.at_random = address_of(watch), 0
+        self._watches.append(watch)
+        return watch
+
+    @classmethod
+    def of_choices(cls, driver: Driver, seats: Iterable[int]) -> Self:
+        """A row has (chances, taken) for each kind."""
+        kinds = driver.case.game.kinds
+        watcher = cls(driver, (len(kinds.listed), 2))
         for seat in seats:
-            player, watch = table.seats[seat], new(_Watch)
-            watch.decide, watch.knowledge = player.decide, player.knowledge
-            watch.list_moves = game.loop.list_moves_address
-            watch.kinds_of, watch.kinds = game.kinds.sieve.kinds_of_address, len(game.kinds.listed)
-            watch.number = address_of(table) + table.dtype.fields["number"][1]
-            player.decide = entry_address(_watch, Opaque, Opaque, Player)
-            player.knowledge, player.at_random = address_of(watch), 0
-            self._watches.append(watch)
+            watch = watcher._stand_before(seat, "decide", _watch)
+            watch.kinds_of, watch.kinds = kinds.sieve.kinds_of_address, len(kinds.listed)
+        return watcher
+
+    @classmethod
+    def of_random_moves(cls, driver: Driver, seats: Iterable[int]) -> Self:
+        """A row is how often these seats were denied a move, and so left to chance.
+
+        That is no change for a bot that plays at random anyway.
+        """
+        kinds, watcher = driver.case.game.kinds, cls(driver, ())
+        for seat in seats if kinds.falls_back_at_random else ():
+            if not driver.case.bots[seat].strategy.at_random:
+                watch = watcher._stand_before(seat, "unbound", _watch_denials)
+                watch.narrow = kinds.sieve.narrow_address
+        return watcher
 
     def __call__(self, first: int, counts: Any) -> int:
-        self.choices = np.zeros((len(counts), *self.choices.shape[1:]), np.int64)
+        self.rows = np.zeros((len(counts), *self.rows.shape[1:]), np.int64)
         for watch in self._watches:
-            watch.first, watch.rows = first, self.choices.ctypes.data
+            watch.first, watch.rows = first, self.rows.ctypes.data
         return self._driver(first, counts)

@@ -39,6 +39,6 @@ def kinds_in(definition: Definition) -> Kinds:
         while name in (kind.name for kind in listed):
             name += f"-{number + 1}"
         listed.append(Kind(name, pattern))
-    if own := next(iter(definition.strategies), None):  # A small search may be far weaker.
-        return Kinds(listed, _SIEVE, own, _GAMES_OF_OWN_STRATEGY)
-    return Kinds(listed, _SIEVE, "search@worlds=32", _GAMES_OF_SEARCH)
+    own = next(iter(definition.strategies), None)  # A small search may be far weaker.
+    watched = (own, _GAMES_OF_OWN_STRATEGY) if own else ("search@worlds=32", _GAMES_OF_SEARCH)
+    return Kinds(listed, _SIEVE, *watched, falls_back_at_random=True)

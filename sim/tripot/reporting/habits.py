@@ -28,6 +28,10 @@ def _hundredths(row: Row, name: str, unit: str = "") -> str:
     return f"{value:.1f}{unit} [{low:.1f}, {high:.1f}]"
 
 
+def _cost(row: Row, bound: str) -> str:
+    return "* " * bool(row[f"{bound}_random_games"]) + _hundredths(row, f"{bound}_cost")
+
+
 def _sheet(findings: Findings, rows: list[Row]) -> Sheet:
     first = rows[0]
     who = f"seat {first['seat']} wins" if "seat" in first else "they win"
@@ -40,8 +44,8 @@ def _sheet(findings: Findings, rows: list[Row]) -> Sheet:
             row["kind"],
             f"{row['taken_a_game']:.1f}",
             _hundredths(row, "take_rate", "%"),
-            _hundredths(row, "never_cost"),
-            _hundredths(row, "always_cost"),
+            _cost(row, "never"),
+            _cost(row, "always"),
             row["verdict"],
         ]
         for row in rows
@@ -66,6 +70,8 @@ def habit_lines(findings: Findings) -> list[str]:
             sheet = _sheet(findings, own)
             blocks.append([sheet.title, *aligned(sheet)])
         who = "the seat" if "seat" in rows[0] else "the players, between them,"
-        notes = [_KEY.format(who=who, margin=counted(100 * meta["margin"], "point")), *notes]
+        key = _KEY.format(who=who, margin=counted(100 * meta["margin"], "point"))
+        is_marked = any(row["never_random_games"] or row["always_random_games"] for row in rows)
+        notes = [key + " A * marks a cost that includes random moves." * is_marked, *notes]
     blocks += [list(_meanings(rows)), [textwrap.fill(note, WIDTH) for note in notes]]
     return "\n\n".join("\n".join(block) for block in blocks if block).splitlines()

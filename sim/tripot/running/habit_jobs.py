@@ -28,19 +28,24 @@ class HabitJob(Job):
 
     def drivers(self, stop: int) -> list[Any]:
         own, *others = super().drivers(stop)
-        return [Watcher(own, self.seats), *others]
+        rivals = (Watcher.of_random_moves(other, self.seats) for other in others)
+        return [Watcher.of_choices(own, self.seats), *rivals]
 
     def tally(self, drivers: list[Any], sides: list[Array]) -> Array:
         pairs = [Job.tally(self, drivers, [sides[0], side]) for side in sides]
-        columns = np.insert(drivers[0].choices, 0, 1, axis=2)
-        return np.concatenate([*pairs, np.einsum("gki,gkj->kij", columns, columns).ravel()])
+        columns = np.insert(drivers[0].rows, 0, 1, axis=2)
+        choices = np.einsum("gki,gkj->kij", columns, columns).ravel()
+        at_random = np.array([np.count_nonzero(rival.rows) for rival in drivers[1:]], np.int64)
+        return np.concatenate([*pairs, at_random, choices])
 
 
 class HabitTally:
-    """The case paired with itself and with each rival, then each kind's sums of products."""
+    """The case paired with itself and with each rival, then `random_games`, then `choices`."""
 
     def __init__(self, kind: Kind, rivals: int, numbers: Array) -> None:
-        pairs, choices = np.split(numbers, [_PAIR * (1 + rivals)])
+        pairs, at_random, choices = np.split(numbers, np.cumsum([_PAIR * (1 + rivals), rivals]))
+        self.random_games: list[int] = at_random.tolist()
+        """By rival: the games in which a denied move was replaced at random."""
         own, *self.pairs = (PairTally(kind, pair) for pair in pairs.reshape(-1, _PAIR))
         self.outcome = own.a
         self.choices = [

@@ -25,6 +25,7 @@ from tripot.studies.like_players import are_alike, luck_note, side_sheets, witho
 from tripot.studies.options import CompareOptions
 from tripot.studies.pairs import FIGURES, UNCLEAR, Contrast
 from tripot.studies.pooling import of_seat, or_none, shared_labels
+from tripot.studies.random_moves import random_moves_note
 from tripot.studies.results import Differences, Unsigned
 from tripot.studies.series import extend, fresh_seed, play_until
 from tripot.studies.sides import Meeting, rows_of
@@ -71,6 +72,7 @@ class Comparison(Study):
         self.rows = rows_of(meetings, self.by)
         check_seat(self.options.seat, self.cases())
         self._warn_of_equal_sides()
+        self.notes += random_moves_note(cases)
 
     def _changes(self, rules: Any) -> list[tuple[str, dict[str, Any]]]:
         if self.options.ablate:

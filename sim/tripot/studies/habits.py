@@ -32,11 +32,17 @@ Bound = tuple[str, str]
 
 _UNKNOWN = Estimate(math.nan, math.nan, math.nan)
 _TRIAL_GAMES = 10
-_OF_OWN_BOTS = (
-    "When your bot may not make the move that it wants, it makes another at random, so a cost can "
-    "come out too high. A move that it never thinks of also looks useless. For a player who "
-    "adapts, try --strategy search@worlds=32@guide=YOUR_STRATEGY, with fewer --games."
+_UNCLEAR, _NOT_JUDGED = "unclear", "not judged: random moves"
+_OF_RANDOM_MOVES = (
+    "In some games the bot was denied the move that it wanted, and made another at random. Such a "
+    "cost can be far too high, so no verdict rests on those games. For a player who adapts, try "
+    "--strategy search@worlds=32@guide=YOUR_STRATEGY, with fewer --games."
 )
+_OF_PLAIN_MOVES = (
+    "When your bot may not make the move that it wants, a plain rule picks another, so a cost can "
+    "come out too high."
+)
+_OF_OWN_BOTS = "A move that your bot never thinks of looks useless."
 _FIGURES = {
     "take_rate": ("take_rate", "ci_low", "ci_high"),
     **{b: (f"{b}_cost", f"{b}_cost_low", f"{b}_cost_high") for b in BOUNDS},
@@ -50,7 +56,12 @@ def verdict_on(never: Estimate, always: Estimate, margin: float) -> str:
         return "nearly always right"
     if never.high < margin:
         return "nearly useless"
-    return "a real choice" if never.low > 0 and always.low > 0 else "unclear"
+    return "a real choice" if never.low > 0 and always.low > 0 else _UNCLEAR
+
+
+def _widened(cost: Estimate, share: float) -> Estimate:
+    """Whatever had been played in that share of the games, the cost would lie in here."""
+    return Estimate(cost.value, cost.low - share, cost.high + share)
 
 
 def _negated(found: Estimate, whole: float = 0) -> Estimate:
@@ -120,9 +131,18 @@ class Habits:
         change = paired(pair.a, pair.b, pair.products, ALPHA, shared)
         return change if self.counts_losses else _negated(change)
 
-    def _row(
-        self, kind: str, tally: HabitTally, pairs: Mapping[Bound, PairTally], shared: int
-    ) -> Row:
+    def _verdict(self, found: Mapping[str, Estimate], row: Row) -> str:
+        margin = self.options.margin
+        if not found["win_rate"].low > 2 * margin:
+            return "too few wins to tell"
+        shares = [row[f"{bound}_random_games"] / row["games"] for bound in BOUNDS]
+        never, always = map(_widened, (found[bound] for bound in BOUNDS), shares)
+        verdict = verdict_on(never, always, margin)
+        return _NOT_JUDGED if verdict == _UNCLEAR and any(shares) else verdict
+
+    def _row(self, kind: str, tally: HabitTally, bounds: Sequence[Bound], shared: int) -> Row:
+        pairs = dict(zip(bounds, tally.pairs, strict=True))
+        at_random = dict(zip(bounds, tally.random_games, strict=True))
         place = self.game.kinds.names.index(kind)
         choices, outcome = tally.choices[place], estimate(tally.outcome, copies=shared)
         found = {"take_rate": estimate(choices, copies=shared)}
@@ -132,11 +152,9 @@ class Habits:
         row["taken_a_game"] = choices.x / choices.games
         for name, columns in _FIGURES.items():
             row |= zip(columns, map(or_none, found[name]), strict=True)
-        margin = self.options.margin
-        has_something_to_lose = found["win_rate"].low > 2 * margin
-        verdict = verdict_on(found["never"], found["always"], margin)
-        row["verdict"] = verdict if has_something_to_lose else "too few wins to tell"
-        return row | {"meaning": self.game.kinds.listed[place].meaning}
+        doubts = {f"{bound}_random_games": at_random.get((bound, kind), 0) for bound in BOUNDS}
+        row["verdict"] = self._verdict(found, row | doubts)
+        return row | {"meaning": self.game.kinds.listed[place].meaning} | doubts
 
     def _rows(self, runner: Runner, cases: Sequence[Case], seed: int) -> list[Row]:
         """Of cases that are pooled. A first run finds the kinds that ever come up."""
@@ -147,10 +165,10 @@ class Habits:
         if self.game.source:
             bounds = [b for b in bounds if self._can_be_played(runner, cases[0], b, seed)]
         tally = self._tally(runner, cases, bounds, seed, games)
-        pairs = dict(zip(bounds, tally.pairs, strict=True))
+        self.notes += [_OF_RANDOM_MOVES] * any(tally.random_games)
         labels = {name: cases[0].labels[name] for name in CONDITIONS if name in cases[0].labels}
         labels |= {"seat": self.seat} if self.seat else {}
-        return [labels | self._row(kind, tally, pairs, copies(cases)) for kind in kinds]
+        return [labels | self._row(kind, tally, bounds, copies(cases)) for kind in kinds]
 
     def _command(self, seed: int) -> str:
         given = self.options.model_dump(exclude_defaults=True, exclude={"workers"}) | {"seed": seed}
@@ -165,7 +183,8 @@ class Habits:
         warn(*runner.remarks)
         if unmet := [kind for kind in self.kinds if kind not in {row["kind"] for row in rows}]:
             self.notes.append(f"Never open to choice in these games: {', '.join(unmet)}.")
-        if self.game.source and any(bot.strategy.source for c in self.cases for bot in c.bots):
+        if any(c.bots[seat].strategy.source for c in self.cases for seat in self._seats(c)):
+            self.notes += [] if self.game.kinds.falls_back_at_random else [_OF_PLAIN_MOVES]
             self.notes.append(_OF_OWN_BOTS)
         return Findings.of(
             "habits",

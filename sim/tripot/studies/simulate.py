@@ -28,6 +28,7 @@ from tripot.studies.pooling import (
     pool,
     shared_labels,
 )
+from tripot.studies.random_moves import random_moves_note
 from tripot.studies.results import Rates, Unsigned
 from tripot.studies.series import Series, extend, play_until
 from tripot.studies.study import Study
@@ -45,6 +46,7 @@ class Simulation(Study):
         self.grid: list[str] = []
         self.all_cases = aligned(self.pick_cases())
         check_seat(self.options.seat, self.all_cases)
+        self.notes += random_moves_note(self.all_cases)
         tables = self.game.tables_for(self.all_cases)
         self.table_name = one_of("table", options.table or next(iter(tables)), tables)
         self.of_lengths = self.table_name == "lengths"

@@ -179,3 +179,15 @@ def test_no_verdict_rests_on_moves_made_at_random(tmp_path):
         assert (gold["never_random_games"], gold["verdict"]) == (0, verdict)
     denied = tripot.compare(game, strategy="miser@compiled=no", vs="strategy.never=gold", **options)
     assert "at random" in denied.meta["notes"][0]
+
+
+def test_kinds_beyond_the_limit_are_said_to_be_left_out(tmp_path):
+    spare = "".join(f', "spare {number}"' for number in range(4, 66))
+    names = "".join(f", SPARE_{number}" for number in range(4, 66))
+    text = DOORS.replace('"trap")', f'"trap"{spare})').replace("TRAP =", f"TRAP{names} =")
+    (tmp_path / "many.py").write_text(text)
+    game, options = f"{tmp_path / 'many.py'}@compiled=no", {"strategy": "random", "games": 2}
+    assert "Left out: spare-64, spare-65. " in tripot.habits(game, **options).meta["notes"][0]
+    assert tripot.habits(game, kind="spare-63", **options).rows == []
+    with pytest.raises(tripot.InputError, match=r'"spare-64" comes too late: .* first 63'):
+        tripot.habits(game, kind="spare-64", **options)

@@ -8,12 +8,18 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from tripot.bots.seat import FAILED, Player
+from tripot.config.errors import InputError
+from tripot.config.values import one_of
 from tripot.game.engine import Engine, Moves
 from tripot_evaluators.jit import compiled, inlined, kernel
 from tripot_evaluators.jit.calls import call, entry_address
 from tripot_evaluators.jit.structs import scratch
 
 MAX_KINDS = 63
+TOO_MANY = (
+    f"habits, never and always know only the first {MAX_KINDS} in move_kinds, so put those that "
+    "you want to study first"
+)
 
 
 class Kind(NamedTuple):
@@ -85,10 +91,18 @@ class Kinds(NamedTuple):
     usual_games: int
     """Whose habits are shown by default, and over how many games."""
     falls_back_at_random: bool = False
+    left_out: Sequence[str] = ()
+    """The names of any further kinds, for which there are no bits."""
 
     @property
     def names(self) -> list[str]:
         return [kind.name for kind in self.listed]
+
+    def named(self, given: str) -> str:
+        name = one_of("kind of move", given, [*self.names, *self.left_out])
+        if name in self.left_out:
+            raise InputError(f'the kind of move "{name}" comes too late: {TOO_MANY}')
+        return name
 
 
 def bits_of(listed: Sequence[Kind], *names: str) -> tuple[int, ...]:

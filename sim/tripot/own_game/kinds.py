@@ -33,7 +33,7 @@ _SIEVE = Sieve(LOOP.engine, _kinds_of, _any_move)
 def kinds_in(definition: Definition) -> Kinds:
     """A kind goes by the words of its pattern: `give-to` for "give {card} to {seat}"."""
     listed: list[Kind] = []
-    for number in range(min(max(definition.kinds) + 1, MAX_KINDS)):
+    for number in range(max(definition.kinds) + 1):
         pattern = definition.kinds.get(number, "")
         name = "-".join(re.findall(r"[^\W_]+", fold(re.sub(r"\{\w*\}", " ", pattern)))) or "move"
         while name in (kind.name for kind in listed):
@@ -41,4 +41,5 @@ def kinds_in(definition: Definition) -> Kinds:
         listed.append(Kind(name, pattern))
     own = next(iter(definition.strategies), None)  # A small search may be far weaker.
     watched = (own, _GAMES_OF_OWN_STRATEGY) if own else ("search@worlds=32", _GAMES_OF_SEARCH)
-    return Kinds(listed, _SIEVE, *watched, falls_back_at_random=True)
+    left_out = [kind.name for kind in listed[MAX_KINDS:]]
+    return Kinds(listed[:MAX_KINDS], _SIEVE, *watched, falls_back_at_random=True, left_out=left_out)

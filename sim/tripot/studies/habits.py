@@ -11,9 +11,9 @@ import numpy as np
 from tripot.bots.strategy import BOUNDS
 from tripot.config.errors import RunError, warn
 from tripot.config.grouping import grouped
-from tripot.config.values import one_of
 from tripot.game.case import Case, Row
 from tripot.game.findings import Findings
+from tripot.game.kinds import TOO_MANY
 from tripot.game.options import TableOptions
 from tripot.game.registry import find_game
 from tripot.game.selection import Selection, cautions, check_seat
@@ -83,9 +83,11 @@ class Habits:
         self.measure, self.counts_losses = measure.at(options.seat), name == "loss_rate"
         self.seat = options.seat if self.measure != measure else None
         names, usual = self.game.kinds.names, (k.name for k in self.game.kinds.listed if k.is_habit)
-        picked = {one_of("kind of move", kind, names) for kind in options.kind or usual}
+        picked = set(map(self.game.kinds.named, options.kind or usual))
         self.kinds = [kind for kind in names if kind in picked]
         self.notes: list[str] = []
+        if (left_out := self.game.kinds.left_out) and not options.kind:
+            self.notes.append(f"Left out: {', '.join(left_out)}. That is because {TOO_MANY}.")
 
     def _seats(self, case: Case) -> tuple[int, ...]:
         return (self.seat - 1,) if self.seat else tuple(range(len(case.bots)))

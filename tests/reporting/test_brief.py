@@ -78,7 +78,8 @@ def test_the_study_of_a_brief_must_be_plain(cli):
     assert cli("report kept --brief --name two").status == 0
 
 
-def test_the_fullest_brief_prints_on_one_page(monkeypatch, cli, tmp_path):
+@pytest.mark.parametrize("players", [3, "1..4"])
+def test_the_fullest_brief_prints_on_one_page(players, monkeypatch, cli, tmp_path):
     """Eight modes with three changes each, none in order for weak or for strong players."""
     names = [f"a mode with a long name {n}" for n in range(8)]
     targets = {name: 0.85 - n / 10 for n, name in enumerate(names)}
@@ -94,6 +95,7 @@ def test_the_fullest_brief_prints_on_one_page(monkeypatch, cli, tmp_path):
     play_by(monkeypatch, rate)
     modes = {f"{name}.base": "normal" for name in names}
     options = QUICK | WEAK_AND_STRONG | {"title": "A long title " * 20, "out": "kept"}
+    options |= {"players": players}
     assert tripot.balance("river-rats", target=targets, vary=vary, set=modes, **options).meta[
         "passed"
     ]

@@ -179,9 +179,9 @@ def test_a_row_that_cannot_be_read_is_named_with_its_cause(tmp_path, row, cause)
         (b"players,mode,result,Result\n", 'two columns are headed "result"'),
         (b"PK\x03\x04 cut short", "cannot be read as a spreadsheet"),
         (b"players,mode,result\n" + b"2,normal,won\n" * 100_001, "limit of 100,000"),
-        (b'{"game": "ruskof"}', 'line 1: unknown game "ruskof"'),
-        (b'{"game": "river-rats"}', 'line 1: "crew" is missing'),
-        (b'{"crew": 2}', "line 1: this is no game record"),
+        (b'{"game": "ruskof", "moves": []}', 'line 1: unknown game "ruskof"'),
+        (b'{"game": "river-rats", "turns": []}', 'line 1: "crew" is missing'),
+        (b'{"crew": 2, "turns": []}', "line 1: this is no game record"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

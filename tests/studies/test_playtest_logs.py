@@ -1,4 +1,5 @@
 import json
+import re
 import zipfile
 
 import openpyxl
@@ -207,3 +208,180 @@ def test_the_records_of_the_release_are_a_log(tmp_path):
     records = [record for record in map(json.loads, lines) if record["game"] == "river-rats"]
     log = read(write_records(tmp_path / "games.jsonl", *records))
     assert [each.won for each in log.playtests] == [r["result"] == "win" for r in records] != []
+
+
+def results(path, heading, *cells):
+    log = read(
+        written(path, [["players", "mode", heading], *([2, "normal", c] for c in cells)], "|")
+    )
+    return [each.won for each in log.playtests], log.source.left_out["unfinished"]
+
+
+def test_rats_after_an_unknown_one_never_move_up(tmp_path):
+    unknown = ["?-spades", "? / hearts", "? spades", "-spades", "unknown then spades", "?–♠"]
+    first = ["hearts-?", "hearts?", "hearts-?-spades", "hearts > ?? > spades", "hearts,"]
+    both = ["hearts ? spades", "hearts?-spades?", "hearts -> spades", "hearts, then spades"]
+    rows = [[2, "normal", "won", order] for order in (*unknown, *first, *both)]
+    path = written(tmp_path / "a.csv", [["players", "mode", "result", "order"], *rows], "|")
+    lots = [each.condition.lot for each in read(path).playtests]
+    assert lots == [()] * 6 + [("hearts",)] * 5 + [("hearts", "spades")] * 4
+
+
+@pytest.mark.parametrize(
+    ("heading", "yes"), [("Loser?", False), ("perdant", False), ("winner", True)]
+)
+def test_a_yes_answers_its_heading(tmp_path, heading, yes):
+    found = results(tmp_path / "a.csv", heading, "yes", "1", "non", "won", "lost")
+    assert found == ([yes, yes, not yes, True, False], 0)
+    with pytest.raises(tripot.InputError, match='unknown result "none"'):
+        results(tmp_path / "a.csv", heading, "none")
+
+
+def test_a_game_that_was_stopped_is_left_out_only_if_it_has_no_result(tmp_path):
+    lost = ["lost (stopped at round 4)", "L - abandoned", "perdu par abandon", "stopped, lost"]
+    won = ["won after an interruption", "interrupted but won", "yes (interrupted)"]
+    neither = ["lost interest, stopped", "abandoned (would have lost)", "non terminée"]
+    neither += ["stopped at 1", "no (abandoned)", "stopped by G"]
+    found = results(tmp_path / "a.csv", "result", *lost, *won, *neither)
+    assert found == ([False] * 4 + [True] * 3, 6)
+    with pytest.raises(tripot.InputError, match="unknown result"):
+        results(tmp_path / "a.csv", "result", "won, lost, stopped")
+
+
+def test_a_winners_name_is_no_word_for_stopping(tmp_path):
+    path = written(tmp_path / "a.csv", [["players", "winner"], [2, "Garrett"]])
+    assert len(read(path, "pig").playtests) == 1
+
+
+def counted(path, heading, counts, result="result", words=("won", "lost", "won", "unfinished")):
+    rows = [[2, "normal", word, count] for word, count in zip(words, counts, strict=False)]
+    return read(written(path, [["players", "mode", result, heading], *rows]))
+
+
+@pytest.mark.parametrize("heading", ["games", "Count", "Nb de parties"])
+def test_a_row_stands_for_as_many_games_as_it_says(tmp_path, heading):
+    log = counted(tmp_path / "a.csv", heading, [50, 40, "", 60])
+    assert [each.won for each in log.playtests] == [True] * 50 + [False] * 40 + [True]
+    assert (log.source.left_out, [*log.source.counted_by]) == ({"unfinished": 60}, [heading])
+
+
+@pytest.mark.parametrize("cells", [(1, 2, 3), (3, 1, 2), (7, 8, 9), ("a", "b", "c"), ("",) * 3])
+def test_a_column_that_numbers_or_names_the_games_is_passed_over(tmp_path, cells):
+    log = counted(tmp_path / "a.csv", "games", cells)
+    assert (len(log.playtests), [*log.source.passed_over]) == (3, ["games"])
+
+
+@pytest.mark.parametrize(
+    ("counts", "cause"),
+    [((5, -2), "row 3: games: -2"), ((5, "many"), "row 3: games: "), ((5, 10**12), "100,000")],
+)
+def test_a_bad_count_is_refused(tmp_path, counts, cause):
+    with pytest.raises(tripot.InputError, match=cause):
+        counted(tmp_path / "a.csv", "games", counts)
+
+
+def test_one_win_in_five_games_is_not_taken_for_five(tmp_path):
+    with pytest.raises(tripot.InputError, match="may be a number of wins"):
+        counted(tmp_path / "a.csv", "games", [5], "won", [1])
+
+
+def test_the_limit_is_of_games_and_not_of_rows(tmp_path, monkeypatch):
+    assert len(counted(tmp_path / "a.csv", "games", [60_000, 40_000]).playtests) == 100_000
+    monkeypatch.setattr("tripot.studies.calibrate.entries.MAX_GAMES", 4)
+    assert games(read(written(tmp_path / "a.csv", [["Title"], *ROWS, ["Total", 4]]))) == GAMES
+
+
+def ods(path, *rows):
+    """A cell is its text, or its text and its attributes. A number is so many empty rows."""
+    book, table = OpenDocumentSpreadsheet(), Table(name="Log")
+    for row in rows:
+        is_gap = isinstance(row, int)
+        table.addElement(line := TableRow(numberrowsrepeated=row if is_gap else 1))
+        for each in [(None, {})] if is_gap else row:
+            text, more = each if isinstance(each, tuple) else (each, {})
+            line.addElement(cell := TableCell(**more, **{"valuetype": "string"} if text else {}))
+            if text is not None:
+                cell.addElement(P(text=text))
+    book.spreadsheet.addElement(table)
+    book.save(str(path))
+    return path
+
+
+def test_a_merged_cell_of_an_ods_file_counts_in_each_of_its_rows(tmp_path):
+    gap, club = (None, {"numbercolumnsrepeated": 2}), ("Club", {"numberrowsspanned": 2})
+    rows = [[gap, "2", "normal", "won", group] for group in (club, (None, {}), (None, {}))]
+    path = ods(tmp_path / "a.ods", 3, [gap, "players", "mode", "result", "group"], *rows)
+    assert [each.group for each in read(path).playtests] == ["Club", "Club", ""]
+
+
+def test_an_ods_file_with_a_stray_cell_is_refused_before_it_is_read(tmp_path):
+    rows = [["players", "mode", "result"], ["2", "normal", "won"], 1_048_573]
+    assert len(read(ods(tmp_path / "a.ods", *rows)).playtests) == 1
+    with pytest.raises(tripot.InputError, match="5,000,000 cells"):
+        read(ods(tmp_path / "a.ods", *rows, [(None, {"numbercolumnsrepeated": 25}), "x"]))
+
+
+def test_errors_and_formulas_with_no_value_are_refused_with_their_rows(tmp_path):
+    rows = [["players", "mode", "result"], *(["2", "normal", r] for r in ("won", "#N/A", "=A1"))]
+    workbook(rows).save(tmp_path / "a.xlsx")
+    formulas = [["2", "normal", (text, {"formula": "of:=A1"})] for text in ("#N/A", None, "")]
+    for path in (tmp_path / "a.xlsx", ods(tmp_path / "a.ods", *rows[:2], *formulas)):
+        with pytest.raises(tripot.InputError, match=r"row 3 \(#N/A.*row 4 \(a formula[^(]*$"):
+            read(path)
+    with pytest.raises(tripot.InputError, match=r'row 3 \(#N/A under "result"'):
+        read(written(tmp_path / "a.csv", rows[:3]))
+
+
+def test_errors_that_cost_no_game_do_no_harm(tmp_path):
+    header = ["players", "mode", "result", "rounds", "group", "notes"]
+    book = workbook([header, [2, "normal", "won", "#DIV/0!", "#N/A", "#REF!"], ["", "", "=A1"]])
+    book.save(tmp_path / "a.xlsx")
+    log = read(tmp_path / "a.xlsx")
+    assert (games(log), log.source.left_out) == ([(2, "normal", (), True, None, "")], {})
+
+
+def test_a_formula_of_an_xlsx_file_is_read_as_its_saved_value(tmp_path):
+    rows = [["players", "mode", "result"], *([2, "normal", f"=X{n}"] for n in (1, 2, 3))]
+    workbook(rows).save(tmp_path / "a.xlsx")
+    saved = {1: ("str", "won"), 2: ("n", "0"), 3: ("str", "")}
+    with (
+        zipfile.ZipFile(tmp_path / "a.xlsx") as old,
+        zipfile.ZipFile(tmp_path / "b.xlsx", "w") as new,
+    ):
+        for name in old.namelist():
+            text = old.read(name).decode()
+            for n, (kind, value) in saved.items():
+                text = re.sub(
+                    f"><f>X{n}</f>.*?</c>", f' t="{kind}"><f>X</f><v>{value}</v></c>', text
+                )
+            new.writestr(name, text)
+    log = read(tmp_path / "b.xlsx")
+    assert [each.won for each in log.playtests] == [True, False]
+    assert log.source.left_out == {"unfinished": 1}
+
+
+def test_a_game_that_a_bust_ends_in_its_first_round_is_a_loss(tmp_path):
+    asked = {
+        "mode": "expert",
+        "set": ["starting_debt=4", "starting_jokers=2"],
+        "strategy": "random",
+    }
+    played = (tripot.play("river-rats", seed=n, **asked).meta["record"] for n in range(200))
+    record = next(each for each in played if not each["rounds"]) | {"seats": ["human"] * 2}
+    (playtest,) = read(write_records(tmp_path / "games.jsonl", record)).playtests
+    assert playtest.won is False
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        {"games": [{"id": 1}], "players": [{"name": "Ann"}], "plays": [{"rounds": 0}]},
+        [{"game": "pig", "players": 2, "result": "won"}],
+        {"version": "5.2"},
+        [1, 2],
+    ],
+)
+def test_json_that_holds_no_records_is_told_what_a_log_may_be(tmp_path, content):
+    (tmp_path / "a.json").write_text(json.dumps(content))
+    with pytest.raises(tripot.InputError, match=r"no file of Tripot's game records.*spreadsheet"):
+        read(tmp_path / "a.json", "pig")

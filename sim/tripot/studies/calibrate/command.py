@@ -79,6 +79,8 @@ def _on_the_log(found: Log) -> Iterator[str]:
         yield f'Taken as people\'s games: {counted(source.unsigned, "record")} with no "seats".'
     if len(source.sheets) > 1:
         yield f"Sheets read: {', '.join(source.sheets)}."
+    if source.counted_by:
+        yield f"Taken as the number of games in each row: {', '.join(source.counted_by)}."
     if source.passed_over:
         yield f"Columns passed over: {', '.join(source.passed_over)}."
 

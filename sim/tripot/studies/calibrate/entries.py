@@ -1,10 +1,11 @@
 """The games in a log, each as text by column, from a spreadsheet or from game records."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from tripot.config.errors import InputError
 from tripot.config.files import decode, located, read_bytes, take, take_header
@@ -12,20 +13,18 @@ from tripot.config.values import fold
 from tripot.game.interface import Game
 from tripot.game.records import HUMAN, MAX_RECORD_BYTES, RECORD_VERSION, read_records
 from tripot.studies.calibrate import sheets
-from tripot.studies.calibrate.sheets import MAX_ROWS, TITLE_ROWS, Sheet
-from tripot.studies.calibrate.words import heading, headings_of, plain
+from tripot.studies.calibrate.rows import Entry, check_errors, counts_games
+from tripot.studies.calibrate.sheets import TITLE_ROWS, Sheet
+from tripot.studies.calibrate.words import heading, headings_of, is_error, plain
 
+MAX_GAMES = 100_000
+TOO_MANY_GAMES = f"there are more games than the limit of {MAX_GAMES:,}"
 MAX_SHEET_BYTES = 16 << 20
 UNFINISHED, WITH_BOTS, WITH_HINTS = "unfinished", "with_bots", "with_hints"
 OF_OTHER_GAMES = "of_other_games"
 _TOTALS = ("total", "totals", "totaux", "sum", "somme", "average", "moyenne")
-
-
-class Entry(NamedTuple):
-    place: str
-    cells: dict[str, str]
-    settings: dict[str, Any] | None = None
-    """A record's changes to its edition."""
+_LIST_OF_PLAY = re.compile(r'"(moves|turns|rounds)"\s*:\s*\[', re.IGNORECASE)
+"""Every record has one."""
 
 
 class Entries:
@@ -36,23 +35,58 @@ class Entries:
         self.left_out: Counter[str] = Counter()
         self.passed_over: dict[str, None] = {}
         self.sheets: list[str] = []
+        self.counted_by: dict[str, None] = {}
+        """The headings of columns that say how many games a row stands for."""
         self.unsigned = 0
         """Records that do not say who played."""
         self.needed = ["players"] * (len(game.players) > 1) + ["mode"] * ("mode" in self.headings)
         self.needed.append("result")
+        lot = game.wording.lot
+        places = [lot.name, *next(iter(game.tables.values())).down] if lot else []
+        self._dispensable = {game.wording.length, *places}
         self.entries = self._read(path)
 
     def _read(self, path: str | Path) -> list[Entry]:
         data = read_bytes(path, MAX_RECORD_BYTES)
         text = "" if sheets.is_workbook(data) else decode(data, path)
-        if text.lstrip("[ \t\n").startswith("{"):
-            return list(self._of_records(path))
-        with located(path):
-            if len(data) > MAX_SHEET_BYTES:
-                raise InputError(f"a spreadsheet may have at most {MAX_SHEET_BYTES >> 20} MB")
-            if sheets.is_workbook(data):
-                return list(self._of_sheets(sheets.workbook_sheets(data)))
-            return list(self._of_sheets({"": sheets.text_sheet(text, self._likeness)}))
+        try:
+            if text.lstrip("[ \t\n").startswith("{"):
+                return list(self._of_records(path))
+            with located(path):
+                return self._of_spreadsheet(data, text)
+        except InputError:
+            ends = text.strip()[:1] + text.strip()[-1:]
+            if ends in ("{}", "[]") and not _LIST_OF_PLAY.search(text):
+                raise InputError(
+                    f"{path} is JSON, but no file of Tripot's game records. A log is either the "
+                    "records that `tripot play --record` and `tripot serve` write, or a "
+                    f"spreadsheet (CSV, xlsx or ods) with the columns {', '.join(self.needed)}"
+                ) from None
+            raise
+
+    def _of_spreadsheet(self, data: bytes, text: str) -> list[Entry]:
+        if len(data) > MAX_SHEET_BYTES:
+            raise InputError(f"a spreadsheet may have at most {MAX_SHEET_BYTES >> 20} MB")
+        if sheets.is_workbook(data):
+            found = sheets.workbook_sheets(data)
+        else:
+            found = {"": sheets.text_sheet(text, self._likeness)}
+        entries = list(islice(self._of_sheets(found), MAX_GAMES + 1))
+        if len(entries) > MAX_GAMES:
+            raise InputError(TOO_MANY_GAMES)
+        self._settle_counts([entry for entry in entries if "games" in entry.cells])
+        check_errors(entries)
+        return entries
+
+    def _settle_counts(self, entries: list[Entry]) -> None:
+        """A column that does not count games is passed over."""
+        headings = dict.fromkeys(entry.headings["games"] for entry in entries)
+        if counts_games([entry.cells["games"] for entry in entries]):
+            self.counted_by |= headings
+            return
+        self.passed_over |= headings
+        for entry in entries:
+            del entry.cells["games"]
 
     def _columns(self, row: list[str]) -> dict[str, list[int]]:
         """If this row is the header: the places of the best heading that each column has."""
@@ -83,31 +117,36 @@ class Entries:
                 f"no row has the heading {missing}; a log needs a header with "
                 f"{', '.join(self.needed)}, as `--new FILE.csv` writes it{found_there}"
             )
-        if sum(any(row) for name in self.sheets for row in found[name]) > MAX_ROWS:
-            raise InputError(f"there are more rows than the limit of {MAX_ROWS:,}")
         for name in self.sheets:
             place = f'sheet "{name}", ' if len(found) > 1 else ""
             yield from self._of_rows(found[name], found[name].index(headers[name]), place)
 
-    def _places(self, header: list[str]) -> dict[str, int]:
+    def _places(self, header: list[str]) -> tuple[dict[str, int], dict[str, str]]:
+        """Each column's place, and its heading."""
         columns = self._columns(header)
         if twice := [places[0] for places in columns.values() if len(places) > 1]:
             raise InputError(f'two columns are headed "{header[twice[0]].strip()}"; rename one')
         used = {name: place for name, (place,) in columns.items()}
-        others = (text.strip() for place, text in enumerate(header) if place not in used.values())
-        self.passed_over |= dict.fromkeys(" ".join(text[:40].split()) for text in others if text)
-        return used
+        texts = [" ".join(text.strip()[:40].split()) for text in header]
+        others = (text for place, text in enumerate(texts) if place not in used.values())
+        self.passed_over |= dict.fromkeys(filter(None, others))
+        return used, {name: texts[place] for name, place in used.items()}
 
     def _of_rows(self, rows: Sheet, top: int, sheet: str) -> Iterator[Entry]:
-        """Rows that hold no game are skipped: empty ones, remarks and totals."""
-        places = self._places(rows[top])
+        """Rows that hold no game are skipped: empty ones, remarks, totals and unused formulas."""
+        places, headings = self._places(rows[top])
         for number, row in enumerate(rows[top + 1 :], top + 2):
+            if not any(row):
+                continue
             cells = {name: "".join(row[at : at + 1]).strip() for name, at in places.items()}
-            filled = [bool(cells[name]) for name in self.needed]
+            cells |= {name: "" for name in self._dispensable if is_error(cells.get(name, ""))}
+            cells |= {"group": ""} if cells.get("group") == "#N/A" else {}
+            needed = [cells[name] for name in self.needed]
+            is_begun = any(text and not is_error(text) for text in needed)
             if self._is_header(row, cells):
-                places = self._places(row)
-            elif all(filled) or (any(filled) and not _is_remark(row)):
-                yield Entry(f"{sheet}row {number}", cells)
+                places, headings = self._places(row)
+            elif all(needed) or (is_begun and not _is_remark(row)):
+                yield Entry(f"{sheet}row {number}", cells, headings)
 
     def _is_header(self, row: list[str], cells: dict[str, str]) -> bool:
         """A result such as `won` is a heading too, so it takes another to make a header."""
@@ -116,13 +155,13 @@ class Entries:
 
     def _of_records(self, path: str | Path) -> Iterator[Entry]:
         """One file may hold several games, as `tripot serve` writes it."""
-        book, records = self.game.rulebook, list(islice(read_records(path), MAX_ROWS + 1))
+        book, records = self.game.rulebook, list(islice(read_records(path), MAX_GAMES + 1))
         with located(path):
             holds_ours = any(self._is_ours(record) for _, record in records)
         for number, (line, given) in enumerate(records, 1):
             with located(f"{path}, line {line}"):
-                if number > MAX_ROWS:
-                    raise InputError(f"there are more records than the limit of {MAX_ROWS:,}")
+                if number > MAX_GAMES:
+                    raise InputError(TOO_MANY_GAMES)
                 if holds_ours and not self._is_ours(given):
                     self.left_out[OF_OTHER_GAMES] += 1
                     continue
@@ -155,7 +194,8 @@ class Entries:
             raise InputError(f'"{error.args[0]}" is missing') from None
         except (TypeError, ValueError):
             raise InputError("this is no game record; `tripot replay` says why") from None
-        return Entry(place, {k: "" if v is None else str(v) for k, v in cells.items()}, settings)
+        texts = {name: "" if value is None else str(value) for name, value in cells.items()}
+        return Entry(place, texts, {}, settings)
 
 
 def _is_remark(row: list[str]) -> bool:

@@ -11,14 +11,15 @@ from tripot.bots.strategy import Bot
 from tripot.config.errors import InputError
 from tripot.config.files import located
 from tripot.config.rulebook import EVERY_MODE, Variant
-from tripot.config.values import flatten, fold, tidy, unaccented
+from tripot.config.values import flatten, fold, tidy, unaccented, whole
 from tripot.game.audience import wins_together
 from tripot.game.case import Case
 from tripot.game.interface import Game
 from tripot.game.options import RulesOptions
 from tripot.game.selection import check_players
 from tripot.studies.calibrate import words
-from tripot.studies.calibrate.entries import UNFINISHED, Entries, Entry
+from tripot.studies.calibrate.entries import MAX_GAMES, TOO_MANY_GAMES, UNFINISHED, Entries
+from tripot.studies.calibrate.rows import Entry
 from tripot.studies.labels import main_layout
 
 MAX_CASES = 2000
@@ -98,27 +99,42 @@ class Log:
         return [doubt for variant in self._variants.values() for doubt in variant.doubts]
 
     def _add(self, entry: Entry) -> None:
-        cells, length = entry.cells, self.game.wording.length
-        if cells["result"] and words.is_unfinished(cells["result"]):
-            self.source.left_out[UNFINISHED] += 1
+        cells, games = entry.cells, self._games(entry)
+        result, under = cells["result"], words.heading(entry.headings.get("result", ""))
+        if result and words.is_unfinished(result, under):
+            self.source.left_out[UNFINISHED] += games
             return
         if empty := [n for n in self.source.needed if n != "result" and not cells.get(n)]:
             raise InputError(f'"{empty[0]}" is empty')
         table = self._table(entry)
-        if not cells["result"]:
-            self.source.left_out[UNFINISHED] += 1
+        if not result:
+            self.source.left_out[UNFINISHED] += games
             return
         is_shared = wins_together(self.game) or table.players == 1
-        with located(length):
-            lasted = self._length(cells.get(length, ""))
-        self.playtests.append(
-            Playtest(
-                Condition(table, self._lot(table, cells)),
-                words.is_won(cells["result"]) if is_shared else None,
-                lasted,
-                self._group(cells.get("group", "")),
+        if is_shared and games > 1 and words.may_count_wins(result, under):
+            raise InputError(
+                f'"{under}" may be a number of wins; give the games that were won and those '
+                "that were lost a row each, with won or lost as the result"
             )
+        with located(self.game.wording.length):
+            lasted = self._length(entry)
+        playtest = Playtest(
+            Condition(table, self._lot(table, cells)),
+            words.is_won(result, under) if is_shared else None,
+            lasted,
+            self._group(cells.get("group", "")),
         )
+        self.playtests += [playtest] * games
+
+    def _games(self, entry: Entry) -> int:
+        """How many the row stands for."""
+        with located(entry.headings.get("games")):
+            games = whole(entry.cells.get("games", "").strip("x× ") or 1)
+            if games < 0:
+                raise InputError(f"{games} is no number of games")
+        if len(self.playtests) + games > MAX_GAMES:
+            raise InputError(TOO_MANY_GAMES)
+        return games
 
     def _variant(self, entry: Entry) -> Variant:
         """A rules file is found from the log's folder."""
@@ -162,9 +178,12 @@ class Log:
         text = words.joined(cells.get(lot.name, "")) or words.joined(*places)
         return self.game.read_lot(table.cases[0].rules, text) if text else ()
 
-    def _length(self, text: str) -> int | None:
-        if words.is_unknown(text):
+    def _length(self, entry: Entry) -> int | None:
+        """A record's needs no check: a game may end before its first round does."""
+        if words.is_unknown(text := entry.cells.get(self.game.wording.length, "")):
             return None
+        if not entry.headings:
+            return int(text)
         if not 0 < (length := words.count_in(words.without_hedge(text))) <= MAX_LENGTH:
             raise InputError(f"{length} is not from 1 to {MAX_LENGTH:,}")
         return length

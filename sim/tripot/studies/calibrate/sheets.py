@@ -2,22 +2,21 @@
 
 import csv
 import io
-import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from typing import Any
+from xml.etree.ElementTree import ParseError
 
 from tripot.config.errors import InputError
+from tripot.studies.calibrate.survey import Survey, surveys
 
-MAX_ROWS = 100_000
 MAX_UNPACKED = 64 << 20
-MAX_CELLS = 5_000_000
 TITLE_ROWS = 100
 """The header is looked for among so many."""
 _SEPARATORS = ",;\t|"
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})(\d{1,8})"[^<>/]*>')
+_DAMAGE = (zipfile.BadZipFile, zlib.error, ParseError, RuntimeError, LookupError, ValueError)
 
 Sheet = list[list[str]]
 
@@ -44,37 +43,32 @@ def text_sheet(text: str, likeness: Callable[[list[str]], int]) -> Sheet:
     return list(_rows(text, separator))
 
 
-def _cells_spanned(part: bytes) -> int:
-    """A sheet is read as one rectangle, however little of it is filled."""
-    cells = _FILLED_CELL.findall(part)
-    letters = max((column for column, _ in cells), key=lambda c: (len(c), c), default=b"")
-    width = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
-    return int(width * max((int(row) for _, row in cells), default=0))
-
-
-def _check_size(data: bytes) -> None:
+def _surveys(data: bytes) -> dict[str, Survey]:
+    if not data.startswith(_WORKBOOKS[0]):
+        return {}
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED:
             raise InputError(f"it unpacks to more than the limit of {MAX_UNPACKED >> 20} MB")
-        sheets = (archive.read(name) for name in archive.namelist() if "worksheets/" in name)
-        if any(_cells_spanned(sheet) > MAX_CELLS for sheet in sheets):
-            raise InputError(
-                f"a sheet spans more than the limit of {MAX_CELLS:,} cells; "
-                "delete what lies far below the log or far to its right"
-            )
+        return surveys(archive)
 
 
 def _text(cell: Any) -> str:
     return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
 
 
-def _cells(sheet: Any) -> Sheet:
+def _cells(sheet: Any, survey: Survey) -> Sheet:
     """A cell that is merged down a column counts in each of its rows."""
     if sheet.start is None:
         return []
     rows = [list(map(_text, row)) for row in sheet.to_python(skip_empty_area=False)]
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
-        for row in rows[top + 1 : bottom + 1] if left < len(rows[0]) else ():
+    width = max(len(rows[0]), survey.width)
+    rows += [[] for _ in range(len(rows), survey.height)]
+    for row in rows:
+        row += [""] * (width - len(row))
+    for (down, across), error in survey.errors.items():
+        rows[down][across] = error
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges or survey.merged:
+        for row in rows[top + 1 : bottom + 1] if left < width else ():
             row[left] = rows[top][left]
     return rows
 
@@ -84,16 +78,17 @@ def workbook_sheets(data: bytes) -> dict[str, Sheet]:
     import python_calamine as calamine
 
     try:
-        if data.startswith(_WORKBOOKS[0]):
-            _check_size(data)
+        found = _surveys(data)
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
         return {
-            sheet.name: _cells(book.get_sheet_by_name(sheet.name))
+            sheet.name: _cells(book.get_sheet_by_name(sheet.name), found.get(sheet.name, Survey()))
             for sheet in book.sheets_metadata
             if sheet.visible == calamine.SheetVisibleEnum.Visible
             and sheet.typ == calamine.SheetTypeEnum.WorkSheet
         }
-    except (calamine.CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
+    except InputError:
+        raise
+    except (calamine.CalamineError, *_DAMAGE) as error:
         raise InputError(
             f"it cannot be read as a spreadsheet ({error}); save it as xlsx, ods or CSV"
         ) from None

@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 
 from tripot.config.errors import InputError
 from tripot.config.values import tidy, unaccented, whole
 from tripot.game.interface import Game
 from tripot.game.wording import Lot
 
+NO_VALUE = "#UNSAVED!"
+"""Stands for a formula that was saved without its value."""
 _HEADINGS = {
     "players": "players number-of-players nombre-de-joueurs nb-de-joueurs nb-joueurs"
     " nbre-de-joueurs player-count num-players no-of-players joueurs joueuses player",
@@ -17,6 +20,8 @@ _HEADINGS = {
     "rules": "rules rules-file regles fichier-de-regles",
     "edition": "edition",
     "group": "group groupe groups groupes",
+    "games": "number-of-games nombre-de-parties nb-de-parties nb-parties games-played game-count"
+    " games parties count frequency",
 }
 _LENGTHS = {
     "rounds": "rounds number-of-rounds manches nombre-de-manches nb-de-manches nb-manches",
@@ -29,17 +34,27 @@ _ORDINALS = (
     "quatrieme 4e 4th",
 )
 _NUMBERS = ("one un une solo seul seule", "two deux duo", "three trois trio", "four quatre")
-_WON = "won win wins w victory yes y true 1 gagne gagnee gagnes g victoire v oui o vrai"
+_WON = "won win wins w victory gagne gagnee gagnes g victoire v".split()
 _NOT_WON = (
-    "lost loss lose l defeat no n false 0 perdu perdue perdus p defaite d non faux"
+    "lost loss lose l defeat perdu perdue perdus p defaite d"
     " draw drawn tie nul nulle match-nul egalite"
-)
+).split()
+_YES = "yes y true 1 oui o vrai".split()
+_NO = "no n false 0 non faux".split()
+_CLEAR = "won victory lost defeat gagne gagnee victoire perdu perdue defaite".split()
+_ASKS_WHO = {"winner": True, "gagnant": True, "loser": False, "perdant": False}
+"""Each heading, and whether a yes under it is a win."""
 _UNFINISHED = re.compile(
-    r"abandon|unfinished|incomplet|inacheve|interr[ou]|stopped|arret|dnf|en-cours|in-progress"
+    r"\b(abandon|unfinished|incomplet|inacheve|interr[ou]|stopped|arret|dnf|en-cours|in-progress)"
     r"|(not|n-t|didnt|pas|non)-(fini|termin|achev|complet)"
 )
+_BETWEEN_CLAUSES = re.compile(
+    r"[()\[\],;:./]|\s[–—-]\s|\b(?:after|at|but|by|despite|apr[eè]s|mais|malgr[eé]|par)\b",
+    re.IGNORECASE,
+)
+_ERROR = re.compile(r"#[A-ZÉ_/0]{3,}[!?]|#N/A|Err ?:\d{3}")
 _UNKNOWN = ("", "n-a", "na", "none", "unknown", "aucun", "aucune", "inconnu", "inconnue")
-_BETWEEN = re.compile(r"(?:[\s,;/>+&→⇒?-]|\b(?:then|and|puis|et)\b)+", re.IGNORECASE)
+_BETWEEN = re.compile(r"(?:\s*+(?:[,;/>+&→⇒–—-]|\b(?:then|and|puis|et)\b))+\s*", re.IGNORECASE)
 _UNIT = re.compile(r"-?(players?|joueu(rs?|ses?)|p|j|rounds?|manches?|moves?|coups?)$")
 _HEDGE = re.compile(r"^(~|≈|about|around|approx\.?|environ|env\.)\s*|\s*(-?ish|\?)$", re.IGNORECASE)
 _SHORTEST, _LONGEST = 3, 200
@@ -52,6 +67,11 @@ def plain(text: str) -> str:
 
 def is_unknown(text: str) -> bool:
     return plain(text) in _UNKNOWN and (text.isascii() or not text.strip("–— "))
+
+
+def is_error(text: str) -> bool:
+    """Whether it is a spreadsheet's word for a formula that failed, such as `#REF!`."""
+    return bool(_ERROR.fullmatch(text))
 
 
 def _lot_headings(lot: Lot, places: Sequence[str]) -> dict[str, str]:
@@ -101,22 +121,50 @@ def in_full(text: str, names: Sequence[str]) -> str:
     return found[0] if len(found) == 1 else text
 
 
-def is_unfinished(result: str) -> bool:
-    return is_unknown(result) or bool(_UNFINISHED.search(plain(result)))
+def _verdict(word: str, under: str) -> bool | None:
+    """A yes or a no answers the heading, which may be `loser`."""
+    if word in _YES or word in _NO:
+        return (word in _YES) == _ASKS_WHO.get(under, True)
+    return word in _WON if word in _WON or word in _NOT_WON else None
 
 
-def is_won(result: str) -> bool:
+def _verdicts(result: str, under: str) -> set[bool]:
+    """A loss for `lost (stopped at round 4)`, and nothing for `lost interest, stopped`."""
+    first, *later = map(plain, _BETWEEN_CLAUSES.split(result[:_LONGEST]))
+    said = [first] * (first not in _NO) + [clause for clause in later if clause in _CLEAR]
+    return {verdict for word in said if (verdict := _verdict(word, under)) is not None}
+
+
+def is_unfinished(result: str, under: str) -> bool:
+    """`under` is the heading. A game whose winner is `none` did end."""
+    if under in _ASKS_WHO and plain(result) in ("none", "aucun", "aucune"):
+        return False
+    was_stopped = bool(_UNFINISHED.search(plain(result)))
+    return is_unknown(result) or (was_stopped and not _verdicts(result, under))
+
+
+def is_won(result: str, under: str) -> bool:
     word = re.sub(r"^([01])-0+$", r"\1", plain(result))
-    if word not in (*_WON.split(), *_NOT_WON.split()) or result.strip().startswith("-"):
+    verdicts = _verdicts(result, under) if _UNFINISHED.search(word) else {_verdict(word, under)}
+    if verdicts not in ({True}, {False}) or result.strip().startswith("-"):
         raise InputError(f'unknown result "{result[:60]}"; write won, lost or unfinished')
-    return word in _WON.split()
+    return True in verdicts
+
+
+def may_count_wins(result: str, under: str) -> bool:
+    """In a row of several games, a 1 under `won` may be one win, or a yes for them all."""
+    return under in _WON and plain(result)[:1].isdecimal() and plain(result) != "0"
+
+
+def _is_known(name: str) -> bool:
+    return not (is_unknown(name) or name.startswith("?"))
 
 
 def joined(*texts: str) -> str:
-    """Names with hyphens between them, as far as they are known."""
-    names = []
-    for text in texts:
-        if is_unknown(text):
-            break
-        names.append(_BETWEEN.sub("-", tidy(text)).strip("-"))
-    return "-".join(names)
+    """Names with hyphens between them, up to the first that is not known."""
+    names = (
+        name
+        for text in texts
+        for name in ([""] if is_unknown(text) else _BETWEEN.split(tidy(text)))
+    )
+    return "-".join(re.sub(r"[\s?]+", "-", name).strip("-") for name in takewhile(_is_known, names))

@@ -1,6 +1,7 @@
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -71,7 +72,16 @@ def test_precision_looks_at_luck_alone():
     assert row["luck_high"] - row["luck_low"] <= 0.08 < (row["ci_high"] - row["ci_low"]) / 2
     assert row["games"] < 1000
     assert "more playtests would shrink" in result.meta["notes"][-1]
-    assert "only rough" in result.meta["notes"][-1]
+
+
+def test_small_rows_and_their_differences_are_no_narrower_than_a_large_run():
+    def widths(games, seed):
+        asked = ONE_ROW | {"audience": SAMPLE, "games": games, "seed": seed}
+        (row,) = tripot.compare("river-rats", vs="crew_debt_limit=3", **asked).rows
+        return [row[f"{name}_high"] - row[f"{name}_low"] for name in ("a", "b", "ci")]
+
+    small = [widths(120, seed) for seed in range(10)]
+    assert (np.min(small, axis=0) > widths(3000, 1)).all()
 
 
 def test_a_difference_is_paired_within_each_member():

@@ -50,11 +50,19 @@ def _all_but_each(parts: Sequence[Moments]) -> Iterator[Moments]:
         yield Moments(part.kind, *sums)
 
 
+def ends_of_squares(seen: float, noise: float, degrees: int, z: float) -> tuple[float, float]:
+    """The true sizes that a sum of squares is near enough to. `seen` has had its noise taken out.
+
+    With a noise of v in each term, its variance is 2v² for each degree, and 4v times its true size.
+    """
+    shift = 2 * z * z * noise
+    reach = math.sqrt(shift**2 + 2 * shift * max(0, seen) + 2 * degrees * (z * noise) ** 2)
+    return seen + shift - reach, seen + shift + reach
+
+
 def spread(parts: Sequence[Moments], alpha: float, sharing: Sharing = INDEPENDENT) -> Estimate:
     """The standard deviation among the rows' true values: their noise is taken out.
 
-    With k rows of noise v, the sum of squares has a variance of 2(k - 1)v² + 4v times its
-    true size, and the interval holds every true size that the one seen is near enough to.
     Games that share a deal may be anything from independent to the same, and each end of the
     interval takes whichever is the worse for it.
     """
@@ -74,14 +82,10 @@ def spread(parts: Sequence[Moments], alpha: float, sharing: Sharing = INDEPENDEN
     # Rows in which nothing was seen may still have the noise of one event each.
     z, noise = z_for(alpha), max(noise, fmean(1 / part.y**2 for part in parts))
     noise *= math.prod(sharing)
-    shift = 2 * z * z * noise
-
-    def reach(seen: float) -> float:
-        return math.sqrt(shift**2 + 2 * shift * max(0, seen) + 2 * (size - 1) * (z * noise) ** 2)
-
-    ends = (excess, least + shift - reach(least), greatest + shift + reach(greatest))
+    low, _ = ends_of_squares(least, noise, size - 1, z)
+    _, high = ends_of_squares(greatest, noise, size - 1, z)
     most = math.inf if parts[0].kind == "mean" else _WIDEST_OF_RATES
-    return Estimate(*(min(most, math.sqrt(max(0, end) / size)) for end in ends))
+    return Estimate(*(min(most, math.sqrt(max(0, end) / size)) for end in (excess, low, high)))
 
 
 def out_of_line(

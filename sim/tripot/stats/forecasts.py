@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tripot.stats.blends import Blend, Mix
+from tripot.stats.evenness import ends_of_squares
 from tripot.stats.intervals import ALPHA, Estimate, estimate, value_of, variance, z_for
 from tripot.stats.measures import Moments
 
@@ -14,6 +15,8 @@ STYLE_ALLOWANCE = 0.15
 """How far players may stand from all the styles: a standard deviation, in a rate's log-odds."""
 _OF_A_DIFFERENCE = 1 / 3
 """The allowance is at most this share of a difference: a change that does nothing has none."""
+_SURE = z_for(2 * ALPHA)
+"""The members are taken to differ as much as a one-sided 95% bound allows."""
 _NEGLIGIBLE = 1e-12
 COLUMNS = ("luck_low", "luck_high", "skill_doubt", "style_doubt")
 
@@ -52,6 +55,26 @@ def _variances(values: Sequence[float], sums: Blend, luck: float) -> tuple[float
     return max(0.0, float(shares @ within)), max(0.0, float(_scatter(means, noises, shares)[2]))
 
 
+def _at_most(
+    values: Sequence[float], sums: Blend, noise: float, luck: Estimate, alpha: float
+) -> tuple[float, float]:
+    """Those variances, raised by as much as luck may have hidden of them.
+
+    Few games often show no variance where there is much. The margin goes by the interval of luck,
+    which allows for shared deals and rare events. Each part gets a share as its own error is large.
+    """
+    seen = np.array(_variances(values, sums, noise))
+    styles = np.array(sums.mix.styles)[~np.isnan(values)]
+    degrees = np.array([len(styles) - len(set(styles)), len(set(styles)) - 1])
+    blur = (luck.half_width / z_for(alpha)) ** 2
+    if degrees.any() and blur:
+        errors = degrees * blur + 2 * seen
+        most = ends_of_squares(seen.sum(), blur, degrees.sum(), _SURE)[1]
+        seen += (most - seen.sum()) * errors / errors.sum()
+    skill, style = seen.tolist()
+    return skill, style
+
+
 def _allowance(sums: Moments, mix: Mix) -> float:
     rate = value_of(sums)
     return mix.allowance * rate * (1 - rate) if sums.kind == "rate" else 0.0
@@ -82,12 +105,12 @@ def forecast(sums: Moments, alpha: float = ALPHA, copies: float = 1) -> Forecast
     luck = estimate(sums, alpha, copies)
     if not isinstance(sums, Blend) or math.isnan(luck.low):
         return Forecast(luck, luck)
-    skill, style = _variances(list(map(value_of, sums.parts)), sums, variance(sums))
+    skill, style = _at_most(list(map(value_of, sums.parts)), sums, variance(sums), luck, alpha)
     style += _allowance(sums, sums.mix) ** 2
     z, spread, is_chance = z_for(alpha), skill + style, sums.kind != "mean"
     sides = z * math.sqrt(spread), z * math.sqrt(spread)
     if is_chance and spread > _NEGLIGIBLE:
-        sides = _sides_of_a_chance(luck.value, spread, alpha)
+        sides = _sides_of_a_chance((luck.low + luck.high) / 2, spread, alpha)
     wide = _widened(luck, sides, 0, 1 if is_chance else math.inf)
     return Forecast(wide, luck, z * math.sqrt(skill), z * math.sqrt(style))
 
@@ -100,7 +123,8 @@ def forecast_difference(
         return Forecast(luck, luck)
     others = b.parts if isinstance(b, Blend) else [b] * len(a.parts)
     gaps = [value_of(new) - value_of(old) for old, new in zip(a.parts, others, strict=True)]
-    skill, style = (0.0, 0.0) if np.isnan(gaps).all() else _variances(gaps, a, noise)
+    is_still = not (noise or np.nan_to_num(gaps).any()) or np.isnan(gaps).all()
+    skill, style = (0.0, 0.0) if is_still else _at_most(gaps, a, noise, luck, alpha)
     allowance = max(_allowance(a, a.mix), _allowance(b, a.mix))
     style += min(allowance, abs(luck.value) * _OF_A_DIFFERENCE) ** 2
     z, most = z_for(alpha), math.inf if a.kind == "mean" else 1

@@ -18,7 +18,6 @@ from tripot.stats.measures import Moments
 _SEEDS = 2**63
 _ENOUGH_GAMES = 2000
 """In a row with fewer, luck hides much of how the members differ."""
-_ROUGH = "With so few games, the doubts are only rough, and may be too small."
 
 
 def member_jobs(job: Job) -> list[Job]:
@@ -73,10 +72,13 @@ def doubt_note(rows: Sequence[Row], *, in_points: bool) -> list[str]:
     sizes = map(median, zip(*parts, strict=True))
     luck, skill, style = (f"{100 * x:.1f} points" if in_points else f"{x:.2g}" for x in sizes)
     doubts = [
-        (skill, f"Doubt about skill gives ±{skill}, and more playtests would shrink that."),
-        (style, f"Doubt about style gives ±{style}, which more playtests would hardly change."),
-        (luck, f"Luck alone gives ±{luck}, and more --games would shrink that."),
+        (skill, f"Doubt about skill gives up to ±{skill}, and more playtests would shrink that."),
+        (
+            style,
+            f"Doubt about style gives up to ±{style}, which more playtests would hardly change.",
+        ),
+        (luck, f"Luck alone gives ±{luck}; more --games would shrink that, and trim the doubts."),
     ]
     opening = f"What makes up {'a typical' if len(parts) > 1 else 'the'} interval?"
     told = (text for size, text in doubts if float(size.split()[0]))
-    return [" ".join([opening, *told, *[_ROUGH] * are_few(rows)])]
+    return [" ".join([opening, *told])]

@@ -113,8 +113,7 @@ def play(name: str, /, **options: Any) -> Result:
                 story = ["You left the game, so nothing was recorded."]
                 return Result(Findings.of("play", [], game=case.game.name, seed=seed, story=story))
         story, record, rows = interruptibly(match.play_out)
-    remarks = [remark for source in case.sources for remark in source.observed.remarks]
-    warn(*warnings, *remarks)
+    warn(*warnings)
     if file:
         add_record(file, record)
     if match.humans:

@@ -12,6 +12,7 @@ from typing import Annotated, Any, cast
 
 import numpy as np
 
+from tripot.bots.functions import reachable, used_by
 from tripot.bots.seat import FAILED, USERS_WORDS, Memory, Player
 from tripot_evaluators.jit import checked, inlined, kernel
 from tripot_evaluators.jit.calls import call
@@ -147,3 +148,11 @@ class BuiltIn:
             return read(view, code)
 
         return checked(ask)
+
+
+def asked_by(choose: Any) -> list[str]:
+    """The built-in strategies that a user's functions name, alone or in a list or a dict."""
+    things = [choose, *(thing for function in reachable(choose) for thing in used_by(function))]
+    groups = [list(t.values()) if isinstance(t, dict) else t for t in things]
+    things += [item for group in groups if isinstance(group, list | tuple) for item in group]
+    return sorted({thing.name for thing in things if isinstance(thing, BuiltIn)})

@@ -42,7 +42,7 @@ def _pack(choose: Any) -> bytes:
     """The user's own modules go with it, since a worker cannot import them."""
     import cloudpickle
 
-    from tripot.bots.compiling import reachable
+    from tripot.bots.functions import reachable
 
     names = {function.__module__ for function in reachable(choose)} & set(sys.modules)
     names -= cloudpickle.list_registry_pickle_by_value()

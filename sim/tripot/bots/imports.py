@@ -7,18 +7,26 @@ own table of modules. Libraries, and modules that the user's program has importe
 import ast
 import builtins
 import itertools
+import operator
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
+from functools import reduce
 from importlib.util import find_spec, resolve_name
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
 
 from tripot.bots.reading import USERS_CODE
+from tripot.bots.syntax import deep_stack
 from tripot_evaluators.jit.fingerprint import is_installed, is_tripot
 
 _numbers = itertools.count()
+
+
+def _sum(items: Iterable[Any], /, start: Any = 0) -> Any:
+    """From left to right. Python's own rounds fractions otherwise from version 3.12 on."""
+    return reduce(operator.add, items, start)
 
 
 class Module(NamedTuple):
@@ -72,7 +80,7 @@ def package_of(name: str, module: Module) -> str:
 
 def imported_by(code: str | bytes, package: str) -> Iterator[str]:
     """Every module that some code may import, from inside its functions too."""
-    with suppress(SyntaxError, ValueError, ImportError):
+    with suppress(SyntaxError, ValueError, ImportError), deep_stack():
         for node in ast.walk(ast.parse(code)):
             names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
             if isinstance(node, ast.ImportFrom):
@@ -91,15 +99,17 @@ class Importer:
     def __init__(self, find: Finder, place: Callable[[str], str], change: Change) -> None:
         self._find, self._place, self._change = find, place, change
         self._modules: dict[str, ModuleType] = {}
-        self._builtins = vars(builtins) | {"__import__": self._import}
+        self._builtins = vars(builtins) | {"__import__": self._import, "sum": _sum}
 
     def run(self, name: str, file: str, tree: ast.Module, package: str) -> ModuleType:
         module = self._modules[name] = ModuleType(f"users_module_{next(_numbers)}")
-        tree = ast.fix_missing_locations(self._change(tree))
+        with deep_stack():
+            tree = ast.fix_missing_locations(self._change(tree))
+            code = compile(tree, file, "exec")
         vars(module).update({USERS_CODE: tree, "__builtins__": self._builtins})
         module.__file__, module.__package__ = self._place(file), package
         sys.modules[module.__name__] = module  # Dataclasses and pickle look for it there.
-        exec(compile(tree, file, "exec"), vars(module))
+        exec(code, vars(module))
         return module
 
     def _is_shared(self, name: str) -> bool:

@@ -11,6 +11,7 @@ from pydantic import create_model
 from tripot.bots.function import Function
 from tripot.bots.source import Code, Source
 from tripot.bots.strategy import BOUNDS, StrategySettings
+from tripot.bots.syntax import deep_stack
 from tripot.config.errors import InputError
 from tripot.config.settings import Number, Switch, Whole, setting
 
@@ -84,7 +85,9 @@ def _file_script(source: Source) -> Script:
     def load(*numbers: Any) -> Any:
         tree = source.parse()
         values = dict(zip(_constants(tree).values(), numbers, strict=True))
-        choose = getattr(source.run(_Substitution(values).visit(tree)), "choose", None)
+        with deep_stack():
+            tree = _Substitution(values).visit(tree)
+        choose = getattr(source.run(tree), "choose", None)
         if not callable(choose):
             raise InputError(f"{source.path} has no function choose(view)")
         return choose

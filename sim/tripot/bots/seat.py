@@ -42,7 +42,6 @@ class Player(Role):
     luck: int
     shared_luck: int  # the same in every seat
     memory: Memory  # this seat's alone, and cleared for each game
-    choices: int  # made by a user's compiled strategy
     workspace: Annotated[Array, np.int64, 240]  # never cleared: the memory says what of it holds
 
 

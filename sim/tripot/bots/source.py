@@ -18,6 +18,7 @@ from types import ModuleType
 
 from tripot.bots.imports import Change, Importer, Module, find_module, imported_by, package_of
 from tripot.bots.reading import USERS_CODE, watching
+from tripot.bots.syntax import deep_stack
 from tripot.config.errors import InputError
 from tripot.config.files import decode
 from tripot.config.settings import MAX_ATTACHMENT_BYTES, Attachment
@@ -39,11 +40,12 @@ class Observed:
 
     reads: dict[str, str] = field(default_factory=dict)
     """The digest of each file that it read and that its own digest does not cover."""
-    remarks: set[str] = field(default_factory=set)
     outgrew_compiling: bool = False
+    differs: bool = False
+    """Compiled, it made another move than as plain Python."""
 
     def copy(self) -> "Observed":
-        return replace(self, reads=self.reads.copy(), remarks=self.remarks.copy())
+        return replace(self, reads=self.reads.copy())
 
 
 @dataclass(frozen=True)
@@ -128,8 +130,9 @@ class Source(Code):
 
     def parse(self) -> ast.Module:
         try:
-            return ast.parse(self.text)
-        except (SyntaxError, ValueError, RecursionError) as error:
+            with deep_stack():
+                return ast.parse(self.text)
+        except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
             place = f"{self.path}, line {getattr(error, 'lineno', None) or 1}"
             raise InputError(f"{place}: {getattr(error, 'msg', error)}") from None
 

@@ -97,7 +97,7 @@ def _kinds_named(game: Host, given: Any) -> str | None:
     names = game.kinds.names
     if given is None or (fold(given) == "none" and "none" not in names):
         return None
-    picked = {one_of("kind of move", name, names) for name in str(given).split("+")}
+    picked = {game.kinds.named(name) for name in str(given).split("+")}
     return "+".join(name for name in names if name in picked)
 
 

@@ -3,6 +3,7 @@
 import ctypes
 from typing import TYPE_CHECKING, Any
 
+from tripot.bots.both_ways import check_next
 from tripot.bots.faults import take_fault
 from tripot.bots.seat import FAILED
 from tripot.config.errors import RunError
@@ -54,6 +55,7 @@ class Driver:
 
     def choice(self) -> int:
         """The move of the player to move."""
+        check_next(self.case.sources)
         move: int = self.loop.choice(self.table)
         if move == FAILED:
             raise self.failure()

@@ -6,7 +6,7 @@ import inspect
 from collections.abc import Mapping
 from typing import Any
 
-from tripot.bots.compiling import definition_of, named_by, reachable
+from tripot.bots.functions import definition_of, named_by, reachable
 from tripot.bots.kits import Kit
 from tripot.bots.script import KINDS, Script, ScriptSettings, settings_like, summary_of
 from tripot.bots.seat import FAILED, Player

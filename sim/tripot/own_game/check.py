@@ -52,7 +52,7 @@ class _Check:
                 yield replace(case, labels={"mode": mode})
 
     def _counts(self, case: Case) -> bytes | None:
-        games = _COMPILED_GAMES if self.game.address else _PLAIN_GAMES
+        games = _PLAIN_GAMES if self.game.holds_the_gil else _COMPILED_GAMES
         counts = np.zeros((games, len(self.game.counts)), np.int64)
         try:
             self.played += self.game.driver(case, _SEED)(0, counts)
@@ -143,7 +143,7 @@ def check_game(text: str) -> Findings:
         check.run()
     faults, how = (
         list(check.faults.values()),
-        "compiled" if check.played and game.address else "as plain Python",
+        "compiled" if check.played and not game.holds_the_gil else "as plain Python",
     )
     found = counted(len(faults), "fault") if faults else "no fault"
     summary = f"{game.name}: {found} in {check.played:,} games, played {how}."

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import numpy as np
 
+from tripot.bots.both_ways import Line
 from tripot.bots.seat import TABLE_STREAM, Player, users_memory
 from tripot.game import engine
 from tripot.game.engine import DRAW, FAULT, LOSS, MAX_SEATS, OVER, WIN, Moves
@@ -22,8 +23,7 @@ GAMES, WINS, DRAWS, MOVES, FIRST_OWN_COUNT = range(5)
 
 
 class Rules(Struct):
-    compiled: int  # the addresses of `advance`; 0 if it runs as plain Python
-    plain: int
+    line: int  # the address of the Line that leads to `advance`
     careful: bool  # a move that compiled code fails on is made again in plain Python
     own_counts: int
     count_places: Annotated[Array, np.int64, MAX_COUNTS]
@@ -63,21 +63,24 @@ def _count(game: State, rules: Rules) -> None:
 
 
 @compiled
-def _advance_with_care(game: State, rules: Rules, move: int) -> bool:
-    if rules.compiled:
+def _advance_with_care(game: State, line: Line, move: int) -> bool:
+    compiled = line.compiled
+    if compiled:
         copy_position(game.position, game.seen)
-        if attempt(rules.compiled, address_of(game.position), move) == 0:
+        if attempt(compiled, address_of(game.position), move, 0) == 0:
             return True
         copy_position(game.seen, game.position)
-    return call_back(rules.plain, address_of(game.position), move, 0) == 0
+    return call_back(line.plain, address_of(game.position), move, 0) == 0
 
 
 @inlined
 def apply(game: State, rules: Rules, move: int) -> None:
-    if rules.careful:
-        game.has_failed = not _advance_with_care(game, rules, move)
+    line = struct_at(rules.line, Line)
+    compiled = line.compiled  # Another thread may clear it.
+    if compiled and not rules.careful:
+        game.has_failed = attempt(compiled, address_of(game.position), move, 0) != 0
     else:
-        game.has_failed = attempt(rules.compiled, address_of(game.position), move) != 0
+        game.has_failed = not _advance_with_care(game, line, move)
     if game.position.is_over:
         _count(game, rules)
 

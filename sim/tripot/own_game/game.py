@@ -11,10 +11,12 @@ from typing import Any
 import numpy as np
 
 from tripot.bots.adapter import adapt_script
+from tripot.bots.both_ways import SLOWER
 from tripot.bots.cautions import pieces_of
-from tripot.bots.compiling import obstacle
+from tripot.bots.compiling.obstacles import Obstacles, listed
 from tripot.bots.source import Source, output_set_aside
 from tripot.bots.strategy import Bot, Strategy
+from tripot.bots.syntax import deep_stack
 from tripot.config.errors import RunError, log
 from tripot.config.rulebook import Changes
 from tripot.config.settings import Settings, Switch, setting
@@ -35,11 +37,9 @@ from tripot.own_game.leaks import leak_in
 from tripot.own_game.match import OwnMatch, reopen
 from tripot.own_game.referee import Referee
 from tripot.own_game.stepper import naming, parts_of
-from tripot.own_game.trials import differs_compiled, fails_at_once, own_chance
+from tripot.own_game.trials import fails_at_once, own_chance
 from tripot.own_game.wording import wording_of
 from tripot_evaluators.jit.structs import address_of, words_of
-
-_SLOWER = "plain Python, which is many times slower"
 
 
 class GameSettings(Settings):
@@ -49,11 +49,10 @@ class GameSettings(Settings):
 class OwnDriver(Driver):
     """Compiled code knows no lines, so a game that fails is played again with care."""
 
-    def __init__(self, case: Case, seed: int, stop: int = 0, address: int | None = None) -> None:
-        super().__init__(case, seed, stop)
+    def __init__(self, case: Case, seed: int, stop: int = 0) -> None:
         game: Any = case.game
-        self.table.rules.compiled = game.address if address is None else address
-        self.table.rules.careful = not self.table.rules.compiled
+        game.prepare()
+        super().__init__(case, seed, stop)
 
     def __call__(self, first: int, counts: Any) -> int:
         played: int = self.loop.play_games(self.table, first, counts)
@@ -81,42 +80,46 @@ class OwnGame(Game):
         self.default_strategy = next(iter(definition.strategies), self.default_strategy)
         self.referee = Referee(definition)
         self.kit = kit_of(self.referee)
-        self._lock, self._address = threading.RLock(), list[int]()
+        self._lock, self._is_prepared = threading.RLock(), False
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return own_game, (self.source, self.name, bool(self.address))
+        return own_game, (self.source, self.name, not self.holds_the_gil)
 
     @property
     def argument(self) -> str:
         place = self.source.path if self.name.endswith(".py") else self.name
         return place + "@compiled=no" * (not self._may_compile)
 
-    @property
-    def address(self) -> int:
-        """Of its compiled rules, or 0. It is found once, with the faults that forbid any study."""
+    def prepare(self) -> None:
+        """Once, before any game: look for the faults that forbid a study, and compile the rules."""
         with self._lock, output_set_aside():
-            if not self._address:
+            if self._is_prepared:
+                return
+            self._is_prepared = True  # The trial games come by here too.
+            try:
                 if fault := own_chance(self):
                     raise RunError(fault)
-                self._address.append(self._compile() if self._may_compile else 0)
-        return self._address[0]
+                if self._may_compile:
+                    self._compile()
+            except BaseException:
+                self._is_prepared = False
+                raise
 
     @property
     def holds_the_gil(self) -> bool:  # type: ignore[override]
-        return not self.address
+        self.prepare()
+        return not self.referee.ways.compiled
 
-    def _compile(self) -> int:
+    def _compile(self) -> None:
         try:
-            address = self.referee.compile()
-        except Exception as error:
-            if fails_at_once(self):
-                return 0  # The study will tell of the fault, which is what matters.
-            cause = obstacle(error, self.source)
-        else:
-            if not (cause := differs_compiled(self, address) or ""):
-                return address
-        log.warning(f"Note: {self.name} runs as {_SLOWER}. {cause}.")
-        return 0
+            with deep_stack():
+                self.referee.ways.use(self.referee.compile())
+        except Obstacles as error:
+            if not fails_at_once(
+                self
+            ):  # Else the study will tell of the fault, which matters more.
+                obstacles = listed(error.args, self.source)
+                log.warning(f"Note: {self.name} runs as {SLOWER}. {obstacles}")
 
     @property
     def strategies(self) -> Mapping[str, Any]:
@@ -176,7 +179,7 @@ class OwnGame(Game):
         first, secrets = layout.first_words(players), list(layout.secrets(players))
         np.asarray(words_of(table.setup))[: len(first)] = first
         table.setup.settings = self._settings_at(case.rules)
-        rules.plain, rules.own_counts = self.referee.plain, len(layout.counts)
+        rules.line, rules.own_counts = self.referee.ways.address, len(layout.counts)
         rules.count_places[: len(layout.counts)] = list(layout.counts.values())
         rules.secret_count, rules.secrets[: len(secrets)] = len(secrets), secrets
 

@@ -186,9 +186,8 @@ def _digest() -> bytes:
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).digest()
 
 
-def compiled_tables(fields: tuple[Field, ...], rules: Any) -> Any:
+def compiled_tables(kind: TableType) -> Any:
     """For compiled code: a function from the address of a position to its Table."""
-    kind = TableType(fields, rules)
 
     def table_at(address: int) -> Any:
         raise TypeError("only compiled code makes such a table")

@@ -1,30 +1,28 @@
 """Running a designer's functions from one choice to the next, as plain Python or compiled."""
 
-import ctypes
-import warnings
 from typing import Any
 
-from numba import from_dtype
+from numba import from_dtype, typeof
 
-from tripot.bots.compiling import Twins, definition_of
+from tripot.bots.both_ways import BothWays
+from tripot.bots.compiling.twins import Twins
 from tripot.bots.faults import Fault, note_fault
 from tripot.bots.reading import watching
+from tripot.bots.seat import FAILED
 from tripot.game.engine import MAX_MOVES
 from tripot.own_game.definition import Definition
 from tripot.own_game.layout import HEADER
 from tripot.own_game.moves import EVERY_SEAT, Move, Outcome, move_of
-from tripot.own_game.numba_types import compiled_tables
+from tripot.own_game.numba_types import TableType, compiled_tables
 from tripot.own_game.rewrites import offering
 from tripot.own_game.table import fields_of, plain_tables
-from tripot_evaluators.jit import allocating, checked
-from tripot_evaluators.jit.calls import entry_address
+from tripot_evaluators.jit import checked
 from tripot_evaluators.jit.structs import words_at
 
 START = -1
 """In place of a move."""
 _LARGEST_COUNT = 1_000_000
 _MOVES_MADE = HEADER.index("moves_made")
-_CALLBACK = ctypes.CFUNCTYPE(*[ctypes.c_int64] * 4)
 _CAUSES = {
     "endless": "gives no end after {game.moves_made:,} moves, so the game may never end. If it "
     "really lasts longer, set MAX_MOVES",
@@ -125,11 +123,13 @@ class Referee:
         self.settings: dict[int, tuple[Any, Any]] = {}
         """By their address: the settings for plain Python, and those that lie there."""
         self.table_at = plain_tables(layout, lambda address: self.settings[address][0])
-        self.compiled_at = compiled_tables(fields_of(layout), from_dtype(definition.rules_dtype))
-        self.twins = Twins()
+        self._type = TableType(fields_of(layout), from_dtype(definition.rules_dtype))
+        self.compiled_at, self._twins = compiled_tables(self._type), Twins()
         self._advance = _advancing(definition, _plain_functions(definition.names), lambda f: f)
-        self._callback = _CALLBACK(self._answer)
-        self.plain = ctypes.cast(self._callback, ctypes.c_void_p).value or 0
+        self.ways = BothWays(definition.source, definition.name, self._answer, self._memory_at)
+
+    def _memory_at(self, address: int, *_: int) -> memoryview:
+        return self.table_at(address)._words.cast("B")
 
     def _answer(self, address: int, code: int, _: int) -> int:
         source, game = self.definition.source, self.table_at(address)
@@ -146,24 +146,22 @@ class Referee:
         else:
             return 0
         note_fault(Fault(f"{self.definition.name}: {text}", is_games=True))
-        return -1
+        return FAILED
 
     def compile(self) -> int:
-        """The address of `advance`, compiled. Raises whatever numba does."""
-        names, twins, table_at = self.definition.names, self.twins, self.compiled_at
-        if (moves := definition_of(names["moves"])) is None:
-            raise TypeError("moves is no plain function")
-        start, offer_moves = (
+        """The address of `advance`, compiled. It raises Obstacles."""
+        names, twins, table_at = self.definition.names, self._twins, self.compiled_at
+        start, offer_moves, play, outcome = functions = (
             twins.of(names.get("start", _no_start)),
-            twins.make(names["moves"], offering(moves)),
+            twins.of(names["moves"], offering),
+            twins.of(names["play"]),
+            twins.of(names["outcome"]),
         )
-        functions = start, offer_moves, twins.of(names["play"]), twins.of(names["outcome"])
         advance = _advancing(self.definition, functions, checked)
 
-        def entry(address: int, code: int) -> int:
+        def entry(address: int, code: int, _: int) -> int:
             advance(table_at(address), code)
             return 0
 
-        self._kernel = allocating(entry)
-        with warnings.catch_warnings(action="ignore"):
-            return entry_address(self._kernel, int, int)
+        parts = [(function, self._type) for function in (start, offer_moves, outcome)]
+        return twins.address(entry, [*parts, (play, self._type, typeof(Move(0)))])

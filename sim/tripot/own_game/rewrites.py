@@ -3,7 +3,7 @@
 import ast
 from typing import Any
 
-from tripot.bots.rewrites import placed
+from tripot.bots.syntax import expression, is_generator, nested_loops, statements
 
 MOST_TURNS_OF_A_LOOP = 10_000_000
 _GUARD = f"""
@@ -11,10 +11,6 @@ _loops += 1
 if _loops > {MOST_TURNS_OF_A_LOOP}:
     raise RuntimeError("this loop has gone round ten million times, and may never end")
 """
-
-
-def _statements(text: str, like: ast.AST) -> list[Any]:
-    return list(placed(ast.parse(text), like).body)
 
 
 class _LoopGuard(ast.NodeTransformer):
@@ -26,7 +22,7 @@ class _LoopGuard(ast.NodeTransformer):
         self.generic_visit(node)
         if self._loops.pop():
             start = int(ast.get_docstring(node) is not None)
-            node.body[start:start] = _statements("_loops = 0", node)
+            node.body[start:start] = statements("_loops = 0", node)
         return node
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
@@ -40,7 +36,7 @@ class _LoopGuard(ast.NodeTransformer):
         self.generic_visit(node)
         if self._loops:
             self._loops[-1] += 1
-            node.body[:0] = _statements(_GUARD, node)
+            node.body[:0] = statements(_GUARD, node)
         return node
 
     def visit_For(self, node: ast.For) -> ast.AST:
@@ -55,64 +51,58 @@ def guard_loops(tree: ast.Module) -> ast.Module:
     return guarded
 
 
-def _indented(lines: list[str]) -> list[str]:
-    return [f"    {line}" for line in lines or ["pass"]]
-
-
-def _offers(moves: ast.expr | None, game: str) -> list[str]:
-    """Lines that offer each of these moves."""
-    text = ast.unparse
+def _is_list(moves: ast.expr) -> bool:
+    """Python adds lists to lists only."""
     match moves:
-        case None:
-            return []
-        case ast.Tuple(items) | ast.List(items):
-            parts = (
-                _offers(item.value, game)
-                if isinstance(item, ast.Starred)
-                else [f"{game}._offer({text(item)})"]
-                for item in items
-            )
-            return [line for part in parts for line in part]
-        case ast.BinOp(left, ast.Add(), right):
-            return _offers(left, game) + _offers(right, game)
-        case ast.IfExp(test, yes, no):
-            return [
-                f"if {text(test)}:",
-                *_indented(_offers(yes, game)),
-                "else:",
-                *_indented(_offers(no, game)),
-            ]
-        case ast.ListComp(item, loops) | ast.GeneratorExp(item, loops):
-            lines = [f"{game}._offer({text(item)})"]
-            for loop in reversed(loops):
-                for test in reversed(loop.ifs):
-                    lines = [f"if {text(test)}:", *_indented(lines)]
-                lines = [f"for {text(loop.target)} in {text(loop.iter)}:", *_indented(lines)]
-            return lines
-    return [f"for _move in {text(moves)}:", f"    {game}._offer(_move)"]
+        case ast.BinOp(first, ast.Add(), second) | ast.IfExp(_, first, second):
+            return _is_list(first) and _is_list(second)
+    return isinstance(moves, ast.List | ast.ListComp)
 
 
 class _Offering(ast.NodeTransformer):
-    def __init__(self, game: str) -> None:
-        self._game = game
+    def __init__(self, moves: ast.FunctionDef) -> None:
+        self._game, self._yields = moves.args.args[0].arg, is_generator(moves)
+
+    def _offer(self, move: ast.expr) -> list[Any]:
+        if isinstance(move, ast.Starred):
+            return self._offers(move.value)
+        return statements("GAME._offer(MOVE)", move, GAME=self._game, MOVE=move)
+
+    def _offers(self, moves: ast.expr) -> list[Any]:
+        """Statements that offer each of these moves."""
+        match moves:
+            case ast.Tuple(items) | ast.List(items):
+                offers = [line for item in items for line in self._offer(item)]
+                return offers or statements("pass", moves)
+            case ast.BinOp(left, _, right) if _is_list(moves):
+                return self._offers(left) + self._offers(right)
+            case ast.IfExp(test, yes, no):
+                parts = {"TEST": test, "YES": self._offers(yes), "NO": self._offers(no)}
+                return statements("if TEST: YES\nelse: NO", moves, **parts)
+            case ast.ListComp(item, loops) | ast.GeneratorExp(item, loops):
+                return nested_loops(loops, self._offer(item), moves)
+        each = self._offer(expression("_move", moves))
+        return statements("for _move in MOVES: OFFER", moves, MOVES=moves, OFFER=each)
 
     def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
         return node
 
     def visit_Return(self, node: ast.Return) -> Any:
-        return _statements("\n".join([*_offers(node.value, self._game), "return"]), node)
+        """What a function that yields returns is worked out, and dropped."""
+        if not node.value:
+            return node
+        dropped = statements("VALUE", node, VALUE=node.value)
+        return (dropped if self._yields else self._offers(node.value)) + statements("return", node)
 
     def visit_Expr(self, node: ast.Expr) -> Any:
-        if isinstance(node.value, ast.Yield) and node.value.value:
-            moves: ast.expr = ast.List([node.value.value])
-        elif isinstance(node.value, ast.YieldFrom):
-            moves = node.value.value
-        else:
-            return node
-        return _statements("\n".join(_offers(moves, self._game) or ["pass"]), node)
+        match node.value:
+            case ast.Yield(ast.expr() as move):
+                return self._offer(move)
+            case ast.YieldFrom(moves):
+                return self._offers(moves)
+        return node
 
 
-def offering(moves: ast.FunctionDef) -> ast.FunctionDef:
-    """The function `moves`, changed to hand each move to the table where it gave them back."""
-    _Offering(moves.args.args[0].arg).generic_visit(moves)
-    return moves
+def offering(moves: ast.FunctionDef) -> None:
+    """Change the function `moves` to hand each move to the table, where it gave them back."""
+    _Offering(moves).generic_visit(moves)

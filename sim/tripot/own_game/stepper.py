@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
+from tripot.bots.both_ways import check_next
 from tripot.config.errors import RunError
 from tripot.game.case import Case, Row
 from tripot.game.engine import FAULT, OVER
@@ -55,6 +56,7 @@ class Stepper:
         LOOP.prepare(self.driver.table, number)
         self.luck = self.state.position.luck = self.state.position.luck if luck is None else luck
         self.table = self.game.referee.table_at(address_of(self.state.position))
+        check_next([game.source])
         self._note(LOOP.start(self.state, self.rules))
 
     def _note(self, turn: int) -> None:
@@ -63,6 +65,7 @@ class Stepper:
             raise self.driver.failure()
 
     def make(self, move: int) -> None:
+        check_next([self.game.source])
         self._note(LOOP.step(self.state, self.rules, move))
 
     def name_of(self, move: int) -> str:

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from tripot.bots.cautions import changed_by_compiling, own_luck, pieces_of
-from tripot.bots.compiling import definition_of, named_by, reachable
+from tripot.bots.cautions import own_luck
+from tripot.bots.functions import definition_of, named_by, reachable
 from tripot.config.errors import RunError
 from tripot.config.rulebook import Variant
 from tripot.own_game.definition import EDITION
@@ -15,16 +15,15 @@ if TYPE_CHECKING:
     from tripot.own_game.game import OwnGame
 
 _GAMES = 6
-_DIFFERS = "Compiled, it does not play the same games as it does in Python"
 _RULES = ("start", "moves", "play", "outcome")
 
 
-def _played(game: "OwnGame", address: int) -> list[Any]:
+def _played(game: "OwnGame") -> list[Any]:
     """Each game's counts and last luck. A fault ends the list: the study will meet it again."""
     variant, found = Variant(game.rulebook, EDITION), list[Any]()
     case = game.random_case(variant.rules(game.rulebook.plain_mode), game.players[-1])
     driver, counts = (
-        game.driver(case, 0, address=address),
+        game.driver(case, 0),
         np.zeros((1, len(game.counts)), np.int64),
     )
     try:
@@ -48,7 +47,7 @@ def own_chance(game: "OwnGame") -> str | None:
             f"{game.name}: line {line} draws chance that bypasses the seed, so no game can be "
             "played again. Use game.roll(), game.shuffle(pile) or game.random()."
         )
-    if _played(game, 0) == _played(game, 0):
+    if _played(game) == _played(game):
         return None
     lines = [n.lineno for tree, _ in pieces for n in ast.walk(tree) if isinstance(n, ast.Global)]
     place = f" as on line {lines[0]}" if lines else ""
@@ -59,11 +58,4 @@ def own_chance(game: "OwnGame") -> str | None:
 
 
 def fails_at_once(game: "OwnGame") -> bool:
-    return None in _played(game, 0)
-
-
-def differs_compiled(game: "OwnGame", address: int) -> str | None:
-    """Why compiled code cannot be trusted to play the same games, if it cannot."""
-    if cause := next(changed_by_compiling(pieces_of(*_functions(game))), None):
-        return f"Compiled, it might play other games: {cause}"
-    return None if _played(game, address) == _played(game, 0) else _DIFFERS
+    return None in _played(game)

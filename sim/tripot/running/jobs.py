@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from tripot.bots.both_ways import distrust, sample
 from tripot.bots.source import Code, Observed
 from tripot.game.case import Case
 from tripot.game.interface import Game
@@ -32,6 +33,8 @@ class Job:
     games: range
     against: Case | None = None
     measure: Measure | None = None
+    is_plain: bool = False
+    """The users' code in it is not to be compiled."""
 
     @property
     def cases(self) -> list[Case]:
@@ -154,21 +157,15 @@ def _digest(job: Job, sides: list[Array], row: int) -> int:
     return zlib.crc32(repr(counted).encode())
 
 
-def _observed(job: Job) -> dict[str, Observed]:
-    """Remarks are about compiled play, so they are not passed on for a file played as it is."""
-    bots = (bot for case in job.cases for bot in case.every_bot)
-    compiled = {bot.strategy.source for bot in bots if getattr(bot.settings, "compiled", True)}
-    observed = {source: source.observed.copy() for source in job.sources}
-    for source in observed.keys() - compiled:
-        observed[source].remarks.clear()
-    return {source.digest: seen for source, seen in observed.items()}
-
-
 def play(job: Job, games: range, stop: int = 0) -> Played:
     """Some of a job's games."""
     game = job.case.game
     with engine_compiled_beside(game):
         players = job.drivers(stop)
+    if job.is_plain:
+        distrust(job.sources)
+    if games:
+        sample(job.sources, is_new_row=games.start == job.games.start)
     buffers = np.empty((len(players), min(len(games), _BATCH), len(game.counts)), np.int64)
     started, digests = time.perf_counter(), {}
     tally: Any = 0
@@ -180,4 +177,5 @@ def play(job: Job, games: range, stop: int = 0) -> Played:
         tally = tally + job.tally(players, sides)
         for number in range(first, min(games.stop, job.witnesses)):
             digests[number] = _digest(job, sides, number - first)
-    return Played(tally, time.perf_counter() - started, digests, _observed(job))
+    observed = {source.digest: source.observed.copy() for source in job.sources}
+    return Played(tally, time.perf_counter() - started, digests, observed)

@@ -5,9 +5,10 @@ from collections import Counter, deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, wait
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
-from tripot.config.errors import InputError, RunError
+from tripot.bots.both_ways import differs_note, distrust
+from tripot.config.errors import InputError, RunError, warn
 from tripot.config.progress import Progress
 from tripot.running.evidence import Evidence
 from tripot.running.jobs import Job, Played
@@ -21,8 +22,13 @@ _ADVICE = (
     "To shorten it, ask for fewer --games or rows, a looser --precision, or a faster --strategy."
 )
 
+T = TypeVar("T")
 Kind = tuple[Any, ...]
 Keep = Callable[[Job, Array], Any]
+
+
+class _CompiledDiffers(Exception):
+    """It holds the user's file."""
 
 
 def kind_of(job: Job) -> Kind:
@@ -42,8 +48,8 @@ class Runner:
         self.progress = Progress(_ADVICE)
         self.stage: tuple[str, float, float | None] | None = None
         """A study of many runs says what it is doing, its share done and its seconds left."""
-        self.remarks: list[str] = []
-        """Warnings that came up during play."""
+        self._distrusted: set[str] = set()
+        """The digests of users' files that have made other moves compiled than as plain Python."""
         self._pace: dict[Kind, tuple[float, int]] = {}
         self._trusted: set[str] = set()
 
@@ -55,7 +61,7 @@ class Runner:
         if self.store is None:
             return False
         self.store.adopt(job)
-        if self.overwrite and job.sources and job.key not in self._trusted:
+        if (job.is_plain or (self.overwrite and job.sources)) and job.key not in self._trusted:
             self.store.forget(job)
         return self.store.holds(job)
 
@@ -91,16 +97,36 @@ class Runner:
         self.note_evidence(job, again)
 
     def note_evidence(self, job: Job, played: Played) -> None:
+        for source in job.sources:
+            if played.observed[source.digest].differs and source.digest not in self._distrusted:
+                raise _CompiledDiffers(source)
         evidence = Evidence.of(played)
         if name := evidence.changed_file(job):
             raise RunError(f"{name} has changed during the run, or is not the same on a worker")
         if self.store:
             self.store.add_evidence(job, evidence)
-        for observed in played.observed.values():
-            self.remarks += sorted(observed.remarks - set(self.remarks))
+
+    def _as_trusted(self, job: Job) -> Job:
+        is_plain = self._distrusted and any(s.digest in self._distrusted for s in job.sources)
+        return replace(job, is_plain=True) if is_plain else job
+
+    def guarded(self, play: Callable[[], T]) -> tuple[T, list[str]]:
+        """What `play` gives, and warnings. It starts again if compiled code proves wrong."""
+        warnings: list[str] = []
+        while True:
+            try:
+                return play(), warnings
+            except _CompiledDiffers as error:
+                (source,) = error.args
+                distrust([source])
+                self._distrusted.add(source.digest)
+                self._trusted, self._pace = set(), {}
+                warnings.append(differs_note(source))
+                warn(warnings[-1])
 
     def run(self, jobs: Sequence[Job], keep: Keep = lambda _, tally: tally) -> list[Any]:
         """What `keep` makes of each job's tally."""
+        jobs = [self._as_trusted(job) for job in jobs]
         if self.store:
             self._vouch(self.store, jobs)
         run = _Run(self, jobs, keep)

@@ -180,9 +180,10 @@ class Habits:
         warnings = [*self.selection.variant.doubts, *cautions(self.cases)]
         warn(*warnings)
         groups = grouped(self.cases, lambda case: tuple(map(case.labels.get, CONDITIONS)))
-        rows = [row for cases in groups.values() for row in self._rows(runner, cases, seed)]
+        rows, remarks = runner.guarded(
+            lambda: [row for cases in groups.values() for row in self._rows(runner, cases, seed)]
+        )
         runner.progress.close()
-        warn(*runner.remarks)
         if unmet := [kind for kind in self.kinds if kind not in {row["kind"] for row in rows}]:
             self.notes.append(f"Never open to choice in these games: {', '.join(unmet)}.")
         if any(c.bots[seat].strategy.source for c in self.cases for seat in self._seats(c)):
@@ -195,7 +196,7 @@ class Habits:
             value="take_rate",
             percent=[column for columns in _FIGURES.values() for column in columns],
             notes=list(dict.fromkeys(self.notes)),
-            warnings=warnings + runner.remarks,
+            warnings=warnings + remarks,
             seed=seed,
             margin=self.options.margin,
             seconds=runner.seconds,

@@ -109,12 +109,9 @@ class Study(ABC):
         cases = self.cases()
         warnings = list(dict.fromkeys([*self.warnings, *cautions(cases)]))
         warn(*warnings)
-        runner.remarks.clear()
         seconds, played = runner.seconds, runner.played
-        result = self.play(runner, seed)
+        result, remarks = runner.guarded(lambda: self.play(runner, seed))
         runner.progress.close()
-        remarks = [remark for remark in runner.remarks if remark not in warnings]
-        warn(*remarks)
         variant = self.selection.variant
         modes = dict.fromkeys(case.labels.get("mode", "") for case in self.selection.cases())
         return result(
@@ -127,7 +124,7 @@ class Study(ABC):
             measure=self.measure_name,
             meaning=self.meaning(),
             wording=self.game.wording,
-            notes=self.notes,
+            notes=list(dict.fromkeys(self.notes)),
             warnings=warnings + remarks,
             command=self.command(seed),
             options=self.options.model_dump(exclude_defaults=True),

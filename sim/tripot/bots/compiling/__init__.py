@@ -1,0 +1,1 @@
+"""Compiling a user's code. Plain Python is the truth, so only what means the same is compiled."""

@@ -1,7 +1,6 @@
 """What release 1.0.0 stored still opens, and what its users typed and called still works."""
 
 import json
-import shlex
 import shutil
 
 import numpy as np
@@ -9,7 +8,16 @@ import pytest
 
 import tripot
 from batches import saved_games
-from release import usage
+from release.samples import (
+    check_folder,
+    check_surface,
+    holds,
+    stored_rows,
+    unpacked,
+    untyped,
+    without_intervals,
+)
+from release.v1_0 import usage
 from support import SAMPLES
 
 RELEASE = SAMPLES / "1.0.0"
@@ -25,35 +33,14 @@ def among_the_samples(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def stored_rows(folder):
-    files = (RELEASE / folder / "data").glob("*.json")
-    return {file.stem: json.loads(file.read_text("utf-8"))["rows"] for file in files}
-
-
-def holds(rows, old_rows):
-    """Later releases may add columns."""
-    kept = [{name: row[name] for name in old} for row, old in zip(rows, old_rows, strict=True)]
-    return kept == [pytest.approx(old) for old in old_rows]
-
-
-def without_intervals(rows):
-    """An interval that was too narrow may be corrected. The games behind it stay."""
-    return [{k: v for k, v in r.items() if not k.endswith(("_low", "_high"))} for r in rows]
-
-
 @pytest.mark.parametrize("folder", FOLDERS)
 def test_a_folder_opens_whole_and_is_reported_on(folder):
-    frames, old = tripot.load(folder), stored_rows(folder)
-    assert set(frames) == set(old)
-    for name, frame in frames.items():
-        assert holds(frame.replace({np.nan: None}).to_dict("records"), old[name])
-    page = tripot.report(folder).read_text("utf-8")
-    assert page.count('<h2 id="study-') == len(old) <= page.count("<li>")
+    check_folder(folder, stored_rows(RELEASE / folder))
 
 
 @pytest.mark.parametrize("folder", ["rats", "bar"])
 def test_a_folder_carries_on_without_playing_its_games_again(folder):
-    results, old = tripot.run(f"{folder}.toml", out=folder), stored_rows(folder)
+    results, old = tripot.run(f"{folder}.toml", out=folder), stored_rows(RELEASE / folder)
     balance = results.pop("balance")
     if precise := results.pop("precise", None):
         # The release stopped with one side of its interval beyond the precision.
@@ -72,7 +59,7 @@ def test_games_of_a_file_that_reads_another_are_in_doubt():
     with pytest.raises(tripot.InputError, match="--overwrite"):
         tripot.run("doubtful.toml", out="doubtful")
     (result,) = tripot.run("doubtful.toml", out="doubtful", overwrite=True).values()
-    assert (result.meta["played"], result.rows) == (50, stored_rows("doubtful")["tabled"])
+    assert (result.meta["played"], result.rows) == (50, stored_rows(RELEASE / "doubtful")["tabled"])
 
 
 def test_a_dry_run_finds_the_stored_games_and_leaves_their_format(tmp_path):
@@ -148,7 +135,7 @@ def test_a_command_gives_the_columns_and_rows_that_it_gave(cli, line):
     rows, old = json.loads(out)["rows"], ANSWERS[line]
     assert set(old["columns"]) <= {name for row in rows for name in row}
     if "rows" in old:
-        old_rows = [dict(zip(old["columns"], values, strict=True)) for values in old["rows"]]
+        old_rows = unpacked(old)
         exact_intervals = "compare" not in line and "tallies" not in line and "mean" not in line
         assert holds(rows, old_rows if exact_intervals else without_intervals(old_rows))
 
@@ -158,21 +145,12 @@ def test_the_commands_that_print_no_table(cli, tmp_path):
     assert "<h1>Both</h1>" in (tmp_path / "page.html").read_text("utf-8")
 
 
-def test_every_flag_is_still_there_and_is_typed_above():
-    lines = [*ANSWERS, *usage.WITH_NO_ROWS]
-    for command, flags in SURFACE["flags"].items():
-        typed = {word for line in lines if line.startswith(command) for word in shlex.split(line)}
-        assert set(flags) <= set(usage.flags()[command])
-        assert set(flags) - {"--format"} <= typed, command
+def test_every_flag_is_typed_above():
+    assert untyped(SURFACE["flags"], [*ANSWERS, *usage.WITH_NO_ROWS]) == []
 
 
 def test_every_name_argument_and_setting_is_still_there():
-    names = usage.names()
-    for name, parts in SURFACE["names"].items():
-        assert set(parts) <= set(names[name]), name
-    for game, settings in SURFACE["settings"].items():
-        now = {row["setting"]: [row["value"], row["range"]] for row in tripot.rules(game).rows}
-        assert {name: now[name] for name in settings} == settings
+    check_surface(SURFACE, usage.MODULES)
 
 
 def test_a_program_of_the_release(tmp_path):

@@ -1,18 +1,15 @@
 """What a user of release 1.0.0 could type and call. It uses the public names alone."""
 
-import inspect
 import itertools
 import json
 import zlib
 
-import typer
-
 import tripot
-from tripot.cli.commands import app
 from tripot.river_rats import kit as cards_kit
 from tripot.ruskof import kit as dice_kit
 from tripot_evaluators import cards, dice, poker
 
+MODULES = (tripot, cards_kit, dice_kit, cards, dice, poker)
 RATS = "river-rats --seed 5 --games 10"
 BAR = "ruskof --seed 5 --games 100"
 CONDITIONS = (
@@ -116,26 +113,3 @@ def digests(options, measures):
             json.dumps([counts[name] for name in measures]).encode()
         )
     return found
-
-
-def flags(command=None, path=""):
-    command = command or typer.main.get_command(app)
-    found = {path.strip(): sorted(o for p in command.params for o in p.opts if o[:2] == "--")}
-    for name, inner in getattr(command, "commands", {}).items():
-        found |= flags(inner, f"{path} {name}")
-    return found
-
-
-def names():
-    """Each public name, with its arguments or members."""
-
-    def parts(thing):
-        if inspect.isclass(thing):
-            return [name for name in vars(thing) if name[0] != "_" and name != "private"]
-        return list(inspect.signature(thing).parameters) if callable(thing) else []
-
-    return {
-        f"{module.__name__}.{name}": parts(getattr(module, name))
-        for module in (tripot, cards_kit, dice_kit, cards, dice, poker)
-        for name in module.__all__
-    }

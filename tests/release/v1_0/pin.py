@@ -1,24 +1,15 @@
-"""Makes the samples of a release. Run it with that release installed, in the samples' folder.
-
-A release's samples are never made again: they stand for what its users hold.
-"""
+"""Makes the samples of release 1.0.0. `pinning.py` says how to run it."""
 
 import json
-import shlex
-import shutil
-import subprocess
-import sys
-import tempfile
 from contextlib import suppress
 from pathlib import Path
 from unittest.mock import patch
 
-import usage
-
 import tripot
+from release.pinning import answer, flags, write
+from release.samples import BUILT_IN, names, settings
+from release.v1_0 import usage
 from tripot.running.store import Store
-
-GAMES = ("river-rats", "ruskof")
 
 
 def store_files():
@@ -35,7 +26,7 @@ def store_files():
         tripot.run("stopped.toml", out="stopped", workers=1)
     for lock in Path().glob("*/data/.lock"):
         lock.unlink()
-    for game, file in zip(GAMES, ("rules.toml", "house-rules.toml"), strict=True):
+    for game, file in zip(BUILT_IN, ("rules.toml", "house-rules.toml"), strict=True):
         text = tripot.rules(game, rules=file).meta["rules_file"]
         Path(f"printed-{file}").write_text(text, "utf-8")
     for seed, mode in enumerate(("intro", "normal", "advanced", "expert")):
@@ -46,39 +37,21 @@ def store_files():
         tripot.play("ruskof", seats="solver,greedy,random", seed=1, record="records.jsonl", **rules)
 
 
-def answer(line):
-    with tempfile.TemporaryDirectory() as scratch:
-        command = [sys.executable, "-P", "-m", "tripot", *shlex.split(line), "--format=json"]
-        copy = shutil.copytree(".", Path(scratch, "copy"))
-        result = json.loads(subprocess.check_output(command, cwd=copy))
-    columns = list(dict.fromkeys(name for row in result["rows"] for name in row))
-    rows = [[row.get(name) for name in columns] for row in result["rows"]]
-    return {"columns": columns, **({"rows": rows} if line in usage.SAME_ROWS else {})}
-
-
-def write(file, table):
-    lines = (f"{json.dumps(key)}: {json.dumps(value)}" for key, value in table.items())
-    Path(file).write_text("{\n" + ",\n".join(lines) + "\n}\n")
-
-
 def main():
     store_files()
     lines = [*usage.SAME_ROWS, *usage.SAME_COLUMNS, *usage.ON_A_CLUSTER]
-    write("answers.json", {line: answer(line) for line in lines})
+    write("answers.json", {line: answer(line, with_rows=line in usage.SAME_ROWS) for line in lines})
     measures = {
         game: list(dict.fromkeys(row["measure"] for row in rows))
-        for game in GAMES
+        for game in BUILT_IN
         for rows in [tripot.simulate(game, table="tallies", games=1, seed=1).rows]
     }
     seeded = {
         json.dumps(each): usage.digests(each, measures[each["game"]]) for each in usage.SEEDED
     }
     write("games.json", {"measures": measures, **seeded})
-    settings = {
-        game: {row["setting"]: [row["value"], row["range"]] for row in tripot.rules(game).rows}
-        for game in GAMES
-    }
-    write("surface.json", {"flags": usage.flags(), "names": usage.names(), "settings": settings})
+    rules = {game: settings(game) for game in BUILT_IN}
+    write("surface.json", {"flags": flags(), "names": names(usage.MODULES), "settings": rules})
 
 
 if __name__ == "__main__":

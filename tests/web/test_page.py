@@ -233,3 +233,42 @@ def test_rules_that_are_named_at_the_start_are_played_in_the_mode_on_show(page, 
     (saved,) = (json.loads(file.read_text()) for file in tmp_path.glob("*.unfinished/*.json"))
     assert saved["deal"]["opening"] == "mole-any"
     assert saved["deal"]["changes"] == {"rats.mole.suit": "clubs", "expert.face_up_cards": 4}
+
+
+REACHABLE_MOVES = """async (states) => {
+  const { draw } = await import("./tables/ruskof.js");
+  return states.map(({ scene, ...context }) => {
+    const made = new Set();
+    for (const picked of [[], [0], [1], [2], [0, 1], [0, 2], [1, 2]]) {
+      const board = draw(scene, { ...context, play: (move) => made.add(move) });
+      picked.forEach((place) => board.querySelectorAll(".keeper")[place].click());
+      board.querySelectorAll(".prompt button").forEach((control) => control.click());
+    }
+    return [...made].sort();
+  });
+}"""
+
+
+def every_throw_where(move, rules):
+    """What the page is told for each throw, at the first choice that offers such a move."""
+    options = {"strategy": "random", "players": 4, "set": rules, "seed": 1}
+    match = deal("ruskof", PlayOptions.of(options))[0]
+    while not (match.state.throws and move in map(match.name_of, match.legal())):
+        match.make(match.bots_move())
+        assert not match.is_over
+    for throw in range(56):
+        match.state.dice = throw
+        moves = sorted(map(match.name_of, match.legal()))
+        yield {"scene": match.scene(0), "moves": moves, "seat": match.seat, "seats": match.seats}
+
+
+@pytest.mark.parametrize(
+    ("move", "rules"),
+    [("stop", {}), ("throw all, tap", {"max_throws": 5}), ("stop", {"charge_throws": 3})],
+    ids=["leading", "following", "charge"],
+)
+def test_every_legal_move_of_ruskof_can_be_clicked_for_all_throws(page, serve, move, rules):
+    states = list(every_throw_where(move, rules))
+    assert len({state["scene"]["dice"] for state in states}) == 56
+    page.goto(f"{serve().address}?game=ruskof#table")
+    assert page.evaluate(REACHABLE_MOVES, states) == [state["moves"] for state in states]

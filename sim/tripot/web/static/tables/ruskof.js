@@ -44,8 +44,9 @@ function player(scene, context, seat) {
   );
 }
 
+/** A keep is named highest die first, though a run or a pair of 1s is shown lowest first. */
 function moveFor(scene, kept) {
-  const faces = [...(scene.dice ?? "")].filter((_, place) => kept.has(place)).join("");
+  const faces = [...(scene.dice ?? "")].filter((_, place) => kept.has(place)).sort().reverse().join("");
   return faces ? `keep ${faces}` : "throw all";
 }
 

@@ -116,3 +116,26 @@ def test_a_move_may_be_shortened_for_as_long_as_it_names_only_one(cli, typing):
     typing(f"dig\n7\n{'x' * 9000}\nDig 7\ncall\n")
     assert cli("play g.py@compiled=no --seats human").err.count("That is no move here") == 3
     assert json.loads(FILE.read_text("utf-8"))["moves"] == ["dig with 7", "call for help"]
+
+
+def test_a_hand_is_wiped_before_the_screen_is_handed_over(cli, typing, monkeypatch):
+    typing("1\n" * 2000)
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
+    err = cli("play river-rats --seats human,human --set first_seat_leads=true --seed 1").err
+    screens = err.split("\x1b[2J")
+    shared = [text for text in screens if "Give the screen" in text]
+    assert len(shared) > 5
+    assert not any("your move" in text or re.search(r"draws [2-9TJQKA]", text) for text in shared)
+    assert not any(re.search(r"your move.*Showdown", text, re.DOTALL) for text in screens)
+    assert sum("Showdown" in text for text in shared) >= 1
+
+
+def test_a_held_enter_does_not_show_the_next_hand(cli, typing, monkeypatch):
+    typing("\n" * 50)
+    monkeypatch.setattr("sys.stdin.isatty", lambda: True)
+    command = "play lighthouse --seats human,human --seed 1"
+    assert "your move" not in cli(command).err
+    typing("\n")
+    monkeypatch.setattr("sys.stdin.isatty", lambda: True)
+    monkeypatch.setattr("tripot.api.terminal._HAND_OVER_SECONDS", 0)
+    assert "your move" in cli(command).err

@@ -59,7 +59,7 @@ def browser():
 @pytest.fixture
 def page(browser):
     """An error in its scripts fails the test."""
-    context, errors = browser.new_context(reduced_motion="reduce"), []
+    context, errors = browser.new_context(reduced_motion="reduce", has_touch=True), []
     context.set_default_timeout(90_000)  # A first run compiles.
     context.grant_permissions(["clipboard-read", "clipboard-write"])
     context.add_init_script("""localStorage.tripot ??= '{"pace": "instant"}'""")

@@ -272,3 +272,64 @@ def test_every_legal_move_of_ruskof_can_be_clicked_for_all_throws(page, serve, m
     assert len({state["scene"]["dice"] for state in states}) == 56
     page.goto(f"{serve().address}?game=ruskof#table")
     assert page.evaluate(REACHABLE_MOVES, states) == [state["moves"] for state in states]
+
+
+HANDS = {"river-rats": ".seat [data-card]", "lighthouse": ".seat .tile:not(.back)"}
+
+
+def seat_two_people(page, server, game):
+    """Player 1 has the screen, and the control that is given ends their turn."""
+    open_page(page, server, game, "table", seats=["human", "human"])
+    page.click("#deal")
+    page.click("#hand-over")
+    if game == "river-rats":
+        page.click("[data-move=draw]")
+        page.locator("[data-move^=play]").first.click()
+        return page.wait_for_selector("button:text('End my turn')")
+    return page.wait_for_selector("[data-move]")
+
+
+def shows_no_hand(page, game):
+    page.wait_for_selector(CLICKABLE)
+    page.wait_for_timeout(300)
+    return (page.locator("#hand-over").count(), page.locator(HANDS[game]).count()) == (1, 0)
+
+
+@pytest.mark.parametrize("gesture", ["click", "tap", "enter", "held"])
+@pytest.mark.parametrize("game", HANDS)
+def test_ending_a_turn_twice_over_does_not_show_the_next_hand(page, serve, game, gesture):
+    page.clock.install(time=0)
+    seat_two_people(page, serve(), game).focus()
+    page.clock.pause_at(3600)
+    is_held = gesture == "held"
+    (page.keyboard.down if is_held else page.keyboard.press)("Enter")
+    box = page.wait_for_selector("#hand-over").bounding_box()
+    page.clock.run_for(5000 if is_held else 500)
+    middle = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    if gesture == "click":
+        page.mouse.click(*middle)
+    elif gesture == "tap":
+        page.touchscreen.tap(*middle)
+    else:
+        page.keyboard.down("Enter")
+    page.keyboard.up("Enter")
+    page.clock.resume()
+    assert shows_no_hand(page, game)
+    page.keyboard.press("Enter")
+    page.wait_for_selector(f".seat:nth-child(2) {HANDS[game].removeprefix('.seat ')}")
+
+
+@pytest.mark.parametrize("game", HANDS)
+def test_coming_back_in_mid_turn_shows_no_hand(page, serve, game):
+    seat_two_people(page, serve(), game)
+    page.reload()
+    assert shows_no_hand(page, game)
+    page.click("#hand-over")
+    page.wait_for_selector(HANDS[game])
+    page.click("#to-table")
+    page.click("a:text('Go on')")
+    assert shows_no_hand(page, game)
+    page.click("#hand-over")
+    page.wait_for_selector(HANDS[game])
+    page.evaluate("dispatchEvent(new PageTransitionEvent('pageshow', { persisted: true }))")
+    assert shows_no_hand(page, game)

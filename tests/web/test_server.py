@@ -273,6 +273,26 @@ def test_people_at_one_screen_are_sent_a_hand_only_once_they_ask_on_their_turn(s
     assert shown == {0, 1}
 
 
+def test_a_page_that_is_opened_anew_or_is_behind_is_sent_no_hand(serve):
+    server = serve()
+    held = go_on(server, server.ask("deal", **RATS, seats=["human", "human"]))
+    assert server.ask("table", id=held["id"])["viewer"] is None
+    assert go_on(server, held)["viewer"] == 0
+    behind = go_on(server, held)
+    assert (behind["step"], behind["viewer"], behind["moves"]) == (1, None, [])
+
+
+def test_whoever_ends_a_round_and_leads_the_next_asks_for_their_hand_again(serve):
+    server, leads_again = serve(), 0
+    state = server.ask("deal", **RATS, seats=["human", "human"], changes={"first_seat_leads": True})
+    while not state["ending"]:
+        before, state = state, go_on(server, state)
+        if state["scene"]["round"] > before["scene"]["round"] and not state["ending"]:
+            leads_again += state["seat"] == before["seat"]
+            assert not any(card for seat in state["scene"]["players"] for card in seat["hand"])
+    assert leads_again
+
+
 def test_a_bot_that_fails_gives_no_card_away_and_loses_no_game(serve):
     Path("bot.py").write_text("def choose(view):\n    return 1 / 0\n")
     server = serve(strategy="bot.py@compiled=no")

@@ -2,6 +2,7 @@
 
 import sys
 import textwrap
+import time
 from collections.abc import Iterable
 from contextlib import suppress
 
@@ -14,6 +15,8 @@ from tripot.running.pools import interruptibly
 
 _CLEAR_SCREEN = "\x1b[2J\x1b[3J\x1b[H"
 _WIDTH, _LONGEST_MOVE = 96, 1000
+_HAND_OVER_SECONDS = 1
+"""A held key repeats within this time."""
 
 
 def _say(*lines: str) -> None:
@@ -59,6 +62,20 @@ def _answer(prompt: str) -> str:
         return "?"
 
 
+def _wait_for_player(seat: int) -> None:
+    """An Enter that follows hard on the last is the previous player's."""
+    while True:
+        asked = time.monotonic()
+        _answer(f"\nGive the screen to player {seat + 1}, who presses Enter. ")
+        if not sys.stdin.isatty() or time.monotonic() - asked >= _HAND_OVER_SECONDS:
+            return
+
+
+def starts_a_round(match: Match) -> bool:
+    """Whether the last move did. Everyone then looks at the screen, so it must show no hand."""
+    return any(event.kind == "heading" for event in match.events[-1])
+
+
 class Terminal:
     """Where several people share it, each is shown their cards only once they have the screen."""
 
@@ -74,15 +91,24 @@ class Terminal:
             _say_filled([*[""] * (event["kind"] == "heading"), event["text"]])
         self._told = len(self.match.events)
 
-    def _hand_over(self, seat: int) -> None:
-        if self.viewer == seat or not self.match.has_secrets:
-            return
-        if self.viewer != ONLOOKER:
-            self._last_seen[self.viewer] = self._told
-        _answer(f"\nGive the screen to player {seat + 1}, who presses Enter. ")
+    def _turn_to(self, viewer: int, since: int) -> None:
+        """Wipe the screen, and tell the game from there on as this viewer may see it."""
         _say(_CLEAR_SCREEN if sys.stderr.isatty() else "")
-        self.viewer, self._told = seat, self._last_seen[seat]
-        self._catch_up()
+        self.viewer, self._told = viewer, since
+
+    def _hand_over(self, seat: int) -> None:
+        if self.viewer != seat and self.match.has_secrets:
+            _wait_for_player(seat)
+            self._turn_to(seat, self._last_seen[seat])
+            self._catch_up()
+
+    def _put_hand_away(self) -> None:
+        """Before anyone else looks. Its player is told the last move in full on their next turn."""
+        match = self.match
+        is_shared = len(self.humans) > 1 and self.viewer != ONLOOKER
+        if is_shared and (match.mover != self.viewer or starts_a_round(match)):
+            self._last_seen[self.viewer] = self._told
+            self._turn_to(ONLOOKER, self._told)
 
     def _show_hint(self) -> None:
         if playouts := self._playouts:
@@ -138,5 +164,6 @@ class Terminal:
         self._catch_up()
         while not self.match.is_over:
             self.match.make(self._next_move())
+            self._put_hand_away()
             self._catch_up()
         _say("", self.match.ending)

@@ -45,17 +45,18 @@ class Site:
         self.tables = Tables(self.catalogue, records, options.seed)
         self.reviews = Reviews(self.catalogue, records)
 
-    def _shown(self, table: Table) -> Row:
-        return table.shown() | {"number": table.record and self.reviews.number_of(table.record)}
+    def _shown(self, table: Table, *, has_acted: bool = False) -> Row:
+        number = table.record and self.reviews.number_of(table.record)
+        return table.shown(has_acted=has_acted) | {"number": number}
 
     def _at_table(self, act: Callable[[Table, Any], None]) -> Answer:
         def answer(asked: Any) -> Row:
             with (table := self.tables.find(asked.id)).lock:
-                if getattr(asked, "step", None) == len(table.match.made):
+                if is_current := getattr(asked, "step", None) == len(table.match.made):
                     with self.tables.put_back_on_failure(table):
                         act(table, asked)
                 self.tables.keep(table)
-                return self._shown(table)
+                return self._shown(table, has_acted=is_current)
 
         return answer
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from tripot.api.playing import PlayOptions, deal
+from tripot.api.terminal import starts_a_round
 from tripot.config.errors import InputError, RunError
 from tripot.config.files import located, read_text, take_header, write_file
 from tripot.config.settings import Settings
@@ -67,8 +68,7 @@ class Table:
     def waits_for_person(self) -> bool:
         return self.match.mover in self.match.humans
 
-    @property
-    def viewer(self) -> int:
+    def _viewer(self, holder: int) -> int:
         match = self.match
         if match.is_over or not match.humans:
             return ALL_SHOWN
@@ -76,17 +76,20 @@ class Table:
             return match.humans[0]
         if not match.has_secrets and self.waits_for_person:
             return match.seat
-        return self.holder if self.holder == match.seat else ONLOOKER
+        return holder
 
-    @property
-    def may_move(self) -> bool:
-        return self.waits_for_person and self.viewer == self.match.seat
+    def _may_move(self, viewer: int) -> bool:
+        return self.waits_for_person and viewer == self.match.seat
+
+    def _check_turn(self) -> None:
+        if not self._may_move(self._viewer(self.holder)):
+            raise InputError("it is not your move")
 
     def _make(self, move: int) -> None:
         if len(self.match.made) >= MAX_MOVES:
             raise InputError(f"the page plays no game beyond {MAX_MOVES:,} moves")
         self.match.make(move)
-        if self.match.seat != self.holder:
+        if self.match.seat != self.holder or starts_a_round(self.match):
             self.holder = ONLOOKER
 
     def hand_over(self) -> None:
@@ -94,8 +97,7 @@ class Table:
             self.holder = self.match.seat
 
     def move(self, text: str) -> None:
-        if not self.may_move:
-            raise InputError("it is not your move")
+        self._check_turn()
         self._make(self.match.read_move(text))
 
     def advance(self) -> None:
@@ -111,15 +113,17 @@ class Table:
         with self.lock:
             if not self.match.hints:
                 raise InputError("there is no hint: hints are switched on before the deal")
-            if not self.may_move:
-                raise InputError("it is not your move")
+            self._check_turn()
             choice = Choice.of(self.match)
         moves = hint(choice, self.match.playouts())
         return {"step": choice.step, "guide": self.match.guide, "moves": moves}
 
-    def shown(self) -> Row:
-        """All that the page is told. The seed would give away every card."""
-        match, viewer = self.match, self.viewer
+    def shown(self, *, has_acted: bool) -> Row:
+        """All that the page is told. The seed would give away every card.
+
+        Anyone may be at a page that was just opened or has fallen behind, so it must ask anew.
+        """
+        match, viewer = self.match, self._viewer(self.holder if has_acted else ONLOOKER)
         return {
             **{"id": self.name, "game": self.saved.deal.game, "mode": self.saved.deal.mode},
             **{"seats": match.seats, "hints": match.hints, "goal": match.goal},
@@ -127,7 +131,7 @@ class Table:
             "seat": match.mover,
             "viewer": viewer if viewer >= 0 else None,
             "waits_for_person": self.waits_for_person,
-            "moves": list(map(match.name_of, match.legal())) if self.may_move else [],
+            "moves": list(map(match.name_of, match.legal())) if self._may_move(viewer) else [],
             "scene": match.scene(viewer),
             "log": match.log(viewer, slice(-LOG_STEPS, -1)),
             "latest": match.log(viewer, slice(-1, None)),

@@ -47,4 +47,5 @@ picker.addEventListener("change", () => {
 history.replaceState(null, "", `?game=${encodeURIComponent(game.name)}${location.hash}`);
 document.title = `${game.title} · Tripot`;
 addEventListener("hashchange", route);
+addEventListener("pageshow", ({ persisted }) => persisted && route()); // "Back" may restore a hand on show.
 route();

@@ -13,9 +13,20 @@ import { capital, counted, interval, percent } from "./words.js";
 const PACES = { slow: 1700, normal: 900, fast: 250, instant: 0, "when I click": null };
 const ARROWS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: +1, ArrowDown: +1 };
 const HINTS_SHOWN = 4;
+const HAND_OVER_PAUSE = 800; // In milliseconds, and longer than any double click.
 
 export const sentence = (table, text) => table.words?.(text) ?? text;
 export const eventLines = (table, events) => events.map(({ kind, text }) => h("li", { class: kind }, sentence(table, text)));
+
+/** It wakes only after a pause, since it stands where the last player has just clicked. */
+function handOverButton(seat, onclick) {
+  const take = button(`I am player ${seat + 1}: show my cards`, onclick, { class: "primary", id: "hand-over", disabled: true });
+  setTimeout(() => {
+    take.disabled = false;
+    if (document.activeElement === document.body) take.focus({ preventScroll: true });
+  }, HAND_OVER_PAUSE);
+  return take;
+}
 
 class PlayScreen {
   #state;
@@ -51,8 +62,9 @@ class PlayScreen {
     this.#draw();
   }
 
-  /** The arrow keys go from one thing that can be clicked to the next. */
+  /** The arrow keys go from one thing that can be clicked to the next. A held key presses only once. */
   #step(event) {
+    if (event.repeat && ["Enter", " "].includes(event.key)) event.preventDefault();
     const controls = [...this.#felt.querySelectorAll("button:enabled, a")];
     if (!(event.key in ARROWS) || !controls.length) return;
     event.preventDefault();
@@ -73,10 +85,7 @@ class PlayScreen {
     const { ending, moves, seat, waits_for_person, latest } = this.#state;
     if (ending) return this.#ending();
     if (moves.length) return null;
-    if (waits_for_person) {
-      const take = button(`I am player ${seat + 1}: show my cards`, () => this.#send("hand-over"), { class: "primary", id: "hand-over" });
-      return [h("span", `Give the screen to player ${seat + 1}.`), take];
-    }
+    if (waits_for_person) return [h("span", `Give the screen to player ${seat + 1}.`), handOverButton(seat, () => this.#send("hand-over"))];
     const told = latest.filter(({ kind }) => kind === "move" || kind === "result").slice(0, 2).map(({ text }) => text).join(" ");
     const next = PACES[preferences.pace] === null && button("Next move", () => this.#send("advance"), { class: "primary", id: "next-move" });
     return [h("span", sentence(this.table, told || "The game begins.")), next];

@@ -181,7 +181,9 @@ def test_the_page_is_answered_and_its_unfinished_games_go_on():
     with visit.serving() as ask:
         replies = visit.tour(ask)
         records = {table: visit.finish(ask, table) for table in ENDINGS}
-    for route, old in ROUTES.items():
+    # That release showed a hand to whoever opened a game of several people.
+    corrected = {"table": ROUTES["table"] | {"viewer": None}}
+    for route, old in (ROUTES | corrected).items():
         assert old.items() <= replies[route].items(), route
     for table, old in ENDINGS.items():
         kept = ["game", "seats"] if "graded" in old["seats"][0] else set(old) - {"version"}

@@ -36,3 +36,15 @@ def test_a_file_that_stays_open_is_kept_and_the_cause_is_named(tmp_path, hold):
     with pytest.raises(PermissionError, match="open in another program"):
         files.write_file(tmp_path / "a", "new")
     assert {file.name: file.read_text() for file in tmp_path.iterdir()} == {"a": "old"}
+
+
+def test_a_file_that_two_write_at_once_is_one_of_theirs_whole(tmp_path, monkeypatch):
+    fsync = files.os.fsync
+
+    def meanwhile(descriptor):
+        monkeypatch.setattr(files.os, "fsync", fsync)
+        files.write_file(tmp_path / "a", "the other's longer text")
+
+    monkeypatch.setattr(files.os, "fsync", meanwhile)
+    files.write_file(tmp_path / "a", "mine")
+    assert {file.name: file.read_text() for file in tmp_path.iterdir()} == {"a": "mine"}

@@ -16,6 +16,7 @@ import pytest
 import tripot
 from support import SAMPLES, TRIPOT
 from tripot.game.registry import find_game
+from tripot.web.tables import Table
 
 RATS = {"game": "river-rats"}
 SHORT = RATS | {"changes": {"crew_debt_limit": 2, "rat_debt_limit": 1}}
@@ -231,7 +232,53 @@ def test_a_restart_loses_no_game_and_changes_none(serve):
     assert second.ask("table", id=state["id"]) == state
     assert finish(second, state)["number"] == 1
     assert RECORDS.read_text("utf-8") == Path("whole.jsonl").read_text("utf-8")
-    assert sorted(path.name for path in Path().iterdir()) == [RECORDS.name, "whole.jsonl"]
+    left = sorted(path.name for path in Path().iterdir() if path.suffix != ".lock")
+    assert left == [RECORDS.name, "whole.jsonl"]
+
+
+def test_two_servers_on_one_file_lose_no_game(serve):
+    def play_many(server):
+        deal = {"game": "ruskof", "seats": ["once", "once"], "changes": {"pot": 5}}
+        return [finish(server, server.ask("deal", **deal))["number"] for _ in range(50)]
+
+    with ThreadPoolExecutor() as pool:
+        first, second = pool.map(play_many, [serve(seed=0), serve(seed=1000)])
+    assert sorted(first + second) == list(range(1, 101))
+    assert [row["agrees"] for row in tripot.replay(RECORDS).rows] == [True] * 100
+
+
+def test_a_game_goes_on_at_either_of_two_servers_and_is_recorded_once(serve):
+    first, second = serve(), serve()
+    start = state = first.ask("deal", **SHORT, seats=["human", "naive"])
+    for server in (second, first, first, second):
+        state = go_on(server, state)
+    assert first.ask("table", id=state["id"])["step"] == state["step"] == 4
+    assert finish(second, state)["number"] == 1
+    assert "is over" in first.refusal("table", id=start["id"])
+    assert first.ask("lobby", **RATS)["unfinished"] == []
+
+
+def test_a_game_that_is_given_up_at_one_server_does_not_come_back_at_the_other(serve):
+    first, second = serve(), serve()
+    table = first.ask("deal", **RATS, seats=["human"])["id"]
+    second.ask("give-up", id=table)
+    assert "given up" in first.refusal("move", id=table, step=0, move="draw")
+    assert first.ask("lobby", **RATS)["unfinished"] == []
+
+
+def test_of_two_moves_made_at_once_at_two_servers_the_later_is_refused(serve, monkeypatch):
+    first, second = serve(), serve()
+    state, move = first.ask("deal", **RATS, seats=["human"]), Table.move
+    at = {"id": state["id"], "step": 0}
+
+    def overtaken(table, text):
+        if text == "draw":
+            second.ask("move", **at, move=state["moves"][-1])
+        move(table, text)
+
+    monkeypatch.setattr(Table, "move", overtaken)
+    assert "another window" in first.refusal("move", **at, move="draw")
+    assert "takes" in first.ask("table", id=at["id"])["latest"][0]["text"]
 
 
 def test_the_sample_of_an_unfinished_game_goes_on(serve):

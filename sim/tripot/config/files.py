@@ -5,10 +5,11 @@ import errno
 import json
 import os
 import re
+import secrets
 import time
 import tomllib
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
@@ -170,16 +171,20 @@ def _replace(draft: Path, path: Path) -> None:
         raise OSError(error.errno, f"{error.strerror}; is it open in another program?") from None
 
 
+def _is_stream(path: Path) -> bool:
+    return path.is_char_device() or path.is_fifo()
+
+
 def write_file(path: str | Path, content: str | bytes) -> None:
     """Replace a file in one step, so that a crash leaves the old one or the new one."""
     path = Path(path).expanduser()
     data = content.encode() if isinstance(content, str) else content
-    if path.is_char_device() or path.is_fifo():
+    if _is_stream(path):
         path.write_bytes(data)
         return
     if path.exists() and not os.access(path, os.W_OK):
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(path))
-    draft = path.with_name(f".{path.name}.part")
+    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.part")
     try:
         with draft.open("wb") as file:
             file.write(data)
@@ -190,6 +195,15 @@ def write_file(path: str | Path, content: str | bytes) -> None:
         with suppress(OSError):
             draft.unlink()
         raise OSError(error.errno, error.strerror, str(path)) from None
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Take turns with every other thread and process that changes this file or folder."""
+    from filelock import FileLock
+
+    with nullcontext() if _is_stream(path) else FileLock(path.with_name(f".{path.name}.lock")):
+        yield
 
 
 def check_writable(path: str | Path) -> None:

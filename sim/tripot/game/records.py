@@ -13,6 +13,7 @@ from tripot.config.files import (
     FENCE_HINT,
     check_nesting,
     located,
+    locked,
     read_text,
     take,
     take_header,
@@ -89,8 +90,9 @@ def records_kept(path: Path) -> list[Row]:
 
 def add_record(path: Path, record: Row) -> None:
     """The same game is never there twice."""
-    earlier = records_kept(path)
-    write_file(path, "".join(map(format_record, earlier + [record] * (record not in earlier))))
+    with locked(path):
+        earlier = records_kept(path)
+        write_file(path, "".join(map(format_record, earlier + [record] * (record not in earlier))))
 
 
 def check_outcome(recorded: Sequence[Row], index: int, played: Row) -> str | None:

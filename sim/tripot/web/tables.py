@@ -13,7 +13,7 @@ from typing import Any
 from tripot.api.playing import PlayOptions, deal
 from tripot.api.terminal import starts_a_round
 from tripot.config.errors import InputError, RunError
-from tripot.config.files import located, read_text, take_header, write_file
+from tripot.config.files import located, locked, read_text, take_header, write_file
 from tripot.config.settings import Settings
 from tripot.game.case import Row
 from tripot.game.match import ALL_SHOWN, ONLOOKER, Match
@@ -140,13 +140,18 @@ class Table:
 
 
 class Tables:
-    """The unfinished ones lie in a folder beside the file of records."""
+    """The unfinished ones lie in a folder beside the file of records, which servers may share."""
 
     def __init__(self, catalogue: Catalogue, records: Path, seed: int | None) -> None:
         self._catalogue, self._records, self._seed = catalogue, records, seed
         self.folder = records.with_name(f"{records.name}.unfinished")
         self._open: dict[str, Table] = {}
         self._lock, self._dealt = threading.RLock(), 0
+
+    def _files(self) -> list[Path]:
+        with suppress(FileNotFoundError):  # Another server may remove the emptied folder meanwhile.
+            return list(self.folder.glob("*.json"))
+        return []
 
     def _path(self, name: str) -> Path:
         if not (_ID.fullmatch(name) and (path := self.folder / f"{name}.json").is_file()):
@@ -170,19 +175,23 @@ class Tables:
 
     def deal(self, asked: requests.Deal) -> Table:
         with self._lock:
-            if len(list(self.folder.glob("*.json"))) >= MAX_TABLES:
+            if len(self._files()) >= MAX_TABLES:
                 raise InputError(f"{MAX_TABLES} games are unfinished; finish one or give one up")
             seed = secrets.randbits(62) if self._seed is None else self._seed + self._dealt
             saved = Saved(deal=asked, seed=seed, started=time.strftime("%Y-%m-%d %H:%M"))
             table = self._hold(Table(secrets.token_hex(6), saved, self._catalogue))
             self._dealt += 1
+            with locked(self.folder):
+                self._save(table)
             self.keep(table)
             return table
 
     def find(self, name: str) -> Table:
         with self._lock:
-            if name not in self._open:
-                saved = self._read(self._path(name))
+            if (held := self._open.get(name)) and held.record:
+                return held
+            saved = self._read(self._path(name))
+            if not held or held.saved.moves != saved.moves:
                 with located("this game cannot go on, since its rules or its bots have changed"):
                     self._hold(Table(name, saved, self._catalogue))
             return self._open[name]
@@ -196,33 +205,41 @@ class Tables:
             self._open.pop(table.name, None)
             raise
 
+    def _save(self, table: Table) -> None:
+        saved = table.saved.model_copy(update={"moves": tuple(table.match.made)})
+        self.folder.mkdir(exist_ok=True)
+        text = json.dumps({"version": SAVED_VERSION} | saved.model_dump())
+        write_file(self.folder / f"{table.name}.json", text)
+        table.saved = saved
+
     def keep(self, table: Table) -> None:
         """A finished game leaves the folder only once its record is safe."""
-        saved = table.saved.model_dump() | {"moves": table.match.made}
-        with self._lock:
-            if table.record or table.name not in self._open:
-                return
-            self.folder.mkdir(exist_ok=True)
-            text = json.dumps({"version": SAVED_VERSION} | saved)
-            write_file(self.folder / f"{table.name}.json", text)
+        if table.record:
+            return
+        with self._lock, locked(self.folder):
+            stored = self._read(path := self._path(table.name))
+            if stored.moves != table.saved.moves or self._open.get(table.name) is not table:
+                raise InputError("this game has gone on in another window; reload the page")
+            self._save(table)
             if table.match.is_over:
                 add_record(self._records, record := table.match.told().record)
                 table.record = record
-                self._remove(table.name)
+                self._remove(path)
 
-    def _remove(self, name: str) -> None:
-        self._path(name).unlink()
+    def _remove(self, path: Path) -> None:
+        path.unlink(missing_ok=True)
         with suppress(OSError):
             self.folder.rmdir()
 
     def give_up(self, name: str) -> None:
-        with self._lock:
-            self._remove(name)
+        path = self._path(name)
+        with self._lock, locked(self.folder):
+            self._remove(path)
             self._open.pop(name, None)
 
     def unfinished(self, game: str) -> list[Row]:
         rows: list[dict[str, Any]] = []
-        for path in self.folder.glob("*.json"):
+        for path in self._files():
             with suppress(InputError, RunError):
                 if (saved := self._read(path)).deal.game == game:
                     own = {"id": path.stem, "started": saved.started, "moves": len(saved.moves)}

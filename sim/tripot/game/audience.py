@@ -90,7 +90,7 @@ class Audience:
     explained: bool = True
     groups_differ: bool = False
     is_stale: bool = False
-    """It was fitted when `graded` was made from something else."""
+    """It was fitted when `graded` was made from something else, or that cannot be ruled out."""
 
     @classmethod
     def read(cls, game: "Game", path: str | Path) -> "Audience":
@@ -102,7 +102,7 @@ class Audience:
             heading = _Heading.read(table, "key")
             members = _members(game, heading.members)
         fit = heading.model_dump(include={"playtests", "explained", "groups_differ"})
-        is_stale = heading.based_on not in ("", game.basis_of_skill)
+        is_stale = bool(heading.based_on) and not game.basis_of_skill.startswith(heading.based_on)
         return cls(Path(path).name, members, is_stale=is_stale, **fit)
 
     def to_toml(self, game: "Game") -> str:
@@ -119,8 +119,8 @@ class Audience:
         fitted = f"playtests that {self.name} was fitted to"
         if self.is_stale:
             yield (
-                f"the game's first strategy has changed since {self.name} was fitted, so its "
-                "skills no longer mean the same; calibrate again"
+                f"the game's first strategy, or something that it uses, may have changed since "
+                f"{self.name} was fitted, and its skills would then play otherwise; calibrate again"
             )
         if not self.explained:
             yield f"no skill explains the {fitted}, so its figures may be far from those people's"

@@ -1,12 +1,9 @@
 """Strategies that users write for a designer's game: in its file, or apart from it."""
 
-import ast
-import hashlib
 import inspect
 from collections.abc import Mapping
 from typing import Any
 
-from tripot.bots.functions import definition_of, named_by, reachable
 from tripot.bots.kits import Kit
 from tripot.bots.script import KINDS, Script, ScriptSettings, settings_like, summary_of
 from tripot.bots.seat import FAILED, Player
@@ -66,14 +63,3 @@ def script_in(definition: Definition, name: str) -> Script:
 
     summary, label = summary_of(inspect.getdoc(function)), f"{name} in {definition.name}"
     return Script(label, summary, definition.source, settings_like(defaults), with_settings)
-
-
-def digest_of_play(strategy: Any) -> str:
-    """Of a function, those that it calls and the numbers that they name. Comments do not count."""
-    parts: list[str] = []
-    for function in reachable(strategy):
-        if node := definition_of(function):
-            parts += map(ast.unparse, [node.args, *node.body[bool(ast.get_docstring(node)) :]])
-        named = sorted(named_by(function).items())
-        parts += [f"{name}={value}" for name, value in named if type(value) in (int, float, bool)]
-    return hashlib.sha256("\n".join(parts).encode()).hexdigest()[:12]

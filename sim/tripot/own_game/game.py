@@ -28,8 +28,8 @@ from tripot.game.interface import Game
 from tripot.game.strategies import installed_strategies
 from tripot.game.tables import LONGEST
 from tripot.own_game import records, tables
-from tripot.own_game.adapter import digest_of_play, kit_of, script_in
-from tripot.own_game.definition import EDITION, read_definition
+from tripot.own_game.adapter import kit_of, script_in
+from tripot.own_game.definition import EDITION, Definition, read_definition
 from tripot.own_game.engine import LOOP, MOVES
 from tripot.own_game.kinds import kinds_in
 from tripot.own_game.knobs import ablations_of, knobs_of
@@ -37,6 +37,7 @@ from tripot.own_game.leaks import leak_in
 from tripot.own_game.match import OwnMatch, reopen
 from tripot.own_game.referee import Referee
 from tripot.own_game.stepper import naming, parts_of
+from tripot.own_game.strategy_digest import strategy_digest
 from tripot.own_game.trials import fails_at_once, own_chance
 from tripot.own_game.wording import wording_of
 from tripot_evaluators.jit.structs import address_of, words_of
@@ -132,7 +133,11 @@ class OwnGame(Game):
 
     @cached_property
     def basis_of_skill(self) -> str:  # type: ignore[override]
-        return digest_of_play(self.definition.strategies.get(self.default_strategy))
+        """The file is run anew, since play may have filled its tables."""
+        strategy = Definition(self.source, self.name).strategies.get(self.default_strategy)
+        asked = Bot.parse(self, self.default_strategy).with_guides[1:]
+        built_in = [Bot(self, GRADED), Bot(self, "search"), *asked]
+        return strategy_digest(strategy, self.source, built_in)
 
     def random_case(self, rules: Any, players: int) -> Case:
         return Case(self, EDITION, rules, (Bot(self, "random"),) * players, {}, {}, str(players))

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 import tripot
+from tripot.bots.strategy import for_any_game
 from tripot.game.audience import Audience, Member
 from tripot.game.registry import find_game
 from tripot_strategies.generic import search
@@ -142,7 +143,8 @@ def test_what_a_strategy_noted_in_play_does_not_count():
 def test_an_audience_goes_stale_with_a_new_version_of_search(monkeypatch):
     fit(write("LIMIT"))
     usual = search.strategy_for
-    monkeypatch.setattr(search, "strategy_for", lambda game: replace(usual(game), version=99))
+    newer = for_any_game(lambda game: replace(usual(game), version=99))
+    monkeypatch.setattr(search, "strategy_for", newer)
     assert is_stale(write("LIMIT", "Stops early.", "Stops."))
 
 

@@ -89,9 +89,8 @@ class _Description:
             if id(items) in self._seen:
                 return f"table {self._seen[id(items)]}"
             self._seen[id(items)] = len(self._seen)
-        return (
-            f"[{', '.join(map(self._text, items.items() if isinstance(items, dict) else items))}]"
-        )
+        parts = items.items() if isinstance(items, dict) else items
+        return f"[{', '.join(map(self._text, parts))}]"
 
 
 def strategy_digest(strategy: Any, source: Source, built_in: Iterable[Bot]) -> str:

@@ -116,7 +116,7 @@ def test_the_sample_records_are_the_games_that_their_seeds_still_give():
     ]
     seats = [["heuristic"] * 2, ["learned"] * 2, ["solver", "greedy", "random"]]
     assert played == [
-        record | {"version": 2, "seats": own, "hints": False}
+        record | {"version": 3, "seats": own, "hints": False}
         for record, own in zip(stored, seats, strict=True)
     ]
 

@@ -24,7 +24,7 @@ from tripot.config.settings import Settings, Switch
 from tripot.config.values import flatten, fold, unaccented
 from tripot.game.case import Case, Row
 
-RECORD_VERSION = 2
+RECORD_VERSION = 3
 HUMAN = "human"
 """In place of a strategy, for a seat that a person takes."""
 USUAL_FILE = "tripot-games.jsonl"
@@ -121,6 +121,12 @@ def heading_of(case: Case, *, hints: bool = False) -> Row:
     return heading | {"seats": [bot.label for bot in case.bots], "hints": hints}
 
 
+def settings_played(book: Rulebook, rules: Row | None, changes: Row | None = None) -> Row:
+    """A stored game's `rules` and its changes, without the settings that its file has lost."""
+    lost = (rules or {}).keys() - book.defaults.keys()
+    return {k: v for k, v in ((rules or {}) | flatten(changes or {})).items() if k not in lost}
+
+
 class Record(Settings):
     """What every record holds. Each game adds its own keys."""
 
@@ -134,14 +140,18 @@ class Record(Settings):
         if self.seats is not None and len(self.seats) != players:
             raise InputError(f'"seats" names {len(self.seats)}, but the game has {players} players')
 
+    def played_under(self, book: Rulebook) -> tuple[str | None, Row]:
+        """A mode, and the changes to it."""
+        return getattr(self, "mode", None), flatten(self.settings or {})
+
     @classmethod
     def open(cls, fields: Row, book: Rulebook) -> tuple[Self, Any]:
         """The record, and the rules that it was played under."""
         fields = dict(fields)
         take_header(fields, RECORD_VERSION, book.game, book.game_aliases)
         record = cls.read(fields, "key")
-        changes = json.dumps(flatten(record.settings or {}))
-        return record, _rules_for(book, record.edition, getattr(record, "mode", None), changes)
+        mode, changes = record.played_under(book)
+        return record, _rules_for(book, record.edition, mode, json.dumps(changes))
 
 
 @lru_cache(maxsize=64)

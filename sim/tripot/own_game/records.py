@@ -4,10 +4,11 @@ import re
 from typing import TYPE_CHECKING, Any
 
 from tripot.config.errors import InputError
+from tripot.config.rulebook import Rulebook
 from tripot.config.settings import Switch, Whole
 from tripot.config.values import fold
 from tripot.game.case import Row
-from tripot.game.records import Mismatch, Record
+from tripot.game.records import Mismatch, Record, settings_played
 from tripot.own_game.stepper import Stepper
 
 if TYPE_CHECKING:
@@ -16,12 +17,20 @@ if TYPE_CHECKING:
 
 class OwnRecord(Record):
     mode: str | None = None
+    rules: dict[str, Any] | None = None
+    """Every setting, since the file's defaults and modes may change. Before version 3, none."""
+    code: str | None = None
+    """The digest of the file, with its modules and data."""
     players: Whole
     luck: str
     """The start of the stream that the game's dice and shuffles come from."""
     moves: list[str]
     winners: list[Whole]
     draw: Switch = False
+
+    def played_under(self, book: Rulebook) -> tuple[str | None, Row]:
+        is_needed = self.rules is None or self.mode in book.modes
+        return self.mode if is_needed else None, settings_played(book, self.rules, self.settings)
 
 
 def result_told(result: Row, is_cooperative: bool) -> str:
@@ -51,6 +60,9 @@ def replay(game: "OwnGame", fields: Row) -> list[int]:
     except (Mismatch, InputError) as error:
         if (name := fields.get("game", game.name)) != game.name:
             raise type(error)(f"{error} (the record is of {name}, not {game.name})") from None
+        if (code := fields.get("code")) != game.version:
+            changed = "has changed" if code else "may have changed"
+            raise type(error)(f"{error} ({game.name} {changed} since it was played)") from None
         raise
 
 

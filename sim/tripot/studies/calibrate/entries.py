@@ -11,7 +11,13 @@ from tripot.config.errors import InputError
 from tripot.config.files import decode, located, read_bytes, take, take_header
 from tripot.config.values import fold
 from tripot.game.interface import Game
-from tripot.game.records import HUMAN, MAX_RECORD_BYTES, RECORD_VERSION, read_records
+from tripot.game.records import (
+    HUMAN,
+    MAX_RECORD_BYTES,
+    RECORD_VERSION,
+    read_records,
+    settings_played,
+)
 from tripot.studies.calibrate import sheets
 from tripot.studies.calibrate.rows import Entry, check_errors, counts_games
 from tripot.studies.calibrate.sheets import TITLE_ROWS, Sheet
@@ -189,13 +195,13 @@ class Entries:
     def _entry(self, place: str, record: dict[str, Any]) -> Entry:
         try:
             cells = {key: record.get(key) for key in ("mode", "edition")} | self.game.logged(record)
-            settings = dict(take(record, "settings") or {})
+            rules, changes = (dict(take(record, key) or {}) for key in ("rules", "settings"))
         except KeyError as error:
             raise InputError(f'"{error.args[0]}" is missing') from None
         except (TypeError, ValueError):
             raise InputError("this is no game record; `tripot replay` says why") from None
         texts = {name: "" if value is None else str(value) for name, value in cells.items()}
-        return Entry(place, texts, {}, settings)
+        return Entry(place, texts, {}, settings_played(self.game.rulebook, rules, changes))
 
 
 def _is_remark(row: list[str]) -> bool:

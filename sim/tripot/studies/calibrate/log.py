@@ -11,7 +11,7 @@ from tripot.bots.strategy import Bot
 from tripot.config.errors import InputError
 from tripot.config.files import located
 from tripot.config.rulebook import EVERY_MODE, Variant
-from tripot.config.values import flatten, fold, tidy, unaccented, whole
+from tripot.config.values import fold, tidy, unaccented, whole
 from tripot.game.audience import wins_together
 from tripot.game.case import Case
 from tripot.game.interface import Game
@@ -144,7 +144,7 @@ class Log:
         if key in self._variants:
             return self._variants[key]
         if entry.settings is not None:
-            variant = book.open(edition or None).changed(flatten(entry.settings))
+            variant = book.open(edition or None).changed(entry.settings)
         else:
             path = self._folder / Path(file.replace("\\", "/")).expanduser()
             rules = file if fold(file) in book.editions else str(path)

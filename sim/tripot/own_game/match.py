@@ -1,20 +1,15 @@
 """A designer's game in progress."""
 
 import inspect
-from collections.abc import Iterator
-from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from tripot.config.errors import RunError
 from tripot.game.case import Case, Row
 from tripot.game.match import ALL_SHOWN, ONLOOKER, Event, Match, Told
 from tripot.own_game import records
 from tripot.own_game.declarations import EVERYONE, OWNER, Cards, Numbers
-from tripot.own_game.moves import move_of
 from tripot.own_game.stepper import Stepper, naming
-from tripot.own_game.veiling import Snapshot, veiled_name
-from tripot_evaluators.jit.structs import copy_into
+from tripot.own_game.veiling import veiled_name
 
 if TYPE_CHECKING:
     from tripot.own_game.game import OwnGame
@@ -78,37 +73,13 @@ class OwnMatch(Match):
     def name_of(self, move: int) -> str:
         return self.stepper.name_of(move)
 
-    def _snapshot(self) -> Snapshot:
-        return Snapshot.of(self.definition, self.table)
-
-    def _other_kinds(self, move: int) -> Iterator[Snapshot]:
-        """What each move of another kind would have led to."""
-        saved = self.state.copy()
-        for other in self.legal():
-            if move_of(other).kind != move_of(move).kind:
-                with suppress(RunError):
-                    self.stepper.make(other)
-                    yield self._snapshot()
-                copy_into(saved, self.state)
-                self.stepper.is_over = False
-
-    def _make_veiled(self, move: int) -> str:
-        """Make the move, and give its name as the others are told it."""
-        before, others = self._snapshot(), list(self._other_kinds(move))
-        self.stepper.make(move)
-        after = self._snapshot()
-        if any(other != after and other.in_the_open == after.in_the_open for other in others):
-            return "a secret move"
-        name = partial(veiled_name, self.definition, move_of(move), before, after)
-        return str(naming(self.stepper.game, name))
-
     def _make(self, move: int) -> list[Event]:
         seat, name, parts = self.seat, self.name_of(move), self.stepper.parts
         before, veiled = _lines(self.scene(ONLOOKER)), None
         if self.has_secrets and self.humans:
-            veiled = f"Player {seat + 1}: {self._make_veiled(move)}"
-        else:
-            self.stepper.make(move)
+            veiled = naming(self.stepper.game, partial(veiled_name, self.stepper, move))
+            veiled = f"Player {seat + 1}: {veiled}"
+        self.stepper.make(move)
         self.rows.append({"number": len(self.rows) + 1, "seat": seat + 1, "move": name})
         told, changes = f"Player {seat + 1}: {name}", "; ".join(self.stepper.changes(parts))
         self._story.append(f"{len(self.rows)}. {told}" + (changes and f"  ({changes})"))

@@ -1,6 +1,7 @@
 """A designer's game, played a move at a time, with its parts in words."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from tripot.bots.both_ways import check_next
@@ -10,12 +11,15 @@ from tripot.game.engine import FAULT, OVER
 from tripot.own_game.declarations import NOBODY, Cards
 from tripot.own_game.definition import Definition
 from tripot.own_game.engine import LOOP
-from tripot.own_game.moves import move_of
+from tripot.own_game.moves import code_of, move_of
 from tripot.own_game.piles import IS_HIDDEN, Pile, Piles
-from tripot_evaluators.jit.structs import address_of
+from tripot_evaluators.jit.structs import address_of, copy_into
 
 if TYPE_CHECKING:
     from tripot.own_game.game import OwnGame
+
+_NO_SEAT = -2
+"""The owner of no pile: -1 owns those that lie face down."""
 
 
 def _part_text(value: Any, name: Any) -> str:
@@ -46,9 +50,11 @@ def naming(game: "OwnGame", find: Any) -> Any:
 
 
 class Stepper:
-    """It keeps no story and no record: a Match adds those."""
+    """It keeps no story and no record: a Match adds those. If `guarded`, it moves both ways."""
 
-    def __init__(self, case: Case, seed: int, number: int, luck: int | None = None) -> None:
+    def __init__(
+        self, case: Case, seed: int, number: int, luck: int | None = None, *, guarded: bool = True
+    ) -> None:
         game: Any = case.game
         self.game, self.driver = game, game.driver(case, seed)
         self.state, self.rules = self.driver.table.game, self.driver.table.rules
@@ -56,7 +62,8 @@ class Stepper:
         LOOP.prepare(self.driver.table, number)
         self.luck = self.state.position.luck = self.state.position.luck if luck is None else luck
         self.table = self.game.referee.table_at(address_of(self.state.position))
-        check_next([game.source])
+        self._guarded = [game.source] if guarded else []
+        check_next(self._guarded)
         self._note(LOOP.start(self.state, self.rules))
 
     def _note(self, turn: int) -> None:
@@ -65,8 +72,34 @@ class Stepper:
             raise self.driver.failure()
 
     def make(self, move: int) -> None:
-        check_next([self.game.source])
+        check_next(self._guarded)
         self._note(LOOP.step(self.state, self.rules, move))
+
+    @contextmanager
+    def trial(self) -> Iterator[None]:
+        """All that is done within it is taken back."""
+        saved, is_over, guarded = self.state.copy(), self.is_over, self._guarded
+        self._guarded = []
+        try:
+            yield
+        finally:
+            copy_into(saved, self.state)
+            self.is_over, self._guarded = is_over, guarded
+
+    def deal_again(self, luck: int, *, all_hands: bool = False) -> None:
+        """The cards that the player to move cannot see, or theirs too. The luck to come stays."""
+        position = self.state.position
+        kept = position.seat, position.luck
+        position.seat = _NO_SEAT if all_hands else position.seat
+        LOOP.imagine(position, self.rules, luck, self.state)
+        position.seat, position.luck = kept
+
+    def allows(self, move: int) -> bool:
+        """Whether the rules list a move as the cards lie now, which they may not have foreseen."""
+        try:
+            return move in map(code_of, self.game.definition.names["moves"](self.table))
+        except Exception:
+            return False
 
     def name_of(self, move: int) -> str:
         return str(naming(self.game, lambda: self.game.definition.move_name(move_of(move))))

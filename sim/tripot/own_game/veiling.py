@@ -6,49 +6,59 @@ the open parts of the table bear it out.
 
 import re
 from collections import Counter
-from typing import Any, NamedTuple
+from collections.abc import Callable
 
-from tripot.own_game.declarations import EVERYONE, Cards
 from tripot.own_game.definition import Definition
-from tripot.own_game.moves import Move
-from tripot.own_game.piles import Pile, Piles
+from tripot.own_game.moves import Move, move_of
+from tripot.own_game.snapshots import Snapshot, result_of
+from tripot.own_game.stepper import Stepper
 
 _BLANK = re.compile(r"\{(card|seat)?\}")
+_DEALS = 16
+_SECRET = "a secret move"
 
 
-class Snapshot(NamedTuple):
-    open_piles: list[list[int]]
-    secret_piles: list[list[int]]
-    numbers: list[Any]
-
-    @classmethod
-    def of(cls, definition: Definition, table: Any) -> "Snapshot":
-        found = cls([], [], [table.seat])
-        for name, part in definition.layout.parts.items():
-            value = getattr(table, name)
-            if isinstance(part, Cards):
-                piles = found.open_piles if part.seen_by == EVERYONE else found.secret_piles
-                piles += map(list, value if isinstance(value, Piles) else [value])
-            else:
-                found.numbers.append(list(value) if isinstance(value, Pile) else value)
-        return found
-
-    @property
-    def in_the_open(self) -> Any:
-        return self.open_piles, list(map(len, self.secret_piles)), self.numbers
-
-
-def veiled_name(definition: Definition, move: Move, before: Snapshot, after: Snapshot) -> str:
-    """A card is named if it entered or left an open pile, and so is any other number unless the
-    move changed a secret pile.
-    """
+def _cards_seen(before: Snapshot, after: Snapshot) -> set[int]:
     changed = zip(map(Counter, before.open_piles), map(Counter, after.open_piles), strict=True)
-    seen = {card for old, new in changed for card in (old - new) + (new - old)}
-    is_open = before.secret_piles == after.secret_piles
+    return {card for old, new in changed for card in (old - new) + (new - old)}
+
+
+def _always_seen(stepper: Stepper, move: int, before: Snapshot, after: Snapshot) -> set[int]:
+    """The cards that enter or leave an open pile however the unseen cards and the dice fall."""
+    seen = _cards_seen(before, after)
+    for luck in range(_DEALS):
+        with stepper.trial():
+            stepper.deal_again(luck)
+            if seen and (result := result_of(stepper, move, ~luck)):
+                seen &= _cards_seen(before, result)
+    return seen
+
+
+def veiled_name(stepper: Stepper, code: int) -> str:
+    """Of a move that is about to be made.
+
+    A card is named if the move takes it to or from an open pile, and no other card would leave the
+    table looking the same. Any other number is named unless such moves change a secret pile.
+    """
+    move, before = move_of(code), Snapshot.of(stepper)
+    results = {move_of(m): r for m in set(stepper.table._legal) if (r := result_of(stepper, m))}
+    if not (after := results.get(move)):
+        return _SECRET
+    alike = {m: r for m, r in results.items() if r.in_the_open == after.in_the_open}
+    if any(other.kind != move.kind and result != after for other, result in alike.items()):
+        return _SECRET
+    twins = {other: result for other, result in alike.items() if other.kind == move.kind}
+    seen = _always_seen(stepper, code, before, after)
+    seen -= {own for twin in twins for own, other in zip(move, twin, strict=True) if own != other}
+    is_open = all(result.secret_piles == before.secret_piles for result in twins.values())
 
     def is_told(blank: str | None, number: int) -> bool:
         return blank == "seat" or number in seen or (is_open and blank != "card")
 
+    return _name(stepper.game.definition, move, is_told)
+
+
+def _name(definition: Definition, move: Move, is_told: Callable[[str | None, int], bool]) -> str:
     pattern = definition.kinds.get(move.kind, "?")
     blanks, numbers = _BLANK.findall(pattern), [move.value, move.second]
     used = 2 if move.second else bool(move.value or "move_name" in definition.names)

@@ -62,6 +62,8 @@ class Strategy:
     """Whether a seed always gives the same moves."""
     asks: Callable[[Any], Collection[str]] = lambda _: ()
     """By its settings: the built-in strategies that a user's code asks, as it names them."""
+    search_guides: Callable[[Any], Collection[str]] = lambda _: ()
+    """By its settings: the strategies that play moves on, if it makes the search of any game."""
 
 
 def for_any_game(make: Callable[[Any], Strategy]) -> Callable[[Any], Strategy]:

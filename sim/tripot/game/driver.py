@@ -4,7 +4,7 @@ import ctypes
 from typing import TYPE_CHECKING, Any
 
 from tripot.bots.both_ways import check_next
-from tripot.bots.faults import take_fault
+from tripot.bots.faults import Fault, take_fault
 from tripot.bots.seat import FAILED
 from tripot.config.errors import RunError
 from tripot.game.engine import FAULT
@@ -12,10 +12,16 @@ from tripot.game.seating import seat_bot, stream_of
 from tripot_evaluators.jit.structs import dtype_of, new
 
 if TYPE_CHECKING:
+    from tripot.bots.strategy import Bot
     from tripot.game.case import Case
 
 
-_IMAGINED = "That was in a later position, which the bot {} imagined from this one."
+_IMAGINED = "That {} in a later position, which the bot {} imagined from this one."
+DEALT_AGAIN = (
+    "A search deals the hidden cards again at random, and forgets any that was shown. If your code "
+    "counts on such a card still lying in a hidden pile, move it to a face_up() pile when it is "
+    "shown, or use a bot that does not search."
+)
 
 
 def count_names(counts: type) -> tuple[str, ...]:
@@ -30,6 +36,9 @@ def count_names(counts: type) -> tuple[str, ...]:
 
 class Driver:
     """`stop` is the address of a flag that ends play when it is raised."""
+
+    on_imagining = ""
+    """Why the rules may fail in an imagined position though they are right, and the remedy."""
 
     def __init__(self, case: "Case", seed: int, stop: int = 0) -> None:
         self.case, self.seed, self.loop = case, seed, case.game.loop
@@ -61,11 +70,19 @@ class Driver:
             raise self.failure()
         return move
 
+    def _imagined(self, bot: "Bot", fault: Fault) -> list[str]:
+        """A search's guide is asked in the real position too."""
+        if fault.is_games:
+            return [_IMAGINED.format("was", bot.label), self.on_imagining]
+        if self.on_imagining and any(b.strategy.search_guides(b.settings) for b in bot.with_guides):
+            return [_IMAGINED.format("may have been", bot.label), self.on_imagining]
+        return []
+
     def failure(self) -> RunError:
         case, table, fault = self.case, self.table, take_fault()
         seat, position = case.game.situation(table)
         who = "" if fault.is_games else f"the strategy {case.bots[seat].label} in seat {seat + 1} "
-        if fault.is_games and self.loop.engine.turn(table.game) != FAULT:
-            position = f"{_IMAGINED.format(case.bots[seat].label)}\n{position}"
+        if self.loop.engine.turn(table.game) != FAULT:
+            position = "\n".join(filter(None, [*self._imagined(case.bots[seat], fault), position]))
         command = case.command(self.seed, int(table.number))
         return RunError(f"{who}{fault.cause}\n{position}\nTo play this game again:\n  {command}")

@@ -13,6 +13,7 @@ from tripot.bots.seat import FAILED
 from tripot.bots.strategy import Bot
 from tripot.config.errors import RunError
 from tripot.config.progress import Progress
+from tripot.game.driver import DEALT_AGAIN
 from tripot.game.engine import WIN, Opaque
 from tripot.game.rollouts import Rollouts, RolloutScratch, score_world
 from tripot.game.seating import seat_bot
@@ -37,7 +38,9 @@ def _wins_by_world(
     for world in itertools.count():
         score_world(plan, work, table[0], table[1], seed, world, codes, scores)
         if FAILED in scores.tolist():
-            raise RunError(f"a game that was played on {take_fault().cause}")
+            fault = take_fault()
+            advice = f"\n{DEALT_AGAIN}" * fault.is_games
+            raise RunError(f"a game that was played on {fault.cause}{advice}")
         yield scores == WIN
 
 

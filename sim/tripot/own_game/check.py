@@ -21,12 +21,17 @@ from tripot.own_game.definition import EDITION
 from tripot.own_game.engine import LOOP, State
 from tripot.own_game.game import OwnGame
 from tripot.own_game.layout import Position
-from tripot.own_game.leaks import leak_in
+from tripot.own_game.leaks import Leak
+from tripot.own_game.searching import blind_search, leaks_among
 from tripot.own_game.stepper import Stepper
 from tripot_evaluators.jit.structs import address_of, new, struct_at
 
 _COMPILED_GAMES, _PLAIN_GAMES, _WATCHED_GAMES = 1000, 100, 5
 _WATCHED_MOVES = 500
+_SEARCH = "search@worlds=2"
+_SEARCHED_GAMES, _COMPILED_SEARCHES, _PLAIN_SEARCHES = 20, 300, 30
+_FAULTS = (Leak.CHOICE, Leak.CHANCE)
+"""The other leaks get a note."""
 _SEED = 1
 _MOVES_TO_PASS_THE_TURN = 20
 _RAISED = re.compile(r"raised \w+ on line \d+")
@@ -36,6 +41,7 @@ class _Check:
     def __init__(self, game: OwnGame) -> None:
         self.game, self.played = game, 0
         self.faults: dict[str, str] = {}
+        self.notes: list[str] = []
 
     def _note(self, fault: str) -> None:
         """One line of the file is told of once, whatever values it went wrong with."""
@@ -117,6 +123,22 @@ class _Check:
         for name in names:
             self._counts(replace(case, bots=(Bot(self.game, name),) * len(case.bots)))
 
+    def _probe_for_search(self, cases: list[Case]) -> None:
+        for leak, text in leaks_among(cases).items():
+            (self._note if leak in _FAULTS else self.notes.append)(f"{text}.")
+        if not self.game.definition.strategies:  # Else `graded` has a guide.
+            self.notes += [f"{text}." for text in blind_search(self.game, cases)]
+
+    def _try_search(self, case: Case) -> None:
+        """It meets positions that no real game does, since it deals the hidden cards again."""
+        case = replace(case, bots=(Bot.parse(self.game, _SEARCH),) * len(case.bots))
+        left = _PLAIN_SEARCHES if self.game.holds_the_gil else _COMPILED_SEARCHES
+        for number in range(_SEARCHED_GAMES):
+            stepper = Stepper(case, _SEED, number)
+            while left and not stepper.is_over:
+                stepper.make(stepper.driver.choice())
+                left -= 1
+
     def run(self) -> None:
         try:
             cases = list(self._cases({}))
@@ -126,8 +148,8 @@ class _Check:
                 self._try_strategies(cases[-1], self.game.definition.strategies)
                 self._find_idle_strategies()
                 self._watch_games(cases[-1])
-                if leak := leak_in(cases[-1]):
-                    self._note(f"{leak}.")
+                self._probe_for_search(cases)
+                self._try_search(cases[-1])
         except RunError as fault:
             self._note(str(fault))
         except Exception as error:
@@ -150,6 +172,7 @@ def check_game(text: str) -> Findings:
     rows = [{"fault": fault} for fault in check.faults]
     story = [
         *(f"{fault}\n" for fault in faults),
+        *(f"Note: {note}\n" for note in check.notes),
         summary if check.played else f"{game.name}: {found}.",
     ]
     return Findings.of("check", rows, game=game.name, story=story, passed=not faults)

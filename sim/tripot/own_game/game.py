@@ -21,9 +21,8 @@ from tripot.config.errors import RunError, log
 from tripot.config.rulebook import Changes
 from tripot.config.settings import Settings, Switch, setting
 from tripot.config.values import assignments
-from tripot.game.audience import GRADED
 from tripot.game.case import Case, Row
-from tripot.game.driver import Driver
+from tripot.game.driver import DEALT_AGAIN, Driver
 from tripot.game.interface import Game
 from tripot.game.strategies import installed_strategies
 from tripot.game.tables import LONGEST
@@ -33,9 +32,9 @@ from tripot.own_game.definition import EDITION, Definition, read_definition
 from tripot.own_game.engine import LOOP, MOVES
 from tripot.own_game.kinds import kinds_in
 from tripot.own_game.knobs import ablations_of, knobs_of
-from tripot.own_game.leaks import leak_in
 from tripot.own_game.match import OwnMatch, reopen
 from tripot.own_game.referee import Referee
+from tripot.own_game.searching import search_cautions
 from tripot.own_game.stepper import naming, parts_of
 from tripot.own_game.strategy_digest import strategy_digest
 from tripot.own_game.trials import fails_at_once, own_chance
@@ -54,6 +53,7 @@ class OwnDriver(Driver):
         game: Any = case.game
         game.prepare()
         super().__init__(case, seed, stop)
+        self.on_imagining = DEALT_AGAIN if self.table.rules.secret_count else ""
 
     def __call__(self, first: int, counts: Any) -> int:
         played: int = self.loop.play_games(self.table, first, counts)
@@ -145,9 +145,7 @@ class OwnGame(Game):
     def cautions(self, cases: Sequence[Case]) -> Iterator[str]:
         changed = {name for case in cases for name in case.departures()[1]}
         yield from map(self.idle_setting, sorted(changed - self.settings_read))
-        searches = (case for case in cases if {"search", GRADED} & {b.name for b in case.bots})
-        if (case := next(searches, None)) and (leak := leak_in(case)):
-            yield leak
+        yield from search_cautions(self, cases)
         modes = {case.labels.get("mode", ""): case.rules for case in cases}
         for (mode, rules), (other, others) in combinations(modes.items(), 2):
             if rules == others and self.rulebook.modes.get(mode) != self.rulebook.modes.get(other):

@@ -4,10 +4,14 @@ import inspect
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from tripot.config.errors import InputError
 from tripot.game.case import Case, Row
 from tripot.game.match import ALL_SHOWN, ONLOOKER, Event, Match, Told
+from tripot.game.playouts import Playouts
 from tripot.own_game import records
 from tripot.own_game.declarations import EVERYONE, OWNER, Cards, Numbers
+from tripot.own_game.leaks import Leak
+from tripot.own_game.searching import leaks_among
 from tripot.own_game.stepper import Stepper, naming
 from tripot.own_game.veiling import veiled_name
 
@@ -72,6 +76,11 @@ class OwnMatch(Match):
 
     def name_of(self, move: int) -> str:
         return self.stepper.name_of(move)
+
+    def playouts(self, guide: str = "") -> Playouts:
+        if leak := leaks_among([self.case]).get(Leak.CHOICE):
+            raise InputError(f"{leak}. Hints and reviews search, so this game has none")
+        return super().playouts(guide)
 
     def _make(self, move: int) -> list[Event]:
         seat, name, parts = self.seat, self.name_of(move), self.stepper.parts

@@ -68,12 +68,17 @@ def _guided(searcher: Any, guide: Bot) -> Strategy:
         own = guide.strategy.caution
         return own(rules, players, guide.settings) if own else None
 
+    def guides(settings: GuidedSettings) -> list[str]:
+        asked = [name for b in guide.with_guides for name in b.strategy.search_guides(b.settings)]
+        return [guide.name] * (settings.skill > _SKILL_OF_THE_GUIDE) + asked
+
     return replace(
         searcher,
         summary=f"Is {guide.name} at `skill` {_SKILL_OF_THE_GUIDE}; errs below, and searches above",
         settings=GuidedSettings,
         prepare=prepare,
         caution=caution,
+        search_guides=guides,
         repeats=guide.strategy.repeats,
     )
 

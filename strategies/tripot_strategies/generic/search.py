@@ -156,5 +156,9 @@ def strategy_for(game: Any) -> Strategy:
             plan.narrow = game.kinds.sieve.narrow_address
         return plan, alive
 
+    def guides(settings: Any) -> list[str]:
+        guide = getattr(settings, "guide", None)
+        return [guide.name if guide else "random"]
+
     summary = "Plays each move on in many possible worlds"
-    return Strategy(summary, 1, choose, Settings, prepare, generic=True)
+    return Strategy(summary, 1, choose, Settings, prepare, generic=True, search_guides=guides)

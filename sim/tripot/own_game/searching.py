@@ -1,0 +1,152 @@
+"""Whether the bots that search can play a designer's game: fairly, and to any purpose."""
+
+import ast
+import math
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from tripot.bots.cautions import pieces_of
+from tripot.bots.source import output_set_aside
+from tripot.bots.strategy import Bot
+from tripot.config.errors import InputError, RunError
+from tripot.game.audience import GRADED, StandIn, scale_of
+from tripot.game.case import Case
+from tripot.game.driver import Driver
+from tripot.game.engine import WIN
+from tripot.own_game.engine import LOOP
+from tripot.own_game.leaks import Leak, leaks_in
+from tripot_evaluators.jit.structs import address_of
+
+if TYPE_CHECKING:
+    from tripot.own_game.game import OwnGame
+
+_RANDOM_GAMES = 300
+_RIVAL_GAMES, _MOST_SECONDS = 200, 2.0
+_CLEARLY = 3
+"""In standard errors."""
+
+
+def _ending(driver: Driver, number: int) -> tuple[int, ...] | None:
+    """What a game was worth to each seat, or None if it was stopped."""
+    if not driver(number, np.zeros((1, len(driver.case.game.counts)), np.int64)):
+        return None
+    return tuple(LOOP.score(driver.table.game, seat) for seat in range(len(driver.case.bots)))
+
+
+def _ends_alike(case: Case) -> bool:
+    driver = case.game.driver(case, 0)
+    first = _ending(driver, 0)
+    return all(_ending(driver, number) == first for number in range(1, _RANDOM_GAMES))
+
+
+def _paired_wins(case: Case, usual: Bot, other: Bot) -> Iterator[tuple[bool, bool]]:
+    """Whether each bot wins the same deal, while time lasts. Among rivals, one seat changes."""
+    game: Any = case.game
+    players, stop = len(case.bots), np.zeros(1, np.int64)
+    lineups = [(usual,) * s + (other,) + (usual,) * (players - s - 1) for s in range(players)]
+    lineups = [(other,) * players] if game.definition.is_cooperative else lineups
+    base, *drivers = (
+        game.driver(replace(case, bots=bots), 0, address_of(stop))
+        for bots in [(usual,) * players, *lineups]
+    )
+    _ending(base, 0)  # It may have to compile.
+    timer = threading.Timer(_MOST_SECONDS, stop.fill, [1])
+    timer.start()
+    try:
+        for number in range(_RIVAL_GAMES):
+            seat = number % len(drivers)
+            if not ((old := _ending(base, number)) and (new := _ending(drivers[seat], number))):
+                return
+            yield old[seat] == WIN, new[seat] == WIN
+    finally:
+        timer.cancel()
+
+
+def _may_misjudge(game: "OwnGame", players: int) -> bool:
+    """With no secrets and no notes, a search imagines its guide's games just as they would go."""
+    pieces = pieces_of(game.definition.strategies[game.default_strategy])
+    names = {getattr(node, "attr", "") for tree, _ in pieces for node in ast.walk(tree)}
+    return "memory" in names or any(game.definition.layout.secrets(players))
+
+
+def _search_harms(case: Case) -> bool:
+    """Whether `graded` at its highest skill is clearly worse than what it is made from."""
+    game: Any = case.game
+    if not _may_misjudge(game, len(case.bots)):
+        return False
+    best = Bot(game, GRADED).changed({"skill": scale_of(game)[0][-1]})
+    wins = list(_paired_wins(case, Bot.parse(game, game.default_strategy), best))
+    lost, gained = wins.count((True, False)), wins.count((False, True))
+    return lost - gained > _CLEARLY * math.sqrt(lost + gained)
+
+
+@lru_cache(maxsize=256)
+def _probed(probe: Callable[[Case], Any], game: "OwnGame", rules: Any, players: int) -> Any:
+    with output_set_aside(), suppress(RunError):  # The study will meet it again.
+        return probe(game.random_case(rules, players))
+    return None
+
+
+def _found(probe: Callable[[Case], Any], cases: Sequence[Case]) -> list[tuple[str, Any]]:
+    """What a probe finds, with the mode: in the first case, and in the last of each mode."""
+    picked = [*cases[:1], *{case.labels.get("mode"): case for case in cases}.values()]
+    found = ((c.labels.get("mode"), _probed(probe, c.game, c.rules, len(c.bots))) for c in picked)
+    return [(mode or "", finding) for mode, finding in found if finding]
+
+
+def leaks_among(cases: Sequence[Case]) -> dict[Leak, str]:
+    return {leak: text for _, leaks in _found(leaks_in, cases) for leak, text in leaks.items()}
+
+
+def _where(game: "OwnGame", found: list[tuple[str, Any]]) -> str:
+    modes = ", ".join(dict.fromkeys(mode for mode, _ in found))
+    return f"{game.name} ({modes})" if game.rulebook.modes else game.name
+
+
+def blind_search(game: "OwnGame", cases: Sequence[Case]) -> Iterator[str]:
+    if found := _found(_ends_alike, cases):
+        guide = next(iter(game.definition.strategies), None)
+        yield (
+            f"{_where(game, found)}: {_RANDOM_GAMES} random games all end alike, so a search that "
+            "plays on at random cannot tell its moves apart until the end is near. It aims at a "
+            f"win, and not at a tally. {'Use' if guide else 'Write a @strategy, and use'} "
+            f"search@guide={guide or 'NAME'}"
+        )
+
+
+def _harmful_search(game: "OwnGame", cases: Sequence[Case]) -> Iterator[str]:
+    if found := _found(_search_harms, cases):
+        yield (
+            f"{_where(game, found)}: at its highest skill, graded plays clearly worse than "
+            f"{game.default_strategy}, which it is made from. Its search knows neither what "
+            "earlier moves gave away, nor the notes in view.memory. Keep its skill to 70 or less"
+        )
+
+
+def _searches(case: Case) -> set[tuple[str, str]]:
+    """The name of each bot that searches in it, and of the strategy that plays on for that."""
+    bots = (each for b in case.every_bot for each in (b.members if isinstance(b, StandIn) else [b]))
+    return {(bot.name, guide) for bot in bots for guide in bot.strategy.search_guides(bot.settings)}
+
+
+def search_cautions(game: "OwnGame", cases: Sequence[Case]) -> Iterator[str]:
+    """It raises an InputError where a search would give no figure worth having."""
+    searches = {bots: _searches(case) for bots, case in {c.bots: c for c in cases}.items()}
+    leaks = leaks_among([case for case in cases if searches[case.bots]])
+    if Leak.CHOICE in leaks:
+        raise InputError(
+            f"{leaks[Leak.CHOICE]}. As the file stands, use a bot that does not search: random, a "
+            "@strategy of your own, or graded made from that up to skill 70"
+        )
+    yield from leaks.values()
+    unguided = [c for c in cases if any(guide == "random" for _, guide in searches[c.bots])]
+    yield from blind_search(game, unguided)
+    if game.definition.strategies and Leak.FORGOTTEN not in leaks:
+        graded = GRADED, game.default_strategy
+        yield from _harmful_search(game, [case for case in cases if graded in searches[case.bots]])

@@ -164,7 +164,7 @@ def test_what_numba_cannot_compile_runs_as_python_with_the_cause(cli):
     Path("race.py").write_text(Path("race.py").read_text() + "import json")
     _, out, err = cli("simulate race.py --games 50 --seed 1")
     assert out == before
-    assert re.search(r"race.py runs as plain Python.*loads.*line 20", err)
+    assert re.search(r"race.py runs as plain Python.*\n  line 20: .*\n.*json.loads", err)
 
 
 FAULTS = {

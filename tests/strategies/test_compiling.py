@@ -75,20 +75,17 @@ def test_arithmetic_that_outgrows_64_bits_gives_pythons_answer(caplog, score):
 
 
 @pytest.mark.parametrize(
-    ("line", "warning"),
+    ("line", "note"),
     [
-        ("return view.moves[-1 if view.dice is view.best else 0]", 'line 2 compares with "is"'),
-        ("return view.moves[list({9, 1, view.throws})[0] % 1]", "line 2 goes through a set"),
-        (
-            "return view.moves[-1 if sum([2**62, 2**62 + view.throws]) > 0 else 0]",
-            "makes other moves",
-        ),
+        ("return view.moves[-1 if view.dice is view.best else 0]", 'compares with "is"'),
+        ("return view.moves[list({9, 1, view.throws})[0] % 1]", "A set has no fixed order"),
+        ("return view.moves[-1 if sum([2**62, 2**62 + view.throws]) > 0 else 0]", "over 64 bits"),
     ],
 )
-def test_what_compiling_changes_is_warned_of(line, warning):
+def test_what_compiling_would_change_is_played_as_written_with_a_note(caplog, line, note):
     file = write("bot.py", f"def choose(view):\n    {line}")
-    assert warning in play(file, 20)[1][0]
-    assert play(f"{file}@compiled=no", 20)[1] == []
+    assert play(file, 20) == play(f"{file}@compiled=no", 20)
+    assert note in caplog.text
 
 
 @pytest.mark.parametrize(

@@ -9,14 +9,13 @@ from tripot.bots.asking import asked_by, choosing
 from tripot.bots.both_ways import SLOWER, BothWays, Line
 from tripot.bots.cautions import own_luck, pieces_of
 from tripot.bots.compiling.obstacles import Obstacles, listed
-from tripot.bots.compiling.twins import Twins
+from tripot.bots.compiling.twins import Twins, compile_entry
 from tripot.bots.faults import Fault, note_fault
 from tripot.bots.kits import Kit
 from tripot.bots.reading import watching
 from tripot.bots.script import Script
 from tripot.bots.seat import FAILED, Memory, Player
 from tripot.bots.strategy import BOUNDS, Strategy
-from tripot.bots.syntax import deep_stack
 from tripot.config.errors import log
 from tripot_evaluators.jit import kernel
 from tripot_evaluators.jit.calls import attempt, call_back
@@ -60,24 +59,25 @@ class _Seated:
 
     def __init__(self, script: Script, kit: Kit, settings: Any) -> None:
         self.script, self.kit, self.choose = script, kit, script.function(dict(settings))
+        self.arguments = tuple(getattr(settings, name) for name in script.arguments)
         self.ways = BothWays(script.source, script.name, self._answer, _memory_of)
         if settings.compiled:
             try:
-                with deep_stack():
-                    self.ways.use(self._compile())
+                self.ways.use(*compile_entry(self._entry))
             except Obstacles as error:
                 obstacles = listed(error.args, script.source)
                 log.warning(f"Note: {script.name} runs as {SLOWER} and uses one core. {obstacles}")
 
-    def _compile(self) -> int:
-        self._twins = Twins()
-        twin, (views, rules_kind, read, encode, *_) = self._twins.of(self.choose), self.kit
+    def _entry(self, twins: Twins) -> Any:
+        twin, (views, rules_kind, read, encode, *_) = twins.of(self.choose), self.kit
+        arguments = self.arguments
 
         def entry(view_address: int, rules_address: int, player: int) -> int:
             view, rules = struct_at(view_address, views), struct_at(rules_address, rules_kind)  # type: ignore[var-annotated]
-            return encode(view, rules, twin(read(view, rules, struct_at(player, Player))))
+            seen = read(view, rules, struct_at(player, Player))
+            return encode(view, rules, twin(seen, *arguments))
 
-        return self._twins.address(entry)
+        return entry
 
     def _answer(self, view: int, rules: int, player: int) -> int:
         kit, source = self.kit, self.script.source
@@ -88,7 +88,7 @@ class _Seated:
                 seen = seen._replace(memory=seen.memory.view(_WholeNumbers))  # type: ignore[attr-defined]
             legal = list(seen.moves)
             with watching(source.note_read), choosing(player):
-                move = self.choose(seen)
+                move = self.choose(seen, *self.arguments)
             if isinstance(move, tuple) and move in legal:
                 return kit.encode(*table, legal[legal.index(move)])
             made, choices = kit.show(move), "; ".join(map(kit.show, legal))

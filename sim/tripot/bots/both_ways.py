@@ -49,12 +49,13 @@ class BothWays:
         self.line.plain = ctypes.cast(self._callback, ctypes.c_void_p).value or 0
         self.address = address_of(self.line)
         self.compiled = self._failures = self._moves_to_check = 0
-        self._deadline = 0.0
+        self._deadline, self._kernels = 0.0, list[Any]()
         _all.add(self)
 
-    def use(self, compiled: int) -> None:
-        """The address of the compiled twin, or 0 for none."""
+    def use(self, compiled: int, kernel: Any = None) -> None:
+        """The address of the compiled twin, or 0 for none. Its kernel is held, to keep it there."""
         self.line.compiled = self.compiled = 0 if self.source.observed.differs else compiled
+        self._kernels.append(kernel)
 
     def sample(self, seconds: float, moves: int) -> None:
         """Make moves both ways for so long, and at least so many."""

@@ -62,7 +62,9 @@ class Script(NamedTuple):
     source: Code
     settings: Any
     function: Callable[[Mapping[str, Any]], Any]
-    """Gives `choose(view)` for some settings."""
+    """Gives `choose` for some settings."""
+    arguments: tuple[str, ...] = ()
+    """The settings that it takes after the view."""
 
     @property
     def usual(self) -> Any:

@@ -1,7 +1,6 @@
 """Strategies that users write for a designer's game: in its file, or apart from it."""
 
 import inspect
-from collections.abc import Mapping
 from typing import Any
 
 from tripot.bots.kits import Kit
@@ -57,9 +56,6 @@ def script_in(definition: Definition, name: str) -> Script:
                 "its own and a default, which is a number, True or False"
             )
 
-    def with_settings(settings: Mapping[str, Any]) -> Any:
-        values = tuple(settings[setting] for setting in defaults)
-        return (lambda view: function(view, *values)) if values else function
-
     summary, label = summary_of(inspect.getdoc(function)), f"{name} in {definition.name}"
-    return Script(label, summary, definition.source, settings_like(defaults), with_settings)
+    settings = settings_like(defaults)
+    return Script(label, summary, definition.source, settings, lambda _: function, tuple(defaults))

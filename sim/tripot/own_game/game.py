@@ -14,9 +14,9 @@ from tripot.bots.adapter import adapt_script
 from tripot.bots.both_ways import SLOWER
 from tripot.bots.cautions import pieces_of
 from tripot.bots.compiling.obstacles import Obstacles, listed
+from tripot.bots.compiling.twins import compile_entry
 from tripot.bots.source import Source, output_set_aside
 from tripot.bots.strategy import Bot, Strategy
-from tripot.bots.syntax import deep_stack
 from tripot.config.errors import RunError, log
 from tripot.config.rulebook import Changes
 from tripot.config.settings import Settings, Switch, setting
@@ -113,12 +113,9 @@ class OwnGame(Game):
 
     def _compile(self) -> None:
         try:
-            with deep_stack():
-                self.referee.ways.use(self.referee.compile())
+            self.referee.ways.use(*compile_entry(self.referee.entry))
         except Obstacles as error:
-            if not fails_at_once(
-                self
-            ):  # Else the study will tell of the fault, which matters more.
+            if not fails_at_once(self):  # Else the study tells of the fault, which matters more.
                 obstacles = listed(error.args, self.source)
                 log.warning(f"Note: {self.name} runs as {SLOWER}. {obstacles}")
 
@@ -143,6 +140,7 @@ class OwnGame(Game):
         return Case(self, EDITION, rules, (Bot(self, "random"),) * players, {}, {}, str(players))
 
     def cautions(self, cases: Sequence[Case]) -> Iterator[str]:
+        yield from self.definition.doubts
         changed = {name for case in cases for name in case.departures()[1]}
         yield from map(self.idle_setting, sorted(changed - self.settings_read))
         yield from search_cautions(self, cases)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from numba import from_dtype, typeof
+from numba import from_dtype
 
 from tripot.bots.both_ways import BothWays
 from tripot.bots.compiling.twins import Twins
@@ -30,6 +30,8 @@ _CAUSES = {
     "no move": "gives player {player} no move, though the game is not over. Offer a pass, or end "
     "the game in outcome()",
     "not moves": "must give a list or a tuple of Move(KIND, ...), or yield them",
+    "not numbers": "gives a Move that holds something other than whole numbers. A move is a kind "
+    "and up to two of them, as in Move(PLAY, card, seat); split a longer choice into steps",
     "too many": f"gives more moves than the limit of {MAX_MOVES:,}; split the choice into steps",
     "no outcome": "must give None, WON, LOST, DRAW or won_by(seat)",
     "who won": "says WON, but not who: give won_by(seat), or set COOPERATIVE = True",
@@ -101,8 +103,10 @@ def _plain_functions(names: dict[str, Any]) -> tuple[Any, ...]:
         if isinstance(moves, Move) or not hasattr(moves, "__iter__"):
             raise Broken("moves", "no move" if moves is None else "not moves")
         for move in moves:
-            if not isinstance(move, Move) or not all(hasattr(n, "__index__") for n in move):
+            if not isinstance(move, Move):
                 raise Broken("moves", "not moves")
+            if not all(hasattr(number, "__index__") for number in move):
+                raise Broken("moves", "not numbers")
             if len(game._legal) == MAX_MOVES:
                 raise Broken("moves", "too many")
             game._offer(move)
@@ -123,8 +127,8 @@ class Referee:
         self.settings: dict[int, tuple[Any, Any]] = {}
         """By their address: the settings for plain Python, and those that lie there."""
         self.table_at = plain_tables(layout, lambda address: self.settings[address][0])
-        self._type = TableType(fields_of(layout), from_dtype(definition.rules_dtype))
-        self.compiled_at, self._twins = compiled_tables(self._type), Twins()
+        kind = TableType(fields_of(layout), from_dtype(definition.rules_dtype))
+        self.compiled_at = compiled_tables(kind)
         self._advance = _advancing(definition, _plain_functions(definition.names), lambda f: f)
         self.ways = BothWays(definition.source, definition.name, self._answer, self._memory_at)
 
@@ -148,10 +152,10 @@ class Referee:
         note_fault(Fault(f"{self.definition.name}: {text}", is_games=True))
         return FAILED
 
-    def compile(self) -> int:
-        """The address of `advance`, compiled. It raises Obstacles."""
-        names, twins, table_at = self.definition.names, self._twins, self.compiled_at
-        start, offer_moves, play, outcome = functions = (
+    def entry(self, twins: Twins) -> Any:
+        """`advance`, to be compiled."""
+        names, table_at = self.definition.names, self.compiled_at
+        functions = (
             twins.of(names.get("start", _no_start)),
             twins.of(names["moves"], offering),
             twins.of(names["play"]),
@@ -163,5 +167,4 @@ class Referee:
             advance(table_at(address), code)
             return 0
 
-        parts = [(function, self._type) for function in (start, offer_moves, outcome)]
-        return twins.address(entry, [*parts, (play, self._type, typeof(Move(0)))])
+        return entry

@@ -132,7 +132,7 @@ def end_of_range(number: Any) -> Any:
     """numba works out a range's length in 64 bits."""
     if not -_FARTHEST < number < _FARTHEST:
         raise OverflowError
-    return number
+    return number | 0  # numba alone would take a fraction too.
 
 
 @as_in_python

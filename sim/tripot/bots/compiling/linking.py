@@ -100,6 +100,9 @@ class Linking(ast.NodeTransformer):
         node.exc = node.cause = None  # Only plain Python tells an error.
         return node
 
+    def visit_ExceptHandler(self, node: ast.ExceptHandler) -> Any:
+        return node  # Its `try` is the obstacle.
+
     def visit_Assert(self, node: ast.Assert) -> Any:
         node.msg = None
         return self.generic_visit(node)

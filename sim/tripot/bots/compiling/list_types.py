@@ -4,13 +4,14 @@ from contextlib import suppress
 from typing import Any
 
 from numba import types
-from numba.core import errors, ir, typed_passes, typeinfer
+from numba.core import ir, typed_passes, typeinfer
 from numba.core.compiler_machinery import register_pass
+from numba.core.errors import NumbaWarning, TypingError, WarningsFixer  # type: ignore[attr-defined]
 
 
 def _infer(state: Any, lists: dict[str, Any], *, strict: bool = True) -> None:
     """As numba does, but that these variables start with these types."""
-    warnings, context = errors.WarningsFixer(errors.NumbaWarning), state.typingctx
+    warnings, context = WarningsFixer(NumbaWarning), state.typingctx
     inferer = typeinfer.TypeInferer(context, state.func_ir, warnings)
     call = state.targetctx.target, inferer, state.func_ir.func_id, state.args
     with context.callstack.register(*call), warnings:
@@ -46,7 +47,7 @@ def _guess(state: Any) -> bool:
     items += [kind for kind in state.typemap.values() if isinstance(kind, types.BaseNamedTuple)]
     for item in dict.fromkeys([types.int64, *items, types.float64] if unknown else ()):
         guesses = {unknown[-1]: types.List(item)}  # An earlier one may be what holds it.
-        with suppress(errors.TypingError):
+        with suppress(TypingError):
             while left := _unknown_lists(state, guesses):
                 guesses[left[-1]] = types.List(item)
             _infer(state, guesses)
@@ -68,11 +69,11 @@ class ListInference(typed_passes.NopythonTypeInference):
     def run_pass(self, state: Any) -> bool:
         try:
             _infer(state, {})
-        except errors.TypingError:
+        except TypingError:
             if not (_empty_lists(state) and _guess(state)):
                 raise
         if _has_stale_method(state):
             _infer(state, _lists(state))
         if _has_stale_method(state):
-            raise errors.TypingError("Cannot unify the uses of a list", state.func_ir.loc)
+            raise TypingError("Cannot unify the uses of a list", state.func_ir.loc)
         return True

@@ -9,8 +9,10 @@ from typing import NamedTuple
 
 from tripot.bots.source import Code, Source
 
+MIXTURE = "Things of different kinds meet here, such as a list and a tuple. Keep to one kind"
 _NUMBAS_WORDS = {
     r"«(.*)»": "{0}",
+    r">>> (eq|ne|lt|le|gt|ge)\(": MIXTURE,
     r"constant (list|dict|tuple)": "A list or a dict from outside the function can only be read. "
     "Keep what changes in the state or in view.memory, or copy it with list()",
     r"list\(undefined\)|imprecise": "It cannot be told what this empty list will hold. Append to "
@@ -51,7 +53,7 @@ def obstacle_in(error: Exception, files: list[str]) -> Obstacle | None:
     """What numba could not do, at the innermost of the user's lines that it names."""
     text = re.sub(r"\x1b\[\d+m", "", str(error))
     named = "|".join(re.escape(Path(file).name) for file in files)
-    if not (place := re.search(rf'File "(?:[^"]*[\\/])?({named})", line (\d+)', text)):
+    if not (files and (place := re.search(rf'File "(?:[^"]*[\\/])?({named})", line (\d+)', text))):
         return None
     file = next(file for file in files if Path(file).name == place[1])
     for pattern, advice in _NUMBAS_WORDS.items():

@@ -11,6 +11,7 @@ from numba import types
 from numba.core import ir
 
 from tripot.bots.compiling.constants import TEXT, DictType, RowType
+from tripot.bots.compiling.obstacles import MIXTURE
 
 NUMBERS = (types.boolean, types.int64, types.float64)
 """Each can stand for those before it."""
@@ -29,7 +30,6 @@ _FRACTION = (
     "A number that may be a fraction is used where a whole one is needed. Divide with //, write "
     "int(), or start the list with 0.0"
 )
-_MIXTURE = "Things of different kinds meet here, such as a list and a tuple. Keep to one kind"
 _UNORDERED = "A set has no fixed order. Go through sorted() of it"
 _NESTED = "A list of lists can only be read, set and appended to. Write this out with a loop"
 _MEMORY = "Compiled code uses view.memory one number at a time, as in view.memory[0]"
@@ -61,15 +61,17 @@ def loss(source: Any, target: Any) -> str | None:
     source, target = bare(source), bare(target)
     if source in (target, types.none):
         return None
+    if source == types.float64 and isinstance(target, types.Integer):
+        return _FRACTION
     if source in NUMBERS and target in NUMBERS:
         return None if NUMBERS.index(source) < NUMBERS.index(target) else _FRACTION
     if isinstance(source, types.BaseTuple) and isinstance(target, types.BaseTuple):
         losses = filter(None, map(loss, source, target))
-        return next(losses, None) if _class_of(source) is _class_of(target) else _MIXTURE
+        return next(losses, None) if _class_of(source) is _class_of(target) else MIXTURE
     if isinstance(source, types.List | types.Set) and type(source) is type(target):
-        return None if source.dtype == target.dtype else _MIXTURE
+        return None if source.dtype == target.dtype else MIXTURE
     is_opaque = isinstance(source, types.Array | types.SliceType | types.Callable | types.Omitted)
-    return None if is_opaque else _MIXTURE
+    return None if is_opaque else MIXTURE
 
 
 def _comparable(left: Any, right: Any, *, ordered: bool = False) -> bool:
@@ -86,10 +88,10 @@ def _comparable(left: Any, right: Any, *, ordered: bool = False) -> bool:
 def _search(owner: Any, item: Any) -> str | None:
     """Looking for an item among others. numba makes it one of their type first."""
     if isinstance(owner, types.BaseTuple):
-        return None if all(_comparable(each, item) for each in owner) else _MIXTURE
+        return None if all(_comparable(each, item) for each in owner) else MIXTURE
     held = getattr(owner, "dtype", types.int64)
     if not _comparable(held, item):
-        return _MIXTURE
+        return MIXTURE
     return loss(item, held) if isinstance(owner, types.Set | types.RangeType) else None
 
 
@@ -102,15 +104,15 @@ def _binary(operation: Any, left: Any, right: Any) -> str | None:
     if left in NUMBERS and right in NUMBERS:
         return None
     if operation in (*_ORDERINGS, *_EQUALITIES):
-        return None if _comparable(left, right, ordered=operation in _ORDERINGS) else _MIXTURE
+        return None if _comparable(left, right, ordered=operation in _ORDERINGS) else MIXTURE
     if isinstance(left, types.Set):
-        return None if operation in _SET_OPERATORS and left == right else _MIXTURE
+        return None if operation in _SET_OPERATORS and left == right else MIXTURE
     if isinstance(left, types.BaseTuple) and isinstance(right, types.BaseTuple):
-        return None if operation is operator.add else _MIXTURE
+        return None if operation is operator.add else MIXTURE
     if isinstance(right, types.List) and operation is operator.mul:
         left, right = right, left
     if not isinstance(left, types.List):
-        return _MEMORY if isinstance(left, types.Array) else _MIXTURE
+        return _MEMORY if isinstance(left, types.Array) else MIXTURE
     if not _is_flat(left.dtype):
         return _NESTED
     if operation is operator.add:
@@ -125,7 +127,7 @@ def _attribute(owner: Any, name: str) -> str | None:
     if isinstance(owner, types.List) and not _is_flat(owner.dtype) and name != "append":
         return _NESTED
     if isinstance(owner, types.List) and name == "sort":
-        return None if _comparable(owner.dtype, owner.dtype, ordered=True) else _MIXTURE
+        return None if _comparable(owner.dtype, owner.dtype, ordered=True) else MIXTURE
     return None
 
 
@@ -167,7 +169,7 @@ def _value(kind: Any) -> str | None:
     if isinstance(kind, types.Number):
         return None if kind in NUMBERS else "This number is too large. Keep below 2**63"
     if isinstance(kind, types.LiteralList):
-        return _MIXTURE
+        return MIXTURE
     if isinstance(kind, types.Set):
         return None if _is_whole(kind.dtype) else "A compiled set holds whole numbers. Use a list"
     if isinstance(kind, types.List):

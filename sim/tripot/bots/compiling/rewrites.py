@@ -169,6 +169,13 @@ class _Rewriter(ast.NodeTransformer):
             node.left = expression("_float(BASE)", node, BASE=node.left)
         return node
 
+    def visit_UnaryOp(self, node: ast.UnaryOp) -> Any:
+        """`~True` is a number."""
+        self.generic_visit(node)
+        if isinstance(node.op, ast.Invert):
+            node.operand = expression("VALUE + 0", node, VALUE=node.operand)
+        return node
+
     def visit_NamedExpr(self, node: ast.NamedExpr) -> Any:
         """numba loses the value of `name := ...` unless it comes out of a branch."""
         self.generic_visit(node)

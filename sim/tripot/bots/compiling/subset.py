@@ -16,6 +16,7 @@ _KNOWN = (
     *(ast.comprehension, ast.keyword, ast.arguments, ast.arg),
     *(ast.operator, ast.unaryop, ast.boolop, ast.cmpop, ast.expr_context),
 )
+_PARTS_OF_OTHERS = (ast.FormattedValue, ast.alias, ast.ExceptHandler)
 _CHANGING_DICT = "Only a constant dict is compiled. Keep numbers that change in a list"
 _ADVICE: dict[type, str] = {
     ast.Dict: _CHANGING_DICT,
@@ -75,7 +76,7 @@ class Subset:
             check: Callable[[Any], Any] = getattr(self, f"_in_{type(node).__name__}", bool)
             if not isinstance(node, _KNOWN):
                 advice = _ADVICE.get(type(node), _OTHER)
-                if hasattr(node, "lineno") and not isinstance(node, ast.FormattedValue | ast.alias):
+                if hasattr(node, "lineno") and not isinstance(node, _PARTS_OF_OTHERS):
                     yield node.lineno, advice
             elif isinstance(advice := check(node), str):
                 yield getattr(node, "lineno", self._function.lineno), advice
@@ -110,7 +111,7 @@ class Subset:
 
     def _is_in_order(self, call: ast.Call) -> bool:
         """Python works out every argument before any item or key, and compiled code does not."""
-        has_key = takes_key(call) and any(word.arg == "key" for word in call.keywords)
+        has_key = called(call) in _KEYED and any(word.arg == "key" for word in call.keywords)
         is_lazy = any(isinstance(items, ast.GeneratorExp) for items in call.args[:1])
         others = [word.value for word in call.keywords if word.arg != "key"]
         others += call.args[1:] if is_lazy else []

@@ -4,7 +4,7 @@ import ast
 import hashlib
 import inspect
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from types import FunctionType
@@ -17,12 +17,13 @@ from tripot.bots.compiling.lifting import lift
 from tripot.bots.compiling.linking import Linking
 from tripot.bots.compiling.lowering import IS_USERS, as_in_python, found, stop_at_obstacles
 from tripot.bots.compiling.obstacles import Obstacle, Obstacles, Unsupported, obstacle_in
+from tripot.bots.compiling.pruning import prune
 from tripot.bots.compiling.rewrites import collect_yields, limit_depth, rewrite
 from tripot.bots.compiling.scopes import make_names_unique, without_annotations
 from tripot.bots.compiling.subset import Subset, changes_things
 from tripot.bots.compiling.unset import watch_unset
 from tripot.bots.functions import callees, definition_of, is_users, reachable
-from tripot.bots.syntax import is_generator
+from tripot.bots.syntax import deep_stack, is_generator
 from tripot_evaluators.jit import allocating, checked
 from tripot_evaluators.jit.calls import entry_address
 from tripot_evaluators.jit.fingerprint import is_tripot
@@ -61,12 +62,12 @@ def _may_never_end(function: Any) -> bool:
 class Twins:
     """numba compiles a twin when a kernel first calls it. `obstacles` gathers all that are met."""
 
-    def __init__(self) -> None:
-        self.obstacles: list[Obstacle] = []
-        self._read: list[Obstacle] = []
-        """Those that were found by reading the code, before numba saw it."""
+    def __init__(self, obstacles: list[Obstacle]) -> None:
+        self.obstacles = obstacles
+        self.files: list[str] = []
         self._made: dict[FunctionType, Any] = {}
-        self._lines: dict[FunctionType, range] = {}
+        self._lost: list[Any] = []
+        """The functions whose result is unknown, for an obstacle."""
 
     def of(self, function: Any, change: Change | None = None) -> Any:
         """`change` alters its definition first, and the twin is then for this caller alone."""
@@ -100,8 +101,9 @@ class Twins:
         file, first = function.__code__.co_filename, function.__code__.co_firstlineno
         if (node := definition_of(function)) is None:
             self.obstacles.append(Obstacle(file, first, _UNREADABLE))
+            self._lost.append(function)
             return None
-        self._lines[function] = range(first, (node.end_lineno or first) + 1)
+        self.files.append(file)
         faults = []
         if function in reachable(*(other for other in callees(function) if other is not function)):
             faults.append((first, _CIRCULAR))
@@ -120,12 +122,17 @@ class Twins:
             defaults, faults = (), [*faults, (first, error.args[0])]
         faults += [*linking.obstacles, *self._subset(node, linking.things).obstacles()]
         self.obstacles += [Obstacle(file, *each) for each in faults]
+        lines = {obstacle.line for obstacle in self.obstacles if obstacle.file == file}
+        lost = {n for n, thing in linking.things.items() if any(thing is f for f in self._lost)}
+        if not prune(node, lines, lost):
+            self._lost.append(function)
         itself = next((n for n, thing in linking.things.items() if thing is function), None)
         try:
             return self._build(node, file, linking.space, defaults, None if change else itself)
         except Exception:
-            if not faults:
+            if not self.obstacles:
                 raise
+            self._lost.append(function)
             return None
 
     @staticmethod
@@ -157,42 +164,32 @@ class Twins:
         space[itself] = space[node.name]
         return as_in_python(FunctionType(function.__code__, space, None, function.__defaults__))
 
-    def _note(self, error: Exception) -> None:
-        """A function that holds an obstacle may fail on any of its lines for that."""
-        files = list(dict.fromkeys(function.__code__.co_filename for function in self._lines))
-        if not (files and (new := obstacle_in(error, files))):
-            return
-        spans = [s for f, s in self._lines.items() if f.__code__.co_filename == new.file]
-        known = [obstacle.line for obstacle in self._read if obstacle.file == new.file]
-        if not any(new.line in span and line in span for span in spans for line in known):
-            self.obstacles.append(new)
 
-    def _try(self, compile_it: Callable[..., Any], *arguments: Any) -> Any:
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                return compile_it(*arguments)
-        except Exception as error:
-            self._note(error)
-            return None
+def _kernel(entry: Any, obstacles: list[Obstacle]) -> Any:
+    inner = checked(entry)
 
-    def address(self, entry: Any, parts: Sequence[tuple[Any, ...]] = ()) -> int:
-        """Compile a function of three whole numbers that calls twins. It raises Obstacles.
+    def guarded(first: int, second: int, third: int) -> int:
+        stop_at_obstacles()
+        return inner(first, second, third)
 
-        `parts` are twins with the types of their arguments. numba stops at its first error, so
-        after one, each part is tried by itself.
-        """
-        inner, self._read = checked(entry), self.obstacles.copy()
-        found.set(self.obstacles)
+    guarded.__module__ = entry.__module__  # Its name tells users what is being compiled.
+    vars(guarded)["depends_on"] = _compiler(), len(obstacles)  # for its fingerprint
+    return allocating(guarded)
 
-        def guarded(first: int, second: int, third: int) -> int:
-            stop_at_obstacles()
-            return inner(first, second, third)
 
-        guarded.__module__ = entry.__module__  # Its name tells users what is being compiled.
-        vars(guarded)["depends_on"] = _compiler(), len(self.obstacles)  # for its fingerprint
-        self._kernel = allocating(guarded)
-        if address := self._try(entry_address, self._kernel, int, int, int):
-            return int(address)
-        for twin, *arguments in parts:
-            self._try(getattr(twin, "compile", bool), tuple(arguments))
-        raise Obstacles(*self.obstacles)
+def compile_entry(make_entry: Callable[[Twins], Any]) -> tuple[int, Any]:
+    """The address and kernel of a function of three whole numbers, which calls twins.
+
+    It raises Obstacles.
+    """
+    found.set(obstacles := list[Obstacle]())
+    with deep_stack(), warnings.catch_warnings(action="ignore"):
+        while True:
+            kernel = _kernel(make_entry(twins := Twins(obstacles)), obstacles)
+            try:
+                return entry_address(kernel, int, int, int), kernel
+            except Exception as error:
+                new = obstacle_in(error, twins.files)
+            if not new or new[:2] in {known[:2] for known in obstacles}:
+                raise Obstacles(*obstacles)
+            obstacles.append(new)

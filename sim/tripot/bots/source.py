@@ -83,6 +83,8 @@ class Code:
 
 
 def _suggestion(error: BaseException) -> str:
+    if isinstance(error, ValueError) and "values to unpack" in str(error):
+        return "; there must be as many names before the = as there are things after it"
     if not (isinstance(error, AttributeError) and error.name):
         return ""
     known = [name for name in dir(error.obj) if not name.startswith("_")]

@@ -147,6 +147,8 @@ class _Check:
                 self._try_settings(usual)
                 self._try_strategies(cases[-1], self.game.definition.strategies)
                 self._find_idle_strategies()
+                for doubt in self.game.definition.doubts:
+                    self._note(f"{doubt}.")
                 self._watch_games(cases[-1])
                 self._probe_for_search(cases)
                 self._try_search(cases[-1])

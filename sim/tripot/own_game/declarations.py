@@ -10,20 +10,28 @@ EVERYONE, OWNER, NOBODY = range(3)
 """Who may look at a pile."""
 
 
+class _Declared:
+    def __call__(self, *_: Any, **__: Any) -> None:
+        raise TypeError(
+            "a line above gave this name to a part of the game, as `hands = hands()` does. Put "
+            "that line last, or give that part another name"
+        )
+
+
 @dataclass(frozen=True)
-class Setting:
+class Setting(_Declared):
     default: int | float | bool
     meaning: str
     limits: tuple[Any, ...]
 
 
 @dataclass(frozen=True)
-class Count:
+class Count(_Declared):
     meaning: str
 
 
 @dataclass(frozen=True)
-class Cards:
+class Cards(_Declared):
     size: int
     seen_by: int = EVERYONE
     kind: str = ""
@@ -33,7 +41,7 @@ class Cards:
 
 
 @dataclass(frozen=True)
-class Numbers:
+class Numbers(_Declared):
     """One for each seat."""
 
     start: int

@@ -5,7 +5,7 @@ import inspect
 import re
 import string
 from collections import namedtuple
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -88,6 +88,18 @@ class Definition:
                 "two to five"
             )
         return range(min(sizes), max(sizes) + 1)
+
+    @property
+    def doubts(self) -> list[str]:
+        """Two numbers of players are the fewest and the most. More may be meant as a list."""
+        given, (fewest, *_), most = self.names["PLAYERS"], self.players, self.players[-1]
+        is_list = isinstance(given, range) or (not isinstance(given, int) and len(given) > 2)
+        if not (is_list and set(given) != set(self.players)):
+            return []
+        return [
+            f"{self.name}: PLAYERS is taken as every number from {fewest} to {most}. Write "
+            f"PLAYERS = {fewest}, {most}, and pick among them with --players"
+        ]
 
     def _most_moves(self) -> int:
         most = self.names.get("MAX_MOVES", USUAL_MOST_MOVES)
@@ -179,6 +191,13 @@ class Definition:
 
     def card_name(self, card: int) -> str:
         return str(self.names.get("card_name", str)(card))
+
+    def card_names(self, pile: Iterable[int]) -> list[str]:
+        """A pile that holds a number which `card_name` does not know is a list of plain numbers."""
+        try:
+            return list(map(self.card_name, pile))
+        except LookupError:
+            return list(map(str, pile))
 
     def blank_name(self, blank: str, number: int) -> str:
         """What fills `{}`, `{card}` or `{seat}` in the name of a move."""

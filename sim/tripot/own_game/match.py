@@ -102,7 +102,7 @@ class OwnMatch(Match):
         def cards(pile: Any, seat: int | None = None) -> list[str | None]:
             is_own = part.seen_by == OWNER and viewer == seat
             is_seen = part.seen_by == EVERYONE or viewer == ALL_SHOWN or is_own
-            return [self.definition.card_name(card) if is_seen else None for card in pile]
+            return [name if is_seen else None for name in self.definition.card_names(pile)]
 
         if isinstance(part, Cards) and part.each_seat:
             return shown | {"by_seat": [cards(pile, seat) for seat, pile in enumerate(value)]}

@@ -1,5 +1,6 @@
 """Moves and outcomes, as a designer writes them."""
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from numba import types
@@ -15,6 +16,10 @@ _KIND_BITS, _NUMBER_BITS = 8, 27
 
 class Kind(int):
     pattern = ""
+
+    def __iter__(self) -> Iterator["Kind"]:
+        """So that `PLAY, = move_kinds("play")` works as well as `PLAY = ...`."""
+        yield self
 
 
 def move_kinds(*names: str) -> Any:

@@ -25,7 +25,7 @@ from numba.extending import (
 )
 
 from tripot.own_game.layout import HEADER, NUMBER, PILE, PILES, SWITCH, Field
-from tripot.own_game.piles import Pile, Piles
+from tripot.own_game.piles import Pile, Piles, cards_of
 from tripot.own_game.table import READ_ONLY, Table
 from tripot_evaluators.jit import primitive
 from tripot_evaluators.jit.pipelines import HELPER
@@ -112,6 +112,13 @@ def _pick(pile: Any, index: Any) -> Any:
 @overload(sum, strict=False, **_OPTIONS)
 def _add_up(pile: Any) -> Any:
     return (lambda pile: sum(pile._cards())) if pile == _PILE else None
+
+
+@overload(cards_of, strict=False, **_OPTIONS)
+def _cards_of(pile: Any) -> Any:
+    if isinstance(pile, types.List) and isinstance(pile.dtype, types.Number):
+        return lambda pile: pile
+    return (lambda pile: pile._cards()) if pile == _PILE else None
 
 
 type_callable(Pile)(lambda _: lambda words: _PILE)

@@ -134,6 +134,13 @@ class Pile:
         other.clear()
 
 
+def cards_of(pile: Pile | list[Any]) -> Any:
+    """Those of a pile or a list, to be changed where they lie."""
+    if not isinstance(pile, Pile | list):
+        raise TypeError("only one pile or a list can be shuffled, as in game.shuffle(game.deck)")
+    return pile._cards() if isinstance(pile, Pile) else pile
+
+
 class Piles:
     """A pile for each seat."""
 
@@ -150,6 +157,12 @@ class Piles:
         if not 0 <= start < len(self._words):
             raise IndexError("there is no such seat; seats count from 0")
         return Pile(self._words[start : start + self._stride])
+
+    def __setitem__(self, seat: int, pile: Any) -> None:
+        raise TypeError(
+            "a seat's pile cannot be replaced. Move its cards with take_all(), by way of a spare "
+            "pile if two are swapped"
+        )
 
     def _piles(self) -> list[Pile]:
         return [self[seat] for seat in range(len(self))]

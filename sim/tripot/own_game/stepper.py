@@ -22,12 +22,16 @@ _NO_SEAT = -2
 """The owner of no pile: -1 owns those that lie face down."""
 
 
-def _part_text(value: Any, name: Any) -> str:
+def _numbers(pile: Pile) -> Iterator[str]:
+    return map(str, pile)
+
+
+def _part_text(value: Any, names: Any) -> str:
     if isinstance(value, Piles):
-        return " | ".join(_part_text(pile, name) for pile in value)
+        return " | ".join(_part_text(pile, names) for pile in value)
     if isinstance(value, Pile):
         hidden = f"{len(value)} hidden" if value._words[IS_HIDDEN] else ""
-        return hidden or ", ".join(map(name, value)) or "none"
+        return hidden or ", ".join(names(value)) or "none"
     return str(value).lower()
 
 
@@ -35,7 +39,7 @@ def parts_of(definition: Definition, table: Any) -> dict[str, str]:
     """Each part of a state, or of a view, in words."""
     return {
         name.replace("_", " "): _part_text(
-            getattr(table, name), definition.card_name if isinstance(part, Cards) else str
+            getattr(table, name), definition.card_names if isinstance(part, Cards) else _numbers
         )
         for name, part in definition.layout.parts.items()
     }

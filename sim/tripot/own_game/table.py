@@ -6,7 +6,7 @@ from typing import Any
 from tripot.bots.seat import USERS_WORDS
 from tripot.own_game.layout import HEADER, NUMBER, PILE, SWITCH, Field, Header, Layout
 from tripot.own_game.moves import Move, code_of, move_of
-from tripot.own_game.piles import Pile, Piles, whole
+from tripot.own_game.piles import Pile, Piles, cards_of, whole
 from tripot_evaluators.jit import kernel
 from tripot_evaluators.jit.structs import struct_at, words_at
 from tripot_evaluators.rng import below, uniform
@@ -64,8 +64,8 @@ class Table:
         """From 0 up to, but never, 1."""
         return _uniform(self._address)
 
-    def shuffle(self, pile: Pile) -> None:
-        cards = pile._cards()
+    def shuffle(self, pile: Pile | list[Any]) -> None:
+        cards = cards_of(pile)
         for place in range(1, len(cards)):
             other = _below(self._address, place + 1)
             cards[place], cards[other] = cards[other], cards[place]

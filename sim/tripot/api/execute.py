@@ -117,7 +117,8 @@ def dry_run(studies: Mapping[str, Study], options: RunOptions) -> Findings:
                 games = sum(len(gap) for job in alike for gap in reader.split(job)[1])
                 sample, until = 1, trial.seconds + _TRIAL_SECONDS
                 while games and trial.seconds < until:
-                    trial.run([replace(alike[sample % len(alike)], games=range(sample))])
+                    job = replace(alike[sample % len(alike)], games=range(sample))
+                    trial.guarded(partial(trial.run, [job]))
                     sample = 2 * sample + 1
                 seconds += games * trial.seconds_a_game(alike[0]) / workers
                 to_play += games

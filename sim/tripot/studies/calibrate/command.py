@@ -100,7 +100,7 @@ def _fitted(found: Log, playtests: list[Playtest], options: Any, runner: Runner)
     warnings = list(dict.fromkeys([*found.doubts, *cautions(study.trials.cases)]))
     warn(*warnings)
     seed = pick_seed() if options.seed is None else options.seed
-    study.play(runner, seed, options.games)
+    warnings += runner.guarded(lambda: study.play(runner, seed, options.games))[1]
     rows, details = study.rows(), {"seed": seed, "played": runner.played, "warnings": warnings}
     return _Fitted(rows, list(study.notes(rows[0])), study.audience(), details)
 

@@ -17,7 +17,7 @@ class Symmetry:
     length: str
     """The measure of a game's length."""
     outsiders: tuple[str, ...]
-    """Strategies. Skill is weighed by seating the first of these that the players are not."""
+    """Strategies. Skill is weighed by seating the first of these among strong players."""
 
 
 @dataclass(frozen=True)

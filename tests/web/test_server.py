@@ -288,6 +288,31 @@ def test_the_sample_of_an_unfinished_game_goes_on(serve):
     assert state["latest"][0]["text"] == "Player 1 plays Qh."
 
 
+def dive_after(old, new):
+    """The sample of an unfinished game of a designer's, whose file was edited since."""
+    text = (SAMPLES / "1.1.0/dive.py").read_text()
+    assert old in text
+    Path("dive.py").write_text(text.replace(old, new))
+    (folder := Path(f"{RECORDS}.unfinished")).mkdir()
+    (folder / f"{'a' * 12}.json").write_bytes((SAMPLES / "unfinished-2.json").read_bytes())
+    return "dive.py@compiled=no"
+
+
+@pytest.mark.parametrize("edit", [("setting(2,", "setting(0,"), ('"reef"', '"shoal"')])
+def test_an_unfinished_game_goes_on_under_the_rules_that_it_was_dealt_with(serve, edit):
+    server = serve(dive_after(*edit))
+    finish(server, server.ask("table", id="a" * 12))
+    assert json.loads(RECORDS.read_text("utf-8"))["rules"] == {"wreck": 12, "rests": 2}
+    server.ask("deal", game="dive.py", seats=["human"], mode="trench")
+    (saved,) = (json.loads(file.read_text()) for file in Path().glob("*.unfinished/*.json"))
+    assert saved["rules"] == {"wreck": 13, "rests": 1}
+
+
+def test_a_change_of_code_is_named_when_an_unfinished_game_cannot_go_on(serve):
+    server = serve(dive_after("yield Move(REST)", "pass"))
+    assert "since dive.py has changed" in server.refusal("table", id="a" * 12)
+
+
 def test_a_game_whose_record_cannot_be_written_is_kept_until_it_can(serve):
     server = serve()
     state = server.ask("deal", **SHORT, seats=["naive"])

@@ -118,8 +118,14 @@ class Match(ABC):
         return self.case.game.default_strategy
 
     @property
+    def made_of(self) -> Row:
+        """What must be stored with the game, since its designer may edit it."""
+        case = self.case
+        return {"rules": case.rules.flat(), "code": case.game.version} if case.game.source else {}
+
+    @property
     def heading(self) -> Row:
-        return heading_of(self.case, hints=self.hints)
+        return heading_of(self.case, hints=self.hints) | self.made_of
 
     def legal(self) -> list[int]:
         return self.loop.legal_moves(self.state, self.rules)

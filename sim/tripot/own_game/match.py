@@ -129,8 +129,7 @@ class OwnMatch(Match):
     def told(self) -> Told:
         labels = (str(self.case.labels[n]) for n in ("mode", "strategy") if n in self.case.labels)
         played = {"players": len(self.seats), "luck": f"0x{int(self.stepper.luck) % 2**64:016x}"}
-        made_of = {"rules": self.case.rules.flat(), "code": self.case.game.version}
-        record = self.heading | made_of | played | {"moves": self.made} | self.stepper.result
+        record = self.heading | played | {"moves": self.made} | self.stepper.result
         heading = ", ".join([self.case.game.name, *labels]) + "."
         return Told([heading, *self._story, "", self.ending], record, self.rows)
 

@@ -17,12 +17,12 @@ from tripot.config.files import located, locked, read_text, take_header, write_f
 from tripot.config.settings import Settings
 from tripot.game.case import Row
 from tripot.game.match import ALL_SHOWN, ONLOOKER, Match
-from tripot.game.records import HUMAN, add_record
+from tripot.game.records import HUMAN, add_record, settings_played
 from tripot.game.review import Choice, hint
 from tripot.web import requests
 from tripot.web.catalogue import Catalogue
 
-SAVED_VERSION = 1
+SAVED_VERSION = 2
 MAX_TABLES = 100
 MAX_MOVES = 5000
 LOG_STEPS = 80
@@ -35,6 +35,18 @@ class Saved(Settings):
     seed: int
     started: str
     moves: tuple[str, ...] = ()
+    rules: dict[str, Any] | None = None
+    code: str | None = None
+    """Both as in a record of a designer's game."""
+
+
+def _rules_of(saved: Saved, game: Any) -> Row:
+    """As options of `play`."""
+    asked, book = saved.deal, game.rulebook
+    if saved.rules is None:
+        return {"edition": asked.edition, "set": asked.changes, "mode": asked.mode}
+    mode = asked.mode if asked.mode in book.modes else None
+    return {"set": settings_played(book, saved.rules), "mode": mode}
 
 
 class Table:
@@ -43,18 +55,19 @@ class Table:
     def __init__(self, name: str, saved: Saved, catalogue: Catalogue) -> None:
         self.name, self.saved = name, saved
         self.lock, self.holder = threading.Lock(), ONLOOKER
-        asked = saved.deal
+        asked, game = saved.deal, catalogue.game(saved.deal.game)
         seats = [
             s if s == HUMAN else catalogue.bot(asked.game, s, asked.skill) for s in asked.seats
         ]
-        options = {"edition": asked.edition, "set": asked.changes, "mode": asked.mode}
-        if asked.opening and (lot := catalogue.game(asked.game).wording.lot):
+        options = _rules_of(saved, game)
+        if asked.opening and (lot := game.wording.lot):
             options[lot.name] = asked.opening
         given = options | {"seats": seats, "seed": saved.seed, "hints": asked.hints}
         self.match: Match = deal(catalogue.argument(asked.game), PlayOptions.of(given))[0]
         self.record: Row | None = None
         for move in saved.moves:
             self._repeat(move)
+        self.saved = saved.model_copy(update=self.match.made_of)
 
     def _repeat(self, move: str) -> None:
         """A bot is asked again, so that it remembers what it did."""
@@ -192,7 +205,10 @@ class Tables:
                 return held
             saved = self._read(self._path(name))
             if not held or held.saved.moves != saved.moves:
-                with located("this game cannot go on, since its rules or its bots have changed"):
+                game = self._catalogue.game(saved.deal.game)
+                is_edited = saved.code not in (None, game.version)
+                cause = f"{game.name} has" if is_edited else "its rules or its bots have"
+                with located(f"this game cannot go on, since {cause} changed"):
                     self._hold(Table(name, saved, self._catalogue))
             return self._open[name]
 

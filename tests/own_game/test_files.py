@@ -213,6 +213,13 @@ def test_a_setting_that_changes_nothing_is_told_by_a_check_and_by_a_study(cli):
     assert told in cli("compare race.py --vs ties=no --games 10").err
 
 
+def test_a_setting_that_only_a_strategy_meets_is_no_fault(cli):
+    edited("game.rules.ties and ", "")
+    careful = "@strategy\ndef wary(view):\n    return view.moves[-view.rules.ties]\n"
+    Path("race.py").write_text(Path("race.py").read_text() + careful)
+    assert "no fault" in cli("games --check race.py@compiled=no").out
+
+
 @pytest.mark.parametrize("place", ["start", "play"])
 def test_dice_that_are_hidden_as_cards_are_told(cli, place):
     edited("hidden_dice(size=1, sides=3)", "hands(size=1)")

@@ -109,19 +109,21 @@ class _Check:
                     "it a bot, write @strategy above it."
                 )
 
-    def _try_settings(self, usual: list[bytes | None]) -> None:
+    def _try_settings(self, cases: list[Case], usual: list[bytes | None]) -> None:
         """Both ends of each range must play, and one of them must play otherwise."""
+        first = list(self.game.definition.strategies)[:1]
+        skilled = self._try_strategies(cases, first)
         for name, rule in self.game.definition.settings.items():
             ends = [list(self._cases({name: end})) for end in rule.limits or (False, True)]
-            if all(list(map(self._counts, cases)) == usual for cases in ends):
+            at_random = all(list(map(self._counts, end)) == usual for end in ends)
+            with_skill = [self._try_strategies(end, first) for end in ends]
+            if at_random and all(counts == skilled for counts in with_skill):
                 self._note(f"{self.game.idle_setting(name)} in random games.")
-            for case in itertools.chain(*ends):
-                self._try_strategies(case, list(self.game.definition.strategies)[:1])
 
-    def _try_strategies(self, case: Case, names: Iterable[str]) -> None:
+    def _try_strategies(self, cases: list[Case], names: Iterable[str]) -> list[bytes | None]:
         """A bot that plays well reaches positions that random players never do."""
-        for name in names:
-            self._counts(replace(case, bots=(Bot(self.game, name),) * len(case.bots)))
+        seated = itertools.product(cases, (Bot(self.game, name) for name in names))
+        return [self._counts(replace(case, bots=(bot,) * len(case.bots))) for case, bot in seated]
 
     def _probe_for_search(self, cases: list[Case]) -> None:
         for leak, text in leaks_among(cases).items():
@@ -144,8 +146,8 @@ class _Check:
             cases = list(self._cases({}))
             usual = list(map(self._counts, cases))
             if not self.faults:
-                self._try_settings(usual)
-                self._try_strategies(cases[-1], self.game.definition.strategies)
+                self._try_settings(cases, usual)
+                self._try_strategies(cases[-1:], self.game.definition.strategies)
                 self._find_idle_strategies()
                 for doubt in self.game.definition.doubts:
                     self._note(f"{doubt}.")

@@ -21,6 +21,7 @@ from tripot.config.errors import RunError, log
 from tripot.config.rulebook import Changes
 from tripot.config.settings import Settings, Switch, setting
 from tripot.config.values import assignments
+from tripot.game.audience import GRADED
 from tripot.game.case import Case, Row
 from tripot.game.driver import DEALT_AGAIN, Driver
 from tripot.game.interface import Game

@@ -21,7 +21,6 @@ import numba
 import numpy as np
 from phevaluator import evaluate_cards
 
-import tripot
 from benchmark_against import compare
 from workloads import (
     AVX2_ALONE,
@@ -135,13 +134,8 @@ def own_game() -> None:
                 spiel.evaluate_bots(game.new_initial_state(), bots, seed)
             return 5000
 
-        ours, rate = rates(pig, theirs)
+        ours, rate = rates(WORKLOADS["Pig games, two random players"].work, theirs)
         show("Pig, against OpenSpiel's C++", f"{ours:,.0f}/s", ours / rate, "times", 10)
-
-
-def pig() -> float:
-    options = {"strategy": "random", "games": 200_000, "seed": 1, "workers": 1}
-    return tripot.simulate("pig", **options).rows[0]["games"]
 
 
 def simulation(*options: str, **environment: str) -> "subprocess.Popen[bytes]":

@@ -61,6 +61,10 @@ def sessions() -> float:
     return tripot.simulate("ruskof", games=1e6, seed=1, workers=1).rows[0]["games"]
 
 
+def own_game(name: str, games: int, **options: Any) -> Work:
+    return lambda: tripot.simulate(name, games=games, seed=1, workers=1, **options).rows[0]["games"]
+
+
 def tiny_run(*options: str, **environment: str) -> float:
     command = [*TRIPOT, "simulate", "river-rats", "--games=1", "--seed=1", *options]
     subprocess.run(command, env=os.environ | environment, capture_output=True, check=True)
@@ -93,6 +97,8 @@ WORKLOADS = {
     "River Rats rounds, learned": Workload(river_rats("learned", 150)),
     "River Rats games, search": Workload(river_rats("search", 2, "games"), turns=2),
     "Ruskof sessions, two greedy players": Workload(sessions),
+    "Pig games, two random players": Workload(own_game("pig", 200_000, strategy="random")),
+    "Lighthouse games, its own strategy": Workload(own_game("lighthouse", 20_000, mode="rough")),
     "records replayed": Workload(replays, turns=3),
     "a tiny simulate": Workload(tiny_run, is_wait=True),
     "a tiny simulate with a strategy file": Workload(own_strategy, is_wait=True, turns=3),

@@ -31,7 +31,7 @@ class Opaque(Struct):
 
 
 @inlined
-def _fixed_rules(view: Any, rules: Any) -> Any:
+def fixed_rules(view: Any, rules: Any) -> Any:
     return rules
 
 
@@ -60,7 +60,7 @@ class Engine(NamedTuple):
     """`(view, rules, luck, world)`: draw a game that agrees with the view. Gives its new luck."""
     score: Callable[..., int]
     """`(game, seat)`: LOSS, DRAW or WIN."""
-    rules_in_force: Callable[..., Any] = _fixed_rules
+    rules_in_force: Callable[..., Any] = fixed_rules
     """`(view, rules)`: the rules that a strategy is handed, where they change during a game."""
     any_move: Callable[..., int] | None = None
     """`(game, player)`: the move of `random`, if the engine can find it with no view."""
@@ -72,5 +72,6 @@ class Hooks(Struct):
     imagine: int
     step: int
     look: int
+    rules_in_force: int  # 0 where the rules never change during a game
     list_moves: int
     score: int

@@ -4,7 +4,7 @@ from functools import cached_property
 from typing import Annotated, Any
 
 from tripot.bots.seat import FAILED, Player, take_seat
-from tripot.game.engine import MAX_SEATS, OVER, Engine, Hooks, Moves
+from tripot.game.engine import MAX_SEATS, OVER, Engine, Hooks, Moves, fixed_rules
 from tripot_evaluators.jit import compiled, inlined, kernel
 from tripot_evaluators.jit.calls import call, entry_address, is_raised
 from tripot_evaluators.jit.structs import Array, Struct, address_of, new, struct_at, words_at
@@ -94,6 +94,7 @@ class Loop:
     def _make_hooks(self, engine: Engine) -> None:
         turn, look, apply = engine.turn, engine.look, engine.apply
         list_moves, imagine, score = engine.list_moves, engine.imagine, engine.score
+        in_force = engine.rules_in_force
 
         def step(game: Any, rules: Any, move: int) -> int:
             apply(game, rules, move)
@@ -105,6 +106,7 @@ class Loop:
 
         self.step, self.list_moves = kernel(step), kernel(count_moves)
         self.look = kernel(lambda game, rules: address_of(look(game, rules)))
+        self.in_force = kernel(lambda view, rules: address_of(in_force(view, rules)))
         self.imagine = kernel(lambda view, rules, luck, world: imagine(view, rules, luck, world))
         self.score = kernel(lambda game, seat: score(game, seat))
 
@@ -124,6 +126,8 @@ class Loop:
         hooks.imagine = entry_address(self.imagine, view, rules, int, state)
         hooks.look = entry_address(self.look, state, rules)
         hooks.score = entry_address(self.score, state, int)
+        if self.engine.rules_in_force is not fixed_rules:
+            hooks.rules_in_force = entry_address(self.in_force, view, rules)
         return hooks
 
     def legal_moves(self, view: Any, rules: Any) -> list[int]:

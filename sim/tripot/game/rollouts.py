@@ -39,6 +39,8 @@ def _seat_guides(plan: Rollouts, work: RolloutScratch, luck: int) -> None:
 def _guided_move(plan: Rollouts, work: RolloutScratch, rules: Opaque, player: Player) -> int:
     view = struct_at(call(plan.hooks.look, work, rules), Opaque)
     if player.decide:
+        if plan.hooks.rules_in_force:
+            rules = struct_at(call(plan.hooks.rules_in_force, view, rules), Opaque)
         return call(player.decide, view, rules, player)
     return work.moves.items[below(player, call(plan.hooks.list_moves, view, rules, work.moves))]
 

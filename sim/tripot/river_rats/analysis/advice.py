@@ -7,9 +7,8 @@ from tripot.bots.strategy import Bot
 from tripot.config.errors import InputError, warn
 from tripot.config.files import located, read_text, read_toml
 from tripot.game.findings import Findings
-from tripot.game.playouts import count_wins
+from tripot.game.playouts import Playouts
 from tripot.game.records import MAX_RECORD_BYTES, Mismatch, read_records
-from tripot.river_rats.analysis.playouts import playouts_for
 from tripot.river_rats.commands import AdviseOptions
 from tripot.river_rats.engine.entries import LOOP
 from tripot.river_rats.engine.moves import format_move
@@ -70,8 +69,8 @@ def advise(options: AdviseOptions) -> Findings:
     view, settings, order = _from_record(options) if is_record else _from_position(options)
     guide, worlds = Bot.parse(GAME, options.guide), options.worlds
     moves = LOOP.legal_moves(view, rules_of(view))
-    playouts = playouts_for(guide, settings, int(view.players))
-    wins = count_wins(playouts.plan, view, playouts.rules, moves, worlds, options.seed)
+    playouts = Playouts(guide, settings, int(view.players), rules_of(view))
+    wins = playouts.count_wins(view, moves, worlds, options.seed)
     warnings = _cautions(guide, settings, int(view.players))
     warn(*warnings)
     rows = [

@@ -4,12 +4,9 @@ import itertools
 from collections.abc import Iterable
 from typing import Any
 
-from tripot.bots.strategy import Bot
 from tripot.game.case import Case, Row
 from tripot.game.driver import Driver
 from tripot.game.match import Event, Match, Told, people
-from tripot.game.playouts import Playouts
-from tripot.river_rats.analysis.playouts import playouts_for
 from tripot.river_rats.engine.entries import LOOP
 from tripot.river_rats.engine.moves import PASS, Move, format_move, parse_move
 from tripot.river_rats.engine.state import OVER, PUSHING, TAPE
@@ -90,10 +87,6 @@ class RatsMatch(Match):
 
     def how_to_play(self) -> list[str]:
         return HOW_TO_PLAY
-
-    def playouts(self, guide: str = "") -> Playouts:
-        bot = Bot.parse(self.case.game, guide or self.guide)
-        return playouts_for(bot, self.case.rules, len(self.seats))
 
     def _turns(self) -> tuple[list[str], list[str]]:
         """The record's entries, and the story, which numbers its turns by them."""

@@ -55,3 +55,9 @@ def test_what_is_not_text_is_refused_with_no_other_message(data, caplog):
     with pytest.raises(InputError, match="is not a text file"):
         decode(data, "a.toml")
     assert not caplog.records
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_an_empty_file_is_read_with_no_message(encoding, caplog):
+    assert decode("".encode(encoding), "a.toml") == ""
+    assert not caplog.records

@@ -1,8 +1,8 @@
 """Reading files as people save them, and writing them whole or not at all."""
 
-import codecs
 import errno
 import json
+import logging
 import os
 import re
 import secrets
@@ -52,29 +52,22 @@ def read_bytes(path: str | Path, limit: int = MAX_BYTES) -> bytes:
     return data
 
 
-def _encodings(data: bytes) -> tuple[str, ...]:
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return ("utf-32",)
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return ("utf-16",)
-    if b"\0" in data[:2]:
-        return ("utf-16-be" if data[0] == 0 else "utf-16-le",)
-    return ("utf-8-sig", "cp1252")
-
-
 def read_text(path: str | Path, limit: int = MAX_BYTES) -> str:
     """UTF-8, UTF-16 or Windows text, with any line ends."""
     return decode(read_bytes(path, limit), path)
 
 
 def decode(data: bytes, path: str | Path) -> str:
-    for encoding in _encodings(data):
-        with suppress(UnicodeDecodeError):
-            text = data.decode(encoding)
-            if "\0" not in text:
-                text = re.sub(r"(?<!\r)\r++\n", "\n", text).replace("\r", "\n")
-                return text.translate(_ODD_SPACES).rstrip("\x1a")
-    raise InputError(f"{path} is not a text file; save it as UTF-8")
+    """Any bytes are Latin-1, so that stops the library from guessing, and stands for no text."""
+    from bs4 import UnicodeDammit
+
+    logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # It warns of every empty file.
+    read = UnicodeDammit(data, user_encodings=[json.detect_encoding(data), "cp1252", "latin-1"])
+    text = read.unicode_markup or ""
+    if read.original_encoding == "latin-1" or "\0" in text:
+        raise InputError(f"{path} is not a text file; save it as UTF-8")
+    text = re.sub(r"(?<!\r)\r++\n", "\n", text).replace("\r", "\n")
+    return text.translate(_ODD_SPACES).rstrip("\x1a")
 
 
 def check_nesting(text: str) -> None:

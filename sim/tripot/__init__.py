@@ -2,6 +2,7 @@
 
 Each function is the command of the same name, and takes that command's options as keywords.
 """
+# ruff: noqa: F401 (the imports are for type checkers and editors)
 
 from importlib import import_module
 
@@ -43,29 +44,4 @@ else:
         return sorted({*__all__, *(name for name in globals() if name.startswith("__"))})
 
 
-__all__ = [
-    "InputError",
-    "Result",
-    "RunError",
-    "__version__",
-    "advise",
-    "balance",
-    "calibrate",
-    "compare",
-    "games",
-    "habits",
-    "hand",
-    "load",
-    "odds",
-    "play",
-    "replay",
-    "report",
-    "rules",
-    "run",
-    "serve",
-    "simulate",
-    "solve",
-    "strategies",
-    "sweep",
-    "train",
-]
+__all__ = sorted(["__version__", *(name for names in _HOMES.values() for name in names)])

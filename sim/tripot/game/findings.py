@@ -1,7 +1,6 @@
 """What a command finds: tidy rows, and where they came from."""
 # ruff: noqa: RUF012 (pydantic copies a default for each instance)
 
-from collections.abc import Sequence
 from typing import Any
 
 from pydantic import ConfigDict
@@ -40,22 +39,8 @@ class Findings(Frozen):
         return {"version": self.version, "tripot": self.tripot} | given
 
     @staticmethod
-    def of(
-        kind: str,
-        rows: list[dict[str, Any]],
-        *,
-        game: str | None = None,
-        title: str | None = None,
-        value: str | None = None,
-        percent: Sequence[str] | None = None,
-        exact: bool | None = None,
-        story: Sequence[str] | None = None,
-        passed: bool | None = None,
-        notes: Sequence[str] | None = None,
-        **details: Any,
-    ) -> "Findings":
-        """Of a command that is no study. The `details` are for the user alone."""
-        hints = {"game": game, "title": title, "value": value, "percent": percent, "exact": exact}
-        hints |= {"story": story, "passed": passed, "notes": notes}
-        details |= {name: hint for name, hint in hints.items() if hint is not None}
-        return Findings(kind=kind, rows=rows, wording=wording_for(game or ""), **details)
+    def of(kind: str, rows: list[dict[str, Any]], **details: Any) -> "Findings":
+        """Of a command that is no study. Details that are no field are for the user alone."""
+        return Findings(
+            kind=kind, rows=rows, wording=wording_for(details.get("game", "")), **details
+        )

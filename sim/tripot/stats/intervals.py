@@ -27,6 +27,14 @@ class Estimate(NamedTuple):
         """The length of the interval's longer side."""
         return max(self.value - self.low, self.high - self.value)
 
+    def columns(self, name: str, stem: str = "ci") -> dict[str, float | None]:
+        """As a row has it, such as `win_rate`, `ci_low` and `ci_high`."""
+        return dict(zip((name, f"{stem}_low", f"{stem}_high"), map(or_none, self), strict=True))
+
+
+def or_none(number: float) -> float | None:
+    return None if math.isnan(number) else number
+
 
 def z_for(alpha: float) -> float:
     return -NormalDist().inv_cdf(alpha / 2)

@@ -24,7 +24,7 @@ from tripot.studies.labels import main_layout
 from tripot.studies.like_players import are_alike, luck_note, side_sheets, without_luck
 from tripot.studies.options import CompareOptions
 from tripot.studies.pairs import FIGURES, UNCLEAR, Contrast
-from tripot.studies.pooling import of_seat, or_none, shared_labels
+from tripot.studies.pooling import of_seat, shared_labels
 from tripot.studies.random_moves import random_moves_note
 from tripot.studies.results import Differences, Unsigned
 from tripot.studies.series import extend, fresh_seed, play_until
@@ -152,7 +152,7 @@ class Comparison(Study):
         again = self._series(fresh_seed(seed))
         extend(runner, {new: old.games for new, old in zip(again, played, strict=True)})
         for row, series in zip(rows, again, strict=True):
-            row |= zip(_FRESH, map(or_none, series.forecast(ALPHA).wide), strict=True)
+            row |= series.forecast(ALPHA).wide.columns("fresh_difference", "fresh")
 
     def _with_values(self, rows: list[Row]) -> list[Row]:
         return [row | self.set_to.get(row["change"], {}) for row in rows]

@@ -22,9 +22,8 @@ from tripot.running.habit_jobs import HabitJob, HabitTally
 from tripot.running.jobs import PairTally
 from tripot.running.runner import Runner
 from tripot.stats.differences import paired
-from tripot.stats.intervals import ALPHA, Estimate, estimate
+from tripot.stats.intervals import ALPHA, Estimate, estimate, or_none
 from tripot.studies.commands import command_line
-from tripot.studies.pooling import or_none
 from tripot.studies.series import copies
 
 Bound = tuple[str, str]

@@ -23,9 +23,8 @@ def _evenness(cells: Cells, down: Sequence[str], measure: str, alpha: float) -> 
         return {}
     parts, shared = [c.moments[measure] for _, c in cells], sharing([[case] for case, _ in cells])
     verdicts = list(zip(names, out_of_line(parts, alpha, shared), strict=True))
-    value, low, high = spread(parts, ALPHA, shared)
     return {
-        **{"spread": value, "spread_low": low, "spread_high": high},
+        **spread(parts, ALPHA, shared).columns("spread", "spread"),
         "above": [name for name, verdict in verdicts if verdict > 0],
         "below": [name for name, verdict in verdicts if verdict < 0],
     }

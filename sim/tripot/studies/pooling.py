@@ -13,7 +13,7 @@ from tripot.game.tables import CONDITIONS
 from tripot.stats.blends import Blend, Mix
 from tripot.stats.evenness import evenly
 from tripot.stats.forecasts import forecast
-from tripot.stats.intervals import Estimate, value_of
+from tripot.stats.intervals import Estimate, or_none, value_of
 from tripot.stats.measures import Measure, Moments
 from tripot.studies.audience import blended
 from tripot.studies.series import copies
@@ -82,10 +82,6 @@ def measure_table(main: Layout, labels: Sequence[str], name: str, measure: Measu
         Column("ci_high", name, "high"),
     )
     return Layout(tuple(labels), columns, cells, down=main.down, members=main.members)
-
-
-def or_none(number: float) -> float | None:
-    return None if math.isnan(number) else number
 
 
 def _entry(column: Column, sums: Moments, weighted: Moments, wide: Estimate) -> float | None:

@@ -75,13 +75,7 @@ def advise(options: AdviseOptions) -> Findings:
     warn(*warnings)
     rows = [
         {"move": format_move(move), "games": worlds, "wins": won}
-        | dict(
-            zip(
-                ("win_chance", "ci_low", "ci_high"),
-                estimate(Moments.of_rate(won, worlds)),
-                strict=True,
-            )
-        )
+        | estimate(Moments.of_rate(won, worlds)).columns("win_chance")
         for move, won in sorted(zip(moves, wins, strict=True), key=lambda pair: -pair[1])
     ]
     title = f"The chance of winning the game, if {options.guide} plays on, with 95% intervals"

@@ -15,7 +15,7 @@ from tripot.river_rats.engine.state import MAX_CARDS, NO_PATTERN, Rules
 from tripot.river_rats.fights import fights_of
 from tripot.river_rats.names import distinct_cards
 from tripot.river_rats.rules import NAME, RULEBOOK
-from tripot.stats.intervals import estimate
+from tripot.stats.intervals import Estimate, estimate
 from tripot.stats.measures import Moments
 from tripot_evaluators.cards import DECK, HAND_CARDS, HAND_NAMES, Cards, format_cards
 from tripot_evaluators.jit import inlined, kernel
@@ -82,9 +82,8 @@ def _count(table: _Showdowns, rules: Rules, samples: int) -> None:
 
 
 def _row(event: str, hits: int, hands: int, exact: bool) -> Row:
-    chance = (hits / hands,) * 3 if exact else estimate(Moments.of_rate(hits, hands))
-    numbers = dict(zip(("chance", "ci_low", "ci_high"), chance, strict=True))
-    return {"event": event, "hands": hands, "count": hits, **numbers}
+    chance = Estimate(*[hits / hands] * 3) if exact else estimate(Moments.of_rate(hits, hands))
+    return {"event": event, "hands": hands, "count": hits, **chance.columns("chance")}
 
 
 def odds(options: OddsOptions) -> Findings:

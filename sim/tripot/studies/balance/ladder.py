@@ -16,7 +16,6 @@ from tripot.running.runner import Runner
 from tripot.stats.differences import unpaired
 from tripot.stats.intervals import ALPHA
 from tripot.studies.balance.goals import Goal
-from tripot.studies.balance.listing import named
 from tripot.studies.balance.mode import series_of
 from tripot.studies.balance.plans import Changes, Option, Plan
 from tripot.studies.balance.result import IN_ORDER, LEVEL, REVERSED, Step
@@ -188,7 +187,7 @@ class Ladder:
             self.games.play([before, after], _REPORT_LOOKS[0])
             row: Row = {"who": who, "strategy": lineup_label(selection.lineups[0]), "mode": mode}
             for name, series in (("before", before), ("after", after)):
-                row |= named(name, goal.forecast(series).wide)
+                row |= goal.forecast(series).wide.columns(name, name)
                 row[f"{name}_games"] = series.games * len(series.jobs)
             rows.append(row)
         return rows, steps

@@ -12,11 +12,10 @@ from tripot.game.selection import Selection
 from tripot.running.runner import Runner
 from tripot.stats.differences import unpaired
 from tripot.stats.forecasts import forecast_difference
-from tripot.stats.intervals import ALPHA, Estimate, variance
+from tripot.stats.intervals import ALPHA, or_none, variance
 from tripot.studies.balance.mode import Mode, series_of
 from tripot.studies.balance.result import OPEN, OUTSIDE, WITHIN
 from tripot.studies.balance.spaces import Point
-from tripot.studies.pooling import or_none
 from tripot.studies.series import Series, copies, extend, fresh_seed, moments_of
 
 _CLOSER_LOOK = 9
@@ -28,11 +27,6 @@ _NEARLY = 1.25
 
 def report_seed(seed: int) -> int:
     return fresh_seed(fresh_seed(seed))
-
-
-def named(prefix: str, found: Estimate, value: str = "") -> Row:
-    names = (value or prefix, f"{prefix}_low", f"{prefix}_high")
-    return dict(zip(names, map(or_none, found), strict=True))
 
 
 def _agreement(after: Row, before: Row, own: str, name: str) -> str:
@@ -86,9 +80,9 @@ class Listing:
         goal, found = self.goal, self.goal.forecast(series)
         return {
             "games": sum(sums.played.games for sums in series.sums),
-            **named("ci", found.wide, self.name),
+            **found.wide.columns(self.name),
             **(found.columns if series.jobs[0].case.stand_in else {}),
-            **(named("spread", goal.unevenness(series, ALPHA)) if goal.even else {}),
+            **(goal.unevenness(series, ALPHA).columns("spread", "spread") if goal.even else {}),
             "target": or_none(goal.target),
         }
 
@@ -109,11 +103,11 @@ class Listing:
         alone = second.selection.changed({"mode": self.mode.name} if self.mode.name else {})
         played = [series_of(alone.changed(c), goal.measure, self.seed) for c in ({}, *self.changes)]
         extend(self.runner, {series: second.games or self.mode.full(series) for series in played})
+        own, seen = ("spread", "confirm_spread") if goal.even else (self.name, "confirm")
         for row, series in zip(rows, played, strict=True):
             row["confirm_games"] = series.games * len(series.jobs)
-            row |= named("confirm", goal.level(series, ALPHA))
-            row |= named("confirm_spread", goal.unevenness(series, ALPHA)) if goal.even else {}
-        own, seen = ("spread", "confirm_spread") if goal.even else (self.name, "confirm")
+            row |= goal.level(series, ALPHA).columns("confirm", "confirm")
+            row |= goal.unevenness(series, ALPHA).columns(seen, seen) if goal.even else {}
         for row in self.rows:
             row["confirmed"] = _agreement(row, self.before, own, seen)
 
@@ -124,21 +118,21 @@ class Listing:
         luck = unpaired(old, new, ALPHA, (copies(self.present.cases), copies(self.best.cases)))
         noise = sum(variance(sums) for sums in (old, new) if sums.y)
         row: Row = {"mode": self.mode.name}
-        row |= named("ci", forecast_difference(old, new, luck, noise, ALPHA).wide, "difference")
+        row |= forecast_difference(old, new, luck, noise, ALPHA).wide.columns("difference")
         game = self.mode.selection.game
         keep = moments_of(game.measures[f"mean_{game.wording.length}"])
         timed = [Series(side.jobs, keep) for side in sides]
         games = {s: min(self.present.games, math.ceil(_TIMED_GAMES / s.deals)) for s in timed}
         extend(self.runner, games)
         for name, series in zip(("before", "after"), timed, strict=True):
-            row |= named(name, self.goal.forecast(series).wide)
+            row |= self.goal.forecast(series).wide.columns(name, name)
         return row | {"games": min(series.games * len(series.jobs) for series in timed)}
 
     def _row_of_size(self, players: int) -> Row:
         row: Row = {"mode": self.mode.name, "players": players}
         before, after = (_of_size(side, players) for side in (self.present, self.best))
         for name, part in ("before", before), ("after", after):
-            row |= named(name, self.goal.forecast(part).wide)
+            row |= self.goal.forecast(part).wide.columns(name, name)
             row[f"{name}_games"] = sum(sums.played.games for sums in part.sums)
         return row | {"verdict": replace(self.goal, even=()).verdict(after)}
 

@@ -123,11 +123,7 @@ class _Run:
 
 def _stage_row(number: int, wins: int, games: int) -> dict[str, Any]:
     rate = estimate(Moments.of_rate(wins, games))
-    return {
-        "stage": number,
-        "games": games,
-        **dict(zip(("win_rate", "ci_low", "ci_high"), rate, strict=True)),
-    }
+    return {"stage": number, "games": games, **rate.columns("win_rate")}
 
 
 def train(options: TrainOptions) -> Findings:

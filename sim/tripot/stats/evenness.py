@@ -8,6 +8,7 @@ from statistics import fmean, harmonic_mean
 from typing import Any, NamedTuple
 
 from tripot.stats.blends import Blend
+from tripot.stats.differences import newcombe
 from tripot.stats.intervals import Estimate, estimate, value_of, variance, z_for
 from tripot.stats.measures import SUMS, Moments
 
@@ -99,8 +100,6 @@ def out_of_line(
     for part, others in zip(parts, _all_but_each(parts), strict=True):
         own = estimate(part, alpha / len(parts), sharing.within)
         rest = estimate(others, alpha / len(parts), math.prod(sharing))
-        gap = own.value - rest.value
-        above = gap > math.hypot(own.value - own.low, rest.high - rest.value)
-        below = -gap > math.hypot(own.high - own.value, rest.value - rest.low)
-        verdicts.append(int(above) - int(below))
+        gap = newcombe(rest, own)
+        verdicts.append(int(gap.low > 0) - int(gap.high < 0))
     return verdicts

@@ -32,6 +32,11 @@ class Column(NamedTuple):
     part: Literal["games", "numerator", "denominator", "value", "low", "high"]
 
 
+def with_interval(name: str, measure: str) -> tuple[Column, ...]:
+    parts = Column("ci_low", measure, "low"), Column("ci_high", measure, "high")
+    return Column(name, measure, "value"), *parts
+
+
 @dataclass(frozen=True)
 class Layout:
     """A table that `simulate` can show. `cells` is also told which labels the rows will keep."""

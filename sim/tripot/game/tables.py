@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from tripot.game.case import Case
-from tripot.game.layouts import Cell, Column, Layout, Tally
+from tripot.game.layouts import Cell, Column, Layout, Tally, with_interval
 from tripot.stats.measures import Measure, Moments
 
 CONDITIONS = ("mode", "players", "strategy")
@@ -14,9 +14,7 @@ LONGEST = 1000
 WIN_RATE_COLUMNS = (
     Column("games", "win_rate", "games"),
     Column("wins", "win_rate", "numerator"),
-    Column("win_rate", "win_rate", "value"),
-    Column("ci_low", "win_rate", "low"),
-    Column("ci_high", "win_rate", "high"),
+    *with_interval("win_rate", "win_rate"),
 )
 
 
@@ -27,9 +25,7 @@ def _layout(
         Column("games", own, "games"),
         Column("count", own, "numerator"),
         Column("out_of", own, "denominator"),
-        Column(value, own, "value"),
-        Column("ci_low", own, "low"),
-        Column("ci_high", own, "high"),
+        *with_interval(value, own),
     )
     optional = tuple(label for label in labels if label not in shown)
     return Layout((*shown, own), columns, cells, kept=(own,), optional=optional)

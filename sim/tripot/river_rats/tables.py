@@ -9,7 +9,7 @@ import numpy as np
 
 from tripot.game.case import Case
 from tripot.game.driver import count_names
-from tripot.game.layouts import Cell, Column, Layout, Tally
+from tripot.game.layouts import Cell, Column, Layout, Tally, with_interval
 from tripot.game.tables import CONDITIONS, WIN_RATE_COLUMNS, lengths_table, tallies_table
 from tripot.river_rats.engine import moves
 from tripot.river_rats.engine.state import Counts, Rules
@@ -98,9 +98,7 @@ _ROUNDS = (
     Column("games", "rounds", "games"),
     Column("rounds", "rounds", "denominator"),
     Column("rounds_won", "rounds", "numerator"),
-    Column("round_win_rate", "rounds", "value"),
-    Column("ci_low", "rounds", "low"),
-    Column("ci_high", "rounds", "high"),
+    *with_interval("round_win_rate", "rounds"),
 )
 
 

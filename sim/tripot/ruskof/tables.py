@@ -7,7 +7,7 @@ import numpy as np
 
 from tripot.game.case import Case
 from tripot.game.driver import count_names
-from tripot.game.layouts import Cell, Column, Layout, Tally
+from tripot.game.layouts import Cell, Column, Layout, Tally, with_interval
 from tripot.game.tables import LONGEST, lengths_table, tallies_table
 from tripot.ruskof.engine.state import FAMILIES, Counts
 from tripot.stats.measures import Measure, Moments, Symmetry
@@ -94,9 +94,7 @@ def _seat_cells(case: Case, tally: Tally, kept: Sequence[str]) -> Iterator[Cell]
 _SEATS = (
     Column("games", "loss_rate", "games"),
     Column("losses", "loss_rate", "numerator"),
-    Column("loss_rate", "loss_rate", "value"),
-    Column("ci_low", "loss_rate", "low"),
-    Column("ci_high", "loss_rate", "high"),
+    *with_interval("loss_rate", "loss_rate"),
     Column("safe_rate", "safe_rate", "value"),
     Column("mean_rounds", "mean_rounds", "value"),
 )

@@ -8,7 +8,7 @@ from typing import Any
 
 from tripot.config.grouping import grouped
 from tripot.game.case import Case, Row
-from tripot.game.layouts import Cell, Column, Layout, Tally
+from tripot.game.layouts import Cell, Column, Layout, Tally, with_interval
 from tripot.game.tables import CONDITIONS
 from tripot.stats.blends import Blend, Mix
 from tripot.stats.evenness import evenly
@@ -75,12 +75,7 @@ def measure_table(main: Layout, labels: Sequence[str], name: str, measure: Measu
     def cells(case: Case, tally: Tally, _: Sequence[str]) -> Iterator[Cell]:
         yield Cell(dict(case.labels), {name: tally.moments(measure)})
 
-    columns = (
-        Column("games", name, "games"),
-        Column(name, name, "value"),
-        Column("ci_low", name, "low"),
-        Column("ci_high", name, "high"),
-    )
+    columns = Column("games", name, "games"), *with_interval(name, name)
     return Layout(tuple(labels), columns, cells, down=main.down, members=main.members)
 
 

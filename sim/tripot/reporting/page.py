@@ -13,6 +13,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from tripot.config.errors import InputError
 from tripot.config.files import check_writable, write_file
+from tripot.config.grouping import grouped
 from tripot.config.shell import shell_line
 from tripot.game.case import Row
 from tripot.game.findings import Findings
@@ -141,16 +142,13 @@ def write_report(folders: Sequence[str | Path], out: str | Path | None, title: s
     read = [read_folder(folder) for folder in folders]
     page = page_path(out or Path(folders[0]) / "report.html")
     parts = _parts(folders, read, page.with_name(f"{page.stem}-figures"))
-    sections: dict[str, list[Part]] = {}
-    for part in parts:
-        sections.setdefault(part.name, []).append(part)
     flags = [*(["--out", out] if out else []), *(["--title", title] if title else [])]
     played = " and ".join(sorted({part.result.wording.title for part in parts}))
     html = template("report.html").render(
         title=title or f"{played}: a balance study",
         highlights=_opening(parts),
         has_audience=any(part.result.audience for part in parts),
-        sections=sections,
+        sections=grouped(parts, lambda part: part.name),
         command=shell_line(["tripot", "report", *folders, *flags]),
         version=__version__,
         most=MAX_TABLE_LINES,

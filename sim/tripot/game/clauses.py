@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from tripot.config.values import SWITCH, capital, counted, listed, shown
 from tripot.game.changes import BASE, Change
-from tripot.game.wording import Wording
+from tripot.game.wording import RuleWording
 
 T = TypeVar("T")
 _SLOT = re.compile(r"\{([^{}]*)\}")
@@ -17,7 +17,7 @@ _MOST_LISTED = 6
 """Values of a list, such as a ranking."""
 
 
-def _entry(table: Mapping[str, T], name: str, wording: Wording) -> tuple[T | None, str]:
+def _entry(table: Mapping[str, T], name: str, wording: RuleWording) -> tuple[T | None, str]:
     """What a table has for a dotted name, and the words for the part that its `*` stands for."""
     parts = name.split(".")
     for place, part in enumerate(parts):
@@ -40,14 +40,14 @@ def _filled(template: str, amount: str, key: str, more: str = "") -> str:
     return _SLOT.sub(fill, template)
 
 
-def _value(value: Any, wording: Wording) -> str:
+def _value(value: Any, wording: RuleWording) -> str:
     if isinstance(value, list) and value:
         items = list(map(shown, value))
         return listed(items) if len(items) <= _MOST_LISTED else f"{', '.join(items[:4])} and so on"
     return wording.values.get(shown(value), shown(value))
 
 
-def _plainly(change: Change, wording: Wording) -> str:
+def _plainly(change: Change, wording: RuleWording) -> str:
     """For a setting that has no clause of its own, and for what is no setting."""
     name, lot = change.setting, wording.lot
     subject = f"the {lot.title if lot and name == lot.name else wording.words(name)}"
@@ -64,7 +64,7 @@ def _plainly(change: Change, wording: Wording) -> str:
     return f"{subject} is {_value(change.new, wording)}{instead}"
 
 
-def _stated(change: Change, wording: Wording) -> str:
+def _stated(change: Change, wording: RuleWording) -> str:
     rule, key = _entry(wording.rules, change.setting, wording)
     forms = {"*": rule} if isinstance(rule, str) else rule or {}
     new = shown(change.new)
@@ -78,7 +78,7 @@ def _stated(change: Change, wording: Wording) -> str:
     )
 
 
-def as_effect(change: Change, wording: Wording) -> str:
+def as_effect(change: Change, wording: RuleWording) -> str:
     """A change that holds for a while. A number is then added to the setting."""
     rule, key = _entry(wording.rules | wording.steps, change.setting, wording)
     new, old = shown(change.new), shown(change.old)
@@ -95,14 +95,14 @@ def as_effect(change: Change, wording: Wording) -> str:
     return f"{text} instead of {old.lstrip('+-')} {was}"
 
 
-def _effect(name: str, wording: Wording) -> tuple[str, str]:
+def _effect(name: str, wording: RuleWording) -> tuple[str, str]:
     """When an entry holds, and the setting that it changes then. Empty for any other setting."""
     *head, setting = [*name.split(".", 3), "", "", ""][:4]
     when, key = _entry(wording.effects, ".".join(head), wording)
     return (_filled(when, "", key), setting) if when and setting else ("", "")
 
 
-def clause(change: Change, wording: Wording) -> str:
+def clause(change: Change, wording: RuleWording) -> str:
     """Such as "the Market has 4 cards instead of 3"."""
     if change.setting == BASE:
         return f"play starts from the rules of {shown(change.new)}"
@@ -120,7 +120,7 @@ def clause(change: Change, wording: Wording) -> str:
     return f"it is no longer so that {undone} {when}"
 
 
-def clauses(changes: Sequence[Change], wording: Wording) -> list[str]:
+def clauses(changes: Sequence[Change], wording: RuleWording) -> list[str]:
     """Those that hold at the same time make one, which starts by saying when."""
     together: dict[tuple[str, int], list[str]] = {}
     for place, change in enumerate(changes):
@@ -132,7 +132,7 @@ def clauses(changes: Sequence[Change], wording: Wording) -> list[str]:
     ]
 
 
-def in_outline(changes: Sequence[Change], wording: Wording) -> list[Change]:
+def in_outline(changes: Sequence[Change], wording: RuleWording) -> list[Change]:
     """Without the effects of what these changes themselves bring in."""
     new = tuple(
         f"{change.setting.rpartition('.')[0]}."
@@ -146,7 +146,7 @@ def in_outline(changes: Sequence[Change], wording: Wording) -> list[Change]:
     ]
 
 
-def part_name(name: str, wording: Wording) -> str:
+def part_name(name: str, wording: RuleWording) -> str:
     """A part of the rules that `--ablate` takes away. Empty if the game does not call it one."""
     part, key = _entry(wording.parts, name, wording)
     if part:
@@ -155,5 +155,5 @@ def part_name(name: str, wording: Wording) -> str:
     return f"the change to the {wording.words(setting)} {when}" if when else ""
 
 
-def switch_name(name: str, wording: Wording) -> str:
+def switch_name(name: str, wording: RuleWording) -> str:
     return f'"{wording.meanings[name]}"' if name in wording.meanings else wording.words(name)

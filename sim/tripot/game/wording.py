@@ -71,7 +71,9 @@ class ExactCurve(Frozen):
     """Each is a column, and the name of its axis."""
 
 
-class Wording(Frozen):
+class Terms(Frozen):
+    """What any game calls its players, labels and measures."""
+
     title: str
     length: str = "rounds"
     """The unit of a game's length, which is a label of its table of lengths."""
@@ -87,25 +89,28 @@ class Wording(Frozen):
     """Columns of the main table that are left to CSV and JSON."""
     headlines: dict[str, Headline] = {}
     """The tallies that a report quotes."""
-    shares: Shares | None = None
-    across: list[str] = []
-    """The game's own labels that go along the bottom of a figure, in order of preference."""
-    captions: dict[str, str] = {}
-    """The title of a figure of rates, by what goes along its bottom."""
-    curves: dict[str, Curves] = {}
-    """By the name of one of the game's own tables."""
-    exact: dict[str, ExactCurve] = {}
-    """By the name of one of the game's own commands."""
     headings: dict[str, str] = {}
     """Of printed tables, by column."""
     directions: dict[str, tuple[str, str]] = {}
     """By a measure in words: what the game is when that falls, and when it rises."""
+    meanings: dict[str, str] = {}
+    """Of the settings that have no clause."""
+    bots: dict[str, str] = {}
+    """How well some strategies play. `{}` stands for a skill."""
+    doubts: list[str] = []
+    """What is not known of the rules themselves."""
+
+    def words(self, label: str) -> str:
+        return self.names.get(label, label.replace("_", " "))
+
+
+class RuleWording(Terms):
+    """For a game that states its settings as its rulebook would."""
+
     rules: dict[str, Clause] = {}
     """By setting."""
     stepwise: list[str] = []
     """Settings that others add to. A change is given as a step, since the total is not theirs."""
-    meanings: dict[str, str] = {}
-    """Of the settings that have no clause."""
     effects: dict[str, str] = {}
     """Tables of changes to other settings, each with when it holds."""
     steps: dict[str, str] = {}
@@ -115,13 +120,24 @@ class Wording(Frozen):
     keys: dict[str, str] = {}
     values: dict[str, str] = {}
     """The words for a clause's `{key}` and `{}`, where they are not as typed."""
-    bots: dict[str, str] = {}
-    """How well some strategies play. `{}` stands for a skill."""
-    doubts: list[str] = []
-    """What is not known of the rules themselves."""
 
-    def words(self, label: str) -> str:
-        return self.names.get(label, label.replace("_", " "))
+
+class FigureWording(Terms):
+    """For a game that has figures of its own."""
+
+    shares: Shares | None = None
+    across: list[str] = []
+    """The game's own labels that go along the bottom of a figure, in order of preference."""
+    captions: dict[str, str] = {}
+    """The title of a figure of rates, by what goes along its bottom."""
+    curves: dict[str, Curves] = {}
+    """By the name of one of the game's own tables."""
+    exact: dict[str, ExactCurve] = {}
+    """By the name of one of the game's own commands."""
+
+
+class Wording(RuleWording, FigureWording):
+    """All three parts, in the one table that is stored. A game gives only those that it has."""
 
 
 def lot_name(labels: Mapping[str, Any], down: Sequence[str]) -> str:

@@ -13,7 +13,7 @@ from tripot.config.values import capital
 from tripot.game.case import Row
 from tripot.game.findings import Findings
 from tripot.game.tables import LONGEST
-from tripot.game.wording import ABSENT, ExactCurve, Shares, Wording
+from tripot.game.wording import ABSENT, ExactCurve, Shares, Terms
 from tripot.reporting import drawing
 from tripot.reporting.changes import WITHOUT, label_in_words
 from tripot.reporting.drawing import Point
@@ -54,7 +54,7 @@ def _points(
     return [(label(row), row[value], row[f"{stem}_low"], row[f"{stem}_high"]) for row in known]
 
 
-def _titled(subject: str, row: Row, names: Sequence[str], wording: Wording) -> str:
+def _titled(subject: str, row: Row, names: Sequence[str], wording: Terms) -> str:
     return ": ".join(filter(None, [subject, describe(row, names, wording)]))
 
 

@@ -11,7 +11,7 @@ from tripot.config.values import capital, changes_text, counted
 from tripot.game.case import Row
 from tripot.game.findings import Findings
 from tripot.game.tables import LONGEST
-from tripot.game.wording import Wording
+from tripot.game.wording import Terms
 from tripot.reporting.changes import given_changes
 from tripot.studies.results import Rates, StudyResult
 
@@ -111,7 +111,7 @@ def without(names: Sequence[str], *others: str) -> list[str]:
     return [name for name in names if name not in others]
 
 
-def describe(row: Row, names: Sequence[str], wording: Wording) -> str:
+def describe(row: Row, names: Sequence[str], wording: Terms) -> str:
     """A row's labels in words, such as "normal, 2 players, heuristic"."""
 
     def words(name: str) -> str:
@@ -125,7 +125,7 @@ def describe(row: Row, names: Sequence[str], wording: Wording) -> str:
     return ", ".join(words(name) for name in names if name in row)
 
 
-def about(row: Row, names: Sequence[str], text: str, wording: Wording) -> str:
+def about(row: Row, names: Sequence[str], text: str, wording: Terms) -> str:
     """A sentence that starts with a row's labels."""
     who = describe(row, without(names, "mode"), wording)
     parts = [f"in {row['mode']}" if "mode" in names else "", who and f"with {who}"]

@@ -6,7 +6,7 @@ from typing import Any
 
 from tripot.config.values import capital, counted, listed, shown
 from tripot.game.options import OWN_OPTIONS
-from tripot.game.wording import Wording
+from tripot.game.wording import Terms
 from tripot.studies.results import StudyResult
 
 _USUAL_SIZE = 2
@@ -34,7 +34,7 @@ def _size_text(result: StudyResult) -> str:
     return listed(list(map(str, sizes))) or "not recorded"
 
 
-def bot_in_words(label: str, wording: Wording) -> str:
+def bot_in_words(label: str, wording: Terms) -> str:
     """Its name, and how well it plays if the game says. Any other setting may change that."""
     name, _, settings = label.partition("@")
     values: Mapping[str, str] = dict(

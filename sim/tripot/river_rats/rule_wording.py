@@ -1,4 +1,4 @@
-"""Each setting of River Rats as a rulebook would state it. `Wording.rules` explains the form."""
+"""Each setting of River Rats as a rulebook would state it. `Clause` explains the form."""
 
 from tripot.game.wording import Clause, either
 

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from tripot.game.driver import Driver
 from tripot.game.options import TableOptions
 from tripot.game.selection import Selection
 
@@ -33,7 +34,7 @@ def counts_of(case, games, seed=0):
     """A row of counts for each game."""
     game = case.game
     counts = np.zeros((games, len(game.counts)), np.int64)
-    assert game.driver(case, seed, 0)(0, counts) == games
+    assert Driver(case, seed, 0)(0, counts) == games
     return counts
 
 

@@ -10,7 +10,7 @@ import pytest
 
 import tripot
 from support import write_records
-from tripot.game.registry import installed
+from tripot.game.installed import installed
 
 RACE = """from tripot.kit import *
 PLAYERS = 2, 3

@@ -6,6 +6,7 @@ import pytest
 import tripot
 from tripot.bots.strategy import for_any_game
 from tripot.game.audience import Audience, Member
+from tripot.game.audience_file import format_audience, read_audience
 from tripot.game.registry import find_game
 from tripot_strategies.generic import search
 
@@ -80,11 +81,11 @@ def write(uses, old="", new=""):
 
 
 def fit(game):
-    Path("a.toml").write_text(Audience("a.toml", (Member(60, "mixed", 1),)).to_toml(game))
+    Path("a.toml").write_text(format_audience(game, Audience("a.toml", (Member(60, "mixed", 1),))))
 
 
 def is_stale(game):
-    return any("calibrate again" in text for text in Audience.read(game, "a.toml").cautions)
+    return any("calibrate again" in text for text in read_audience(game, "a.toml").cautions)
 
 
 @pytest.mark.parametrize(

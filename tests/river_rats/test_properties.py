@@ -12,6 +12,7 @@ from support import ROOT
 from tripot.bots.strategy import Bot
 from tripot.game.case import Case
 from tripot.game.driver import Driver
+from tripot.game.lineup import Lineup
 from tripot.game.registry import find_game
 from tripot.river_rats.engine.entries import LOOP
 from tripot.river_rats.engine.fight_rules import compile_rules
@@ -142,7 +143,7 @@ def test_dealing_unseen_cards_and_rats_again_changes_no_move(name, table, seed, 
         find_game("river-rats"),
         "retail",
         table[0],
-        bots,
+        Lineup(bots),
         {},
         {"order": "-".join(table[2]), "crew": ""},
         "",

@@ -6,7 +6,9 @@ import pytest
 import tripot
 from support import cases, counts_of, write_records
 from tripot.bots.strategy import Bot
-from tripot.game.registry import BUILT_IN, find_game
+from tripot.game.driver import Driver
+from tripot.game.installed import BUILT_IN
+from tripot.game.registry import find_game
 from tripot_evaluators.jit.structs import address_of
 
 NEW_RATS = {
@@ -64,7 +66,7 @@ def test_a_game_played_alone_is_the_game_of_its_row(case):
     game, together = case.game, counts_of(case, 6)
     alone = np.zeros_like(together[:1])
     for number in (5, 2):
-        game.driver(case, 0, 0)(number, alone)
+        Driver(case, 0, 0)(number, alone)
         assert np.array_equal(alone[0], together[number])
     told = len(game.begin(case, 0, 5).play_out().record["rounds"])
     assert together[5, game.counts.index("rounds")] - told in (
@@ -74,12 +76,12 @@ def test_a_game_played_alone_is_the_game_of_its_row(case):
 
 
 def test_it_changes_neither_the_game_nor_the_rules(case, monkeypatch):
-    driver = case.game.driver(case, 0, 0)
+    driver = Driver(case, 0, 0)
     choice, checked = type(driver).choice, []
 
     def watched(self):
         table = self.table
-        rules = case.game.engine.rules_in_force(table.game, table.rules)
+        rules = case.game.loop.engine.rules_in_force(table.game, table.rules)
         before = table.game.tobytes(), rules.tobytes()
         move = choice(self)
         checked.append(before == (table.game.tobytes(), rules.tobytes()))
@@ -93,6 +95,4 @@ def test_it_changes_neither_the_game_nor_the_rules(case, monkeypatch):
 
 def test_it_stops_when_told(case):
     game, stop = case.game, np.ones(1, np.int64)
-    assert (
-        game.driver(case, 0, address_of(stop))(0, np.zeros((50, len(game.counts)), np.int64)) < 50
-    )
+    assert Driver(case, 0, address_of(stop))(0, np.zeros((50, len(game.counts)), np.int64)) < 50

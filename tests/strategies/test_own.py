@@ -6,7 +6,7 @@ import re
 import pytest
 
 import tripot
-from tripot.game.registry import installed
+from tripot.game.installed import installed
 
 EVERYTHING = """
 from tripot.river_rats.kit import *

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 import tripot
 from support import SAMPLES, near
 from tripot.game.audience import Audience, Member
+from tripot.game.audience_file import format_audience, read_audience
 from tripot.game.registry import find_game
 
 SAMPLE = SAMPLES / "audience.toml"
@@ -149,12 +150,12 @@ def test_a_folder_keeps_the_audience_and_carries_on_as_an_unbroken_run(cli):
 
 def test_a_file_gives_the_same_audience_however_it_is_written(tmp_path):
     game, file = find_game("river-rats"), tmp_path / "audience.toml"
-    sample = Audience.read(game, SAMPLE)
-    file.write_text(sample.to_toml(game))
-    assert Audience.read(game, file) == sample
+    sample = read_audience(game, SAMPLE)
+    file.write_text(format_audience(game, sample))
+    assert read_audience(game, file) == sample
     members = (60, "Rough", 1), (30, "ROUGH", 3), (60, "careless", 2), (30.0, "careless", 1)
     audience(file, *members, (60, "rough", 3), (90, "mixed", 0))
-    assert Audience.read(game, file).members == sample.members
+    assert read_audience(game, file).members == sample.members
 
 
 @pytest.mark.parametrize(

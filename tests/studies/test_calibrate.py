@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import tripot
-from tripot.game.audience import Audience
+from tripot.game.audience_file import read_audience
 from tripot.game.registry import find_game
 
 SMALL = {"games": 600, "seed": 1}
@@ -163,7 +163,7 @@ def test_an_audience_warns_once_the_strategy_that_it_was_made_from_is_edited(tmp
         text = game.read_text()
         assert old in text
         game.write_text(text.replace(old, new))
-        return any("calibrate again" in c for c in Audience.read(find_game(game), saved).cautions)
+        return any("calibrate again" in c for c in read_audience(find_game(game), saved).cautions)
 
     assert not is_warned_of('setting(8, "Ships', 'setting(9, "Ships')
     assert not is_warned_of("its highest card that is safe", "a safe card")

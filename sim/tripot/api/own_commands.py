@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import Any
 
 from tripot.config.errors import InputError
-from tripot.game.registry import BUILT_IN, game_name, is_file, own_commands
+from tripot.game.installed import BUILT_IN, game_name, is_file, own_commands
 from tripot.reporting.result import Result
 
 

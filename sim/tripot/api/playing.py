@@ -11,6 +11,7 @@ from tripot.config.files import check_writable, located
 from tripot.config.settings import Switch, Whole, setting
 from tripot.config.values import fold
 from tripot.game.findings import Findings
+from tripot.game.installed import BUILT_IN, game_name, is_file
 from tripot.game.options import MAX_GAMES, Counts, Names, TableOptions, Text
 from tripot.game.records import (
     HUMAN,
@@ -21,7 +22,7 @@ from tripot.game.records import (
     read_records,
     records_kept,
 )
-from tripot.game.registry import BUILT_IN, find_game, game_name, is_file
+from tripot.game.registry import find_game
 from tripot.reporting.result import Result
 
 if TYPE_CHECKING:
@@ -53,20 +54,21 @@ def _is_human(name: str) -> bool:
 
 def _selection(name: str, asked: PlayOptions) -> "Selection":
     """A person's seat is first set for a bot, and then handed over."""
+    from tripot.game.lineup import Lineup
     from tripot.game.match import Person
     from tripot.game.selection import Selection
 
     key = "seats" if asked.seats else "strategy"
     names = getattr(asked, key) or []
-    stand_ins = ["random" if _is_human(each) else each for each in names] or None
-    selection = Selection.of(name, asked.model_copy(update={key: stand_ins}), every_mode=False)
+    bot_names = ["random" if _is_human(each) else each for each in names] or None
+    selection = Selection.of(name, asked.model_copy(update={key: bot_names}), every_mode=False)
     modes = {case.labels.get("mode") for case in selection.cases()}
     mixes_people = key == "strategy" and len(set(map(_is_human, names))) > 1
     if len(selection.lineups) > 1 or len(modes) > 1 or mixes_people:
         raise InputError("one game has one mode, one number of players and one strategy a seat")
-    seated = zip(selection.lineups[0], itertools.cycle(names or [""]))
+    seated = zip(selection.lineups[0].bots, itertools.cycle(names or [""]))
     bots = (Person(selection.game, HUMAN) if _is_human(each) else bot for bot, each in seated)
-    return replace(selection, lineups=[tuple(bots)])
+    return replace(selection, lineups=[Lineup(tuple(bots))])
 
 
 def deal(name: str, asked: PlayOptions) -> tuple["Match", tuple[str, ...]]:
@@ -75,12 +77,12 @@ def deal(name: str, asked: PlayOptions) -> tuple["Match", tuple[str, ...]]:
 
     selection = _selection(name, asked)
     cases, seed = selection.cases(), pick_seed() if asked.seed is None else asked.seed
-    game: Any = selection.game
+    game = selection.game
     match = game.begin(cases[seed % len(cases)], seed, asked.game - 1)
     if asked.hints and not match.humans:
         raise InputError(f"hints are for people; give one a seat, as in --seats {HUMAN},random")
     match.hints = asked.hints
-    return match, (*selection.variant.doubts, *cautions([match.case]))
+    return match, (*selection.variant.doubts, *cautions(selection.game, [match.case]))
 
 
 def _file_for(match: "Match", asked: PlayOptions) -> Path | None:

@@ -9,9 +9,11 @@ from tripot.config.files import write_file
 from tripot.config.settings import setting
 from tripot.config.shell import shell_line
 from tripot.config.values import one_of
+from tripot.game.case import PlayedGame
 from tripot.game.findings import Findings
+from tripot.game.installed import game_names, installed
 from tripot.game.options import RulesOptions, Text
-from tripot.game.registry import find_game, game_names, installed
+from tripot.game.registry import find_game
 from tripot.reporting.result import Result
 from tripot_evaluators.cards import HAND_CARDS, HAND_NAMES, card_name, format_cards, parse_cards
 
@@ -52,7 +54,7 @@ def rules(game: str, **options: Any) -> Result:
     return Result(Findings.of("rules", rows, title=title, notes=notes, rules_file=rules_file))
 
 
-def _strategy_row(game: Any, name: str) -> dict[str, Any]:
+def _strategy_row(game: PlayedGame, name: str) -> dict[str, Any]:
     row = {"game": game.name, "strategy": name}
     try:
         strategy = game.strategy(name, None)
@@ -108,6 +110,7 @@ def games(*, new: tuple[str, str | Path] | None = None, check: str | Path | None
     if isinstance(new, str) or len(new) != 2:
         raise InputError('new takes an example and a file, as in ("pig", "mine.py")')
     example = find_game(one_of("example", new[0], sorted(installed("games"))))
+    assert example.source
     _write_new(new[1], example.source.text, "game")
     notes = [f"Wrote {new[1]}. Try it: {shell_line(['tripot', 'simulate', new[1]])}"]
     return Result(Findings.of("games", [], notes=notes))

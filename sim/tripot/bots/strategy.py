@@ -237,9 +237,3 @@ class Bot:
         own |= {} if self.source else {"name": self.name}
         own |= {"asks": {name: bot.key for name, bot in self.asked}} if self.asked else {}
         return own | {"settings": changes, "leans_on": strategy.leans_on(settings)}
-
-
-def lineup_label(bots: tuple[Bot, ...]) -> str:
-    """One name if every seat has the same bot, or else one a seat."""
-    labels = [bot.label for bot in bots]
-    return labels[0] if len(set(labels)) == 1 else ",".join(labels)

@@ -11,8 +11,8 @@ from pydantic.fields import FieldInfo
 from typer.core import TyperCommand, TyperOption
 
 from tripot.config.values import one_of, warn_of_repeats
+from tripot.game.installed import BUILT_IN
 from tripot.game.options import REPEATED, Options, Value
-from tripot.game.registry import BUILT_IN
 from tripot.reporting.result import Result
 
 FORMATS = ("table", "csv", "json")

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import tripot
-from tripot.game.registry import BUILT_IN, own_commands
+from tripot.game.installed import BUILT_IN, own_commands
 
 PAGES = {
     **dict.fromkeys(("simulate", "replay", "hand", "odds", "advise"), "commands.md"),

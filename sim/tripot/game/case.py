@@ -1,34 +1,111 @@
-"""One set of conditions to play games under."""
+"""One set of conditions to play games under, and what playing them asks of a game."""
 
 import hashlib
 import json
-from collections.abc import Mapping
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self, cast
 
-from tripot.config.rulebook import Variant
+from tripot.config.rulebook import Rulebook, Variant
 from tripot.config.shell import shell_line
 from tripot.config.values import shown
+from tripot.stats.blends import Mix
+from tripot.stats.forecasts import STYLE_ALLOWANCE
+from tripot.stats.measures import Measure
 
-if TYPE_CHECKING:
-    from tripot.bots.source import Code
-    from tripot.bots.strategy import Bot
-    from tripot.game.audience import StandIn
-    from tripot.game.interface import Game
+if TYPE_CHECKING:  # These load numba, which a report does without.
+    from tripot.bots.source import Code, Source
+    from tripot.bots.strategy import Bot, Strategy
+    from tripot.game.kinds import Kinds
+    from tripot.game.lineup import Lineup
+    from tripot.game.loop import Loop
 
 Row = dict[str, Any]
-Lineup = tuple["Bot", ...]
+
+
+class PlayedGame(ABC):
+    """A game as a case, the driver and the runner see it."""
+
+    name: str
+    version: int | str = 1
+    """Changes when the same seed and moves give another game."""
+    source: "Source | None" = None
+    """The designer's file."""
+    rulebook: Rulebook
+    loop: "Loop"
+    counts: tuple[str, ...]
+    """What is counted in each game: the first fields of the state's `counts`."""
+    measures: Mapping[str, Measure]
+    """The first is the default."""
+    kinds: "Kinds"
+    """Of move: what a bot can be denied, and what `habits` looks into."""
+    default_strategy = "random"
+    slip: Any = None
+    """A kernel for `@mistakes`, where it has a more human one than any other move."""
+    holds_the_gil = False
+    """Known once it is prepared."""
+    on_imagining = ""
+    """Why the rules may fail in an imagined position though they are right, and the remedy."""
+
+    @classmethod
+    def of(cls, case: "Case") -> Self:
+        """The game of a case, as this part sees it."""
+        return cast(Self, case.game)
+
+    def prepare(self) -> None:  # noqa: B027
+        """Check and compile whatever must be, before the first game. It may be called again."""
+
+    @abstractmethod
+    def arrange(self, table: Any, case: "Case") -> None:
+        """Put the case's rules and setup on the table."""
+
+    def look_closer(self, table: Any) -> bool:
+        """After a fault: whether the table is now set to play that game again, and tell more."""
+        return False
+
+    @abstractmethod
+    def situation(self, table: Any) -> tuple[int, str]:
+        """The seat to move, and the position in words."""
+
+    @abstractmethod
+    def histogram(self, case: "Case", counts: Any) -> Any:
+        """More sums over some games: a flat array whose length depends on the case alone."""
+
+    @property
+    @abstractmethod
+    def strategies(self) -> Mapping[str, Any]:
+        """By name: what each is loaded from."""
+
+    @abstractmethod
+    def strategy(self, name: str, source: Any) -> "Strategy": ...
+
+    @property
+    def wins_together(self) -> bool:
+        """Whether its main rate is the whole table's, and not one seat's."""
+        measure = next(iter(self.measures.values()))
+        return measure.at(1) == measure
+
+    @property
+    def luck_name(self) -> str:
+        """What stands for the game in its random streams and in the keys of its tallies."""
+        return self.name
+
+    @property
+    def argument(self) -> str:
+        """As a command takes it."""
+        return self.name
 
 
 @dataclass(frozen=True)
 class Case:
     """Plain data, so that it can travel to a worker."""
 
-    game: "Game"
+    game: PlayedGame
     edition: str
     rules: Any
-    bots: Lineup
+    lineup: "Lineup"
     labels: Mapping[str, Any]
     setup: Mapping[str, str]
     """The game's own options of `play` that set this case up."""
@@ -48,29 +125,30 @@ class Case:
             "game": self.game.luck_name,
             "engine": self.game.version,
             "rules": self.changes,
-            "strategies": [bot.key for bot in self.bots],
+            "strategies": self.lineup.keys,
             "setup": {name: value for name, value in self.setup.items() if value},
         }
         return hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()[:24]
+
+    @property
+    def bots(self) -> tuple["Bot", ...]:
+        return self.lineup.bots
 
     @property
     def every_bot(self) -> list["Bot"]:
         """Those in its seats, and their guides."""
         return [each for bot in self.bots for each in bot.with_guides]
 
-    @property
-    def stand_in(self) -> "StandIn | None":
-        """If an audience has any of its seats."""
-        from tripot.game.audience import StandIn  # It loads numba, which a report does without.
+    def played_by(self, bots: Iterable["Bot"]) -> "Case":
+        return replace(self, lineup=type(self.lineup)(tuple(bots)))
 
-        return next((bot for bot in self.bots if isinstance(bot, StandIn)), None)
-
-    def for_member(self, number: int) -> "Case":
-        """With one member of the audience in each of its seats."""
-        from tripot.game.audience import StandIn
-
-        bots = (bot.members[number] if isinstance(bot, StandIn) else bot for bot in self.bots)
-        return replace(self, bots=tuple(bots))
+    @cached_property
+    def mix(self) -> Mix | None:
+        """Of its audience. A style that rivals share hardly moves a seat's rate."""
+        if not self.lineup.audience:
+            return None
+        _, styles, weights = zip(*self.lineup.audience.members, strict=True)
+        return Mix(weights, styles, STYLE_ALLOWANCE * self.game.wins_together)
 
     @property
     def sources(self) -> list["Code"]:

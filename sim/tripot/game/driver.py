@@ -1,20 +1,17 @@
 """A case set up at a compiled table."""
 
 import ctypes
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from tripot.bots.both_ways import check_next
 from tripot.bots.faults import Fault, take_fault
 from tripot.bots.seat import FAILED
+from tripot.bots.strategy import Bot
 from tripot.config.errors import RunError
+from tripot.game.case import Case
 from tripot.game.engine import FAULT
 from tripot.game.seating import seat_bot, stream_of
 from tripot_evaluators.jit.structs import dtype_of, new
-
-if TYPE_CHECKING:
-    from tripot.bots.strategy import Bot
-    from tripot.game.case import Case
-
 
 _IMAGINED = "That {} in a later position, which the bot {} imagined from this one."
 DEALT_AGAIN = (
@@ -37,10 +34,8 @@ def count_names(counts: type) -> tuple[str, ...]:
 class Driver:
     """`stop` is the address of a flag that ends play when it is raised."""
 
-    on_imagining = ""
-    """Why the rules may fail in an imagined position though they are right, and the remedy."""
-
-    def __init__(self, case: "Case", seed: int, stop: int = 0) -> None:
+    def __init__(self, case: Case, seed: int, stop: int = 0) -> None:
+        case.game.prepare()
         self.case, self.seed, self.loop = case, seed, case.game.loop
         self.table = table = new(self.loop.Table)
         table.players = players = len(case.bots)
@@ -58,9 +53,11 @@ class Driver:
     def __call__(self, first: int, counts: Any) -> int:
         """Play a game for each row, from game `first` on. Fewer are played only after a stop."""
         played: int = self.loop.play_games(self.table, first, counts)
-        if played < len(counts) and not self.is_stopped:
+        if played == len(counts) or self.is_stopped:
+            return played
+        if not self.case.game.look_closer(self.table):
             raise self.failure()
-        return played
+        return played + self(first + played, counts[played:])
 
     def choice(self) -> int:
         """The move of the player to move."""
@@ -70,12 +67,13 @@ class Driver:
             raise self.failure()
         return move
 
-    def _imagined(self, bot: "Bot", fault: Fault) -> list[str]:
+    def _imagined(self, bot: Bot, fault: Fault) -> list[str]:
         """A search's guide is asked in the real position too."""
+        remedy = self.case.game.on_imagining
         if fault.is_games:
-            return [_IMAGINED.format("was", bot.label), self.on_imagining]
-        if self.on_imagining and any(b.strategy.search_guides(b.settings) for b in bot.with_guides):
-            return [_IMAGINED.format("may have been", bot.label), self.on_imagining]
+            return [_IMAGINED.format("was", bot.label), remedy]
+        if remedy and any(b.strategy.search_guides(b.settings) for b in bot.with_guides):
+            return [_IMAGINED.format("may have been", bot.label), remedy]
         return []
 
     def failure(self) -> RunError:

@@ -1,29 +1,22 @@
-"""All that running, studies and reporting know of a game."""
+"""What the layers above know of a game, parted by who asks. `PlayedGame` is the first part."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from tripot.bots.kits import Kit
-from tripot.bots.source import Source
-from tripot.bots.strategy import Strategy, lineup_label
+from tripot.bots.strategy import Strategy
 from tripot.config.files import located
-from tripot.config.rulebook import EVERY_MODE, Changes, Rulebook, Variant
-from tripot.game.case import Case, Lineup, Row
-from tripot.game.driver import Driver
-from tripot.game.engine import Engine
+from tripot.config.rulebook import EVERY_MODE, Changes, Variant
+from tripot.game.case import Case, PlayedGame, Row
 from tripot.game.form import Section, plain
-from tripot.game.kinds import Kinds
+from tripot.game.installed import built_in
 from tripot.game.layouts import Layout
-from tripot.game.loop import Loop
-from tripot.game.registry import find_game
+from tripot.game.lineup import Lineup
+from tripot.game.match import Match
 from tripot.game.strategies import installed_strategies, load_strategy
 from tripot.game.wording import Wording
-from tripot.stats.measures import Measure
-
-if TYPE_CHECKING:
-    from tripot.game.match import Match
 
 _USUAL_PLAYERS = 2
 
@@ -37,72 +30,23 @@ class Setup(NamedTuple):
     """Setups with the same `deals` share their luck."""
 
 
-class Game(ABC):
-    """A designer's file is made into one of these. The built-in games are written as one."""
+class StudiedGame(PlayedGame):
+    """A game as a study sees it."""
 
-    name: str
-    summary: str
     wording: Wording
-    version: int | str = 1
-    """Changes when the same seed and moves give another game."""
-    rulebook: Rulebook
     players: range
-    loop: Loop
-
-    counts: tuple[str, ...]
-    """What is counted in each game: the first fields of the state's `counts`."""
-    measures: Mapping[str, Measure]
-    """The first is the default."""
     tables: Mapping[str, Layout]
     """The first is the default."""
     knobs: Mapping[str, Mapping[str, Sequence[Any]]]
     """What `balance` varies by default: to reach a `target`, and for each thing it can even out."""
-
-    default_strategy = "random"
     basis_of_skill = ""
     """A digest of what `graded` is made from, where a designer can edit that."""
     weak_and_strong: tuple[str, str] | None = None
     """Quick bots, for whom `balance` checks that the modes stay in order."""
-    kinds: Kinds
-    """Of move: what a bot can be denied, and what `habits` looks into."""
-    kit: Kit
-    """How a user's strategy sees the game."""
-    starter: Path
-    """A short working strategy for users to start from."""
-    slip: Any = None
-    """A kernel for `@mistakes`, where it has a more human one than any other move."""
-    source: Source | None = None
-    """The designer's file."""
-    driver = Driver
-    holds_the_gil = False
-
-    @abstractmethod
-    def arrange(self, table: Any, case: Case) -> None:
-        """Put the case's rules and setup on the table."""
-
-    @abstractmethod
-    def situation(self, table: Any) -> tuple[int, str]:
-        """The seat to move, and the position in words."""
-
-    @abstractmethod
-    def histogram(self, case: Case, counts: Any) -> Any:
-        """More sums over some games: a flat array whose length depends on the case alone."""
 
     @abstractmethod
     def ablations(self, rules: Any) -> Mapping[str, Changes]:
         """For each part of the rules, the changes that switch it off."""
-
-    @abstractmethod
-    def begin(self, case: Case, seed: int, number: int, /) -> "Match":
-        """Deal game `number`, to be played a move at a time."""
-
-    @abstractmethod
-    def reopen(self, record: Row, /) -> "tuple[Match, list[int]]":
-        """A record's game as it was dealt, and its moves. It raises as `replay` does."""
-
-    @abstractmethod
-    def replay(self, record: Row, /) -> None:
-        """Raises Mismatch, or InputError if this is no record."""
 
     def setups(self, rules: Any, players: int, picks: Mapping[str, Any]) -> list[Setup]:
         """Raises InputError for rules or picks that so many cannot play."""
@@ -111,10 +55,6 @@ class Game(ABC):
     def read_lot(self, rules: Any, text: str) -> tuple[str, ...]:
         """The first of the labels that are drawn by lot, from their names with hyphens between."""
         return ()
-
-    def openings(self, rules: Any) -> dict[str, str]:
-        """For each thing that a lot may start with, the option's value that picks those lots."""
-        return {}
 
     def logged(self, record: Row) -> Row:
         """A record's `players` and `result`, and what else a log of playtests would say of it."""
@@ -129,6 +69,54 @@ class Game(ABC):
         """The `knobs` of one aim, as they suit these rules."""
         return self.knobs[aim]
 
+    def usual_players(self, options: Any) -> int:
+        return _USUAL_PLAYERS if _USUAL_PLAYERS in self.players else self.players[0]
+
+    def cautions(self, cases: Sequence[Case]) -> Iterator[str]:
+        """Warnings about the rules that are to be played."""
+        return iter(())
+
+    def cases(self, variant: Variant, lineup: Lineup, picks: Mapping[str, Any]) -> list[Case]:
+        """One for each picked mode and setup."""
+        modes = dict.fromkeys(map(variant.mode_named, picks.get("mode", variant.modes)))
+        cases, players = [], len(lineup.bots)
+        for mode in modes or [EVERY_MODE]:
+            rules = variant.rules(mode)
+            with located(mode and f"mode {mode}"):
+                setups = self.setups(rules, players, picks)
+            for setup in setups:
+                labels: Row = {"mode": mode} if mode else {}
+                labels |= {"players": players, **setup.labels, "strategy": lineup.label}
+                deals = f"{players} {setup.deals}".strip()
+                cases.append(
+                    Case(self, variant.edition, rules, lineup, labels, setup.options, deals)
+                )
+        return cases
+
+
+class ShownGame(PlayedGame):
+    """A game as the terminal and the page see it."""
+
+    summary: str
+    starter: Path
+    """A short working strategy for users to start from."""
+
+    @abstractmethod
+    def begin(self, case: Case, seed: int, number: int, /) -> Match:
+        """Deal game `number`, to be played a move at a time."""
+
+    @abstractmethod
+    def reopen(self, record: Row, /) -> tuple[Match, list[int]]:
+        """A record's game as it was dealt, and its moves. It raises as `replay` does."""
+
+    @abstractmethod
+    def replay(self, record: Row, /) -> None:
+        """Raises Mismatch, or InputError if this is no record."""
+
+    def openings(self, rules: Any) -> dict[str, str]:
+        """For each thing that a lot may start with, the option's value that picks those lots."""
+        return {}
+
     def consequences(self, rules: Any) -> list[str]:
         """For `tripot rules`: what the settings come to, where that is not plain to see."""
         return []
@@ -141,49 +129,21 @@ class Game(ABC):
         """The two ends of a setting's range, or its choices."""
         return self.rulebook.model.allowed(name)
 
-    def usual_players(self, options: Any) -> int:
-        return _USUAL_PLAYERS if _USUAL_PLAYERS in self.players else self.players[0]
 
-    def cautions(self, cases: Sequence[Case]) -> Iterator[str]:
-        """Warnings about the rules that are to be played."""
-        return iter(())
+class Game(StudiedGame, ShownGame):
+    """A designer's file is made into one of these. The built-in games are written as one."""
 
     @property
-    def engine(self) -> Engine:
-        return self.loop.engine
-
-    @property
-    def luck_name(self) -> str:
-        """What stands for the game in its random streams and in the keys of its tallies."""
-        return self.name
-
-    @property
-    def argument(self) -> str:
-        """As a command takes it."""
-        return self.name
+    @abstractmethod
+    def kit(self) -> Kit:
+        """How a user's strategy sees the game."""
 
     @property
     def strategies(self) -> Mapping[str, Any]:
-        """By name: what each is loaded from."""
         return installed_strategies(self.name)
 
     def strategy(self, name: str, source: Any) -> Strategy:
         return load_strategy(self, name, source)
 
-    def cases(self, variant: Variant, bots: Lineup, picks: Mapping[str, Any]) -> list[Case]:
-        """One for each picked mode and setup."""
-        modes = dict.fromkeys(map(variant.mode_named, picks.get("mode", variant.modes)))
-        cases, players = [], len(bots)
-        for mode in modes or [EVERY_MODE]:
-            rules = variant.rules(mode)
-            with located(mode and f"mode {mode}"):
-                setups = self.setups(rules, players, picks)
-            for setup in setups:
-                labels: Row = {"mode": mode} if mode else {}
-                labels |= {"players": players, **setup.labels, "strategy": lineup_label(bots)}
-                deals = f"{players} {setup.deals}".strip()
-                cases.append(Case(self, variant.edition, rules, bots, labels, setup.options, deals))
-        return cases
-
     def __reduce__(self) -> tuple[Any, ...]:
-        return find_game, (self.name,)
+        return built_in, (self.name, "game")

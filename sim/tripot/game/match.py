@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 from tripot.bots.strategy import Bot, Strategy
 from tripot.config.errors import InputError
 from tripot.config.values import fold
-from tripot.game.case import Row
+from tripot.game.case import PlayedGame, Row
 from tripot.game.driver import Driver
+from tripot.game.lineup import Lineup
 from tripot.game.playouts import Playouts
 from tripot.game.records import HUMAN, heading_of
 from tripot_evaluators.jit.structs import copy_into, new, struct_at
@@ -26,8 +27,8 @@ class Person(Bot):
         return self.game.strategy("random", None)
 
 
-def people(game: Any, players: int) -> tuple[Bot, ...]:
-    return (Person(game, HUMAN),) * players
+def people(game: PlayedGame, players: int) -> Lineup:
+    return Lineup((Person(game, HUMAN),) * players)
 
 
 class Event(NamedTuple):

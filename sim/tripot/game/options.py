@@ -10,7 +10,7 @@ from tripot.config import values
 from tripot.config.errors import InputError
 from tripot.config.rulebook import Rulebook, Variant
 from tripot.config.settings import Settings, Whole, setting
-from tripot.game.registry import own_options
+from tripot.game.installed import BUILT_IN, own_options
 
 MAX_GAMES = 10**12
 MAX_SEED = 2**63 - 1
@@ -102,7 +102,7 @@ class RulesOptions(Options):
         return book.open(self.edition, self.rules).changed(self.set).checked()
 
 
-OWN_OPTIONS = {name: text for own in own_options().values() for name, text in own.items()}
+OWN_OPTIONS = {name: text for game in BUILT_IN for name, text in own_options(game).items()}
 _fields: Any = {name: (Names | None, setting(None, text)) for name, text in OWN_OPTIONS.items()}
 _GamesOwn: Any = create_model("GamesOwn", __base__=RulesOptions, **_fields)
 

@@ -34,7 +34,7 @@ def _knowledge(bot: Bot, rules: Any, players: int) -> tuple[Any, ...]:
 @lru_cache(maxsize=64)
 def _address(kernel: Any, game: Any) -> int:
     """With no game, the kernel is one that serves them all."""
-    view, rules = (game.engine.View, game.engine.Rules) if game else (Opaque, Opaque)
+    view, rules = (game.loop.engine.View, game.loop.engine.Rules) if game else (Opaque, Opaque)
     return entry_address(kernel, view, rules, Player)
 
 

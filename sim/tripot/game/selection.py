@@ -11,12 +11,15 @@ from tripot.bots.strategy import Bot
 from tripot.config.errors import InputError, log
 from tripot.config.rulebook import Variant
 from tripot.config.values import counted, fold, split_settings, whole
-from tripot.game.audience import Audience, StandIn, stand_in_for
-from tripot.game.case import Case, Lineup
-from tripot.game.interface import Game
+from tripot.game.audience import Audience
+from tripot.game.audience_file import read_audience
+from tripot.game.case import Case
+from tripot.game.installed import own_options
+from tripot.game.interface import Game, StudiedGame
 from tripot.game.layouts import APART
+from tripot.game.lineup import Lineup
 from tripot.game.options import OWN_OPTIONS, TableOptions
-from tripot.game.registry import find_game, own_options
+from tripot.game.registry import find_game
 
 MAX_CASES = 50_000
 
@@ -32,7 +35,7 @@ def check_size(cases: int) -> None:
         raise InputError(f"this needs {cases:,} rows before pooling; the limit is {MAX_CASES:,}")
 
 
-def cautions(cases: Iterable[Case]) -> list[str]:
+def cautions(game: StudiedGame, cases: Iterable[Case]) -> list[str]:
     """What the game and the strategies say about the rules that they are to play."""
     cases = list(cases)
     asked = {(b, id(c.rules), len(c.bots)): c for c in cases for b in c.every_bot}
@@ -41,14 +44,14 @@ def cautions(cases: Iterable[Case]) -> list[str]:
         for (bot, _, players), case in asked.items()
         if bot.strategy.caution
     )
-    return [text for text in dict.fromkeys([*cases[0].game.cautions(cases), *found]) if text]
+    return [text for text in dict.fromkeys([*game.cautions(cases), *found]) if text]
 
 
 def players_text(sizes: range) -> str:
     return f"{sizes[0]} to {sizes[-1]} players" if len(sizes) > 1 else counted(sizes[0], "player")
 
 
-def check_players(game: Game, players: int) -> int:
+def check_players(game: StudiedGame, players: int) -> int:
     if players not in game.players:
         raise InputError(f"{game.name} is for {players_text(game.players)}, not {players}")
     return players
@@ -71,7 +74,7 @@ def _neighbours(given: Any) -> frozenset[str]:
     return frozenset(paths | {word for word in words if "#" in word})
 
 
-def _lineups(game: Game, options: TableOptions, neighbours: frozenset[str]) -> list[Lineup]:
+def _lineups(game: StudiedGame, options: TableOptions, neighbours: frozenset[str]) -> list[Lineup]:
     parse = partial(Bot.parse, game, neighbours=neighbours)
     audience = getattr(options, "audience", None)
     if audience and (options.strategy or options.seats):
@@ -80,14 +83,14 @@ def _lineups(game: Game, options: TableOptions, neighbours: frozenset[str]) -> l
         if options.strategy or options.players not in (None, [len(options.seats)]):
             raise InputError("seats takes the place of both strategy and players; leave those out")
         check_players(game, len(options.seats))
-        return [tuple(map(parse, options.seats))]
+        return [Lineup(tuple(map(parse, options.seats)))]
     sizes = options.players or [game.usual_players(options)]
     if audience:
-        bots = [stand_in_for(game, audience, neighbours)]
+        alone = [Lineup.of_audience(game, read_audience(game, audience), 1, neighbours)]
     else:
-        bots = list(map(parse, options.strategy or [game.default_strategy]))
+        alone = [Lineup((parse(text),)) for text in options.strategy or [game.default_strategy]]
     sizes = [check_players(game, size) for size in dict.fromkeys(sizes)]
-    return [(bot,) * size for size in sizes for bot in dict.fromkeys(bots)]
+    return [lineup.resized(size) for size in sizes for lineup in dict.fromkeys(alone)]
 
 
 @dataclass(frozen=True)
@@ -104,7 +107,7 @@ class Selection:
         game = find_game(name)
         picks = {key: getattr(options, key) for key in ("mode", *OWN_OPTIONS)}
         picks = {key: value for key, value in picks.items() if value is not None}
-        own = [*own_options().get(game.name, ()), *(["mode"] if game.rulebook.modes else [])]
+        own = [*own_options(game.name), *(["mode"] if game.rulebook.modes else [])]
         if foreign := [key for key in picks if key not in own]:
             raise InputError(f'{game.name} has no option "{foreign[0]}"')
         if not every_mode and game.rulebook.modes:
@@ -116,18 +119,18 @@ class Selection:
 
     @property
     def audience(self) -> Audience | None:
-        return next((bot.audience for bot in self.lineups[0] if isinstance(bot, StandIn)), None)
+        return self.lineups[0].audience
 
     def telling_apart(self, labels: Iterable[str]) -> "Selection":
         return replace(self, picks={**self.picks, APART: list(map(fold, labels))})
 
     def by_lineup(self) -> list[list[Case]]:
-        return [replace(self, lineups=[bots]).cases() for bots in self.lineups]
+        return [replace(self, lineups=[lineup]).cases() for lineup in self.lineups]
 
     def cases(self) -> list[Case]:
         cases: list[Case] = []
-        for bots in self.lineups:
-            cases += self.game.cases(self.variant, bots, self.picks)
+        for lineup in self.lineups:
+            cases += self.game.cases(self.variant, lineup, self.picks)
             check_size(len(cases))
         modes = list(dict.fromkeys(case.labels.get("mode") for case in cases))
         return sorted(cases, key=lambda case: modes.index(case.labels.get("mode")))
@@ -144,7 +147,7 @@ class Selection:
             variant = self.options.model_copy(update=files).variant(self.game.rulebook)
         if "mode" in own:
             picks["mode"] = [str(own["mode"])]
-        for name in own.keys() & own_options().get(self.game.name, ()):
+        for name in own.keys() & own_options(self.game.name):
             picks[name] = [str(own[name])]
             if fold(own[name]) == "all":
                 del picks[name]
@@ -153,14 +156,14 @@ class Selection:
             lineups = _lineups(self.game, seated, self.neighbours) * len(lineups)
         if "players" in own:
             size = check_players(self.game, whole(own["players"]))
-            lineups = [(*bots, *bots[-1:] * size)[:size] for bots in lineups]
-        lineups = [self._reseat(bots, own, seat) for bots in lineups]
+            lineups = [lineup.resized(size) for lineup in lineups]
+        lineups = [self._reseat(lineup, own, seat) for lineup in lineups]
         return replace(self, variant=variant.changed(settings), lineups=lineups, picks=picks)
 
     def is_condition(self, name: str) -> bool:
         """Whether a name in `changed` is something other than a setting of the rules."""
         names = ["strategy", "seats", "players", "edition", "rules"]
-        names += own_options().get(self.game.name, ())
+        names += own_options(self.game.name)
         names += ["mode"] if self.game.rulebook.modes else []
         return fold(name) in names or fold(name).startswith("strategy.")
 
@@ -170,15 +173,10 @@ class Selection:
             return fold(name) == "seats"
         return isinstance(self.game.rulebook.defaults.get(self.variant.locate(name)[1]), list)
 
-    def _reseat(self, bots: Lineup, changes: Mapping[str, Any], seat: int | None) -> Lineup:
+    def _reseat(self, lineup: Lineup, changes: Mapping[str, Any], seat: int | None) -> Lineup:
         prefix = "strategy."
         settings = {k.removeprefix(prefix): v for k, v in changes.items() if k.startswith(prefix)}
-        other = changes.get("strategy") and Bot.parse(
-            self.game, changes["strategy"], self.neighbours
-        )
-        if not (other or settings):
-            return bots
-        return tuple(
-            (other or bot).changed(settings) if seat in (None, place) else bot
-            for place, bot in enumerate(bots, 1)
-        )
+        text = changes.get("strategy")
+        other = Bot.parse(self.game, text, self.neighbours) if text else None
+        seats = {seat - 1} if seat else set(range(len(lineup.bots)))
+        return lineup.changed(seats, other, settings) if other or settings else lineup

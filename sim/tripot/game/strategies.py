@@ -8,7 +8,7 @@ from tripot.bots.function import Function
 from tripot.bots.source import Source
 from tripot.bots.strategy import Strategy
 from tripot.config.errors import InputError
-from tripot.game.registry import installed, load_entry
+from tripot.game.installed import installed, load_entry
 
 
 def installed_strategies(game: str) -> dict[str, Any]:

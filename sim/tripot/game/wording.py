@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from importlib import import_module
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
-from tripot.game.registry import BUILT_IN
+from tripot.game.installed import BUILT_IN, built_in
 
 ABSENT = "none"
 """A label's value in a case whose rules leave that out."""
@@ -152,12 +151,12 @@ def wording_for(game: str) -> Wording:
     """By name alone: no engine is loaded, and no file is run."""
     if game not in BUILT_IN:
         return Wording(title=title_for(game))
-    wording: Wording = import_module(f"{BUILT_IN[game]}.wording").WORDING
+    wording: Wording = built_in(game, "wording").WORDING
     return wording
 
 
 def with_own_choices(meaning: str, option: str) -> str:
     """An option's help, followed by what each built-in game adds to its choices."""
-    modules = (import_module(f"{home}.wording") for home in BUILT_IN.values())
+    modules = (built_in(game, "wording") for game in BUILT_IN)
     own = (f"{m.WORDING.title}: also {m.CHOICES[option]}" for m in modules if option in m.CHOICES)
     return ". ".join([meaning, *own])

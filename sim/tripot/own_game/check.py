@@ -15,6 +15,7 @@ from tripot.config.errors import InputError, RunError
 from tripot.config.rulebook import EVERY_MODE, Variant
 from tripot.config.values import counted
 from tripot.game.case import Case
+from tripot.game.driver import Driver
 from tripot.game.findings import Findings
 from tripot.game.registry import find_game
 from tripot.own_game.definition import EDITION
@@ -61,7 +62,7 @@ class _Check:
         games = _PLAIN_GAMES if self.game.holds_the_gil else _COMPILED_GAMES
         counts = np.zeros((games, len(self.game.counts)), np.int64)
         try:
-            self.played += self.game.driver(case, _SEED)(0, counts)
+            self.played += Driver(case, _SEED)(0, counts)
         except RunError as fault:
             self._note(str(fault))
             return None
@@ -123,7 +124,7 @@ class _Check:
     def _try_strategies(self, cases: list[Case], names: Iterable[str]) -> list[bytes | None]:
         """A bot that plays well reaches positions that random players never do."""
         seated = itertools.product(cases, (Bot(self.game, name) for name in names))
-        return [self._counts(replace(case, bots=(bot,) * len(case.bots))) for case, bot in seated]
+        return [self._counts(case.played_by((bot,) * len(case.bots))) for case, bot in seated]
 
     def _probe_for_search(self, cases: list[Case]) -> None:
         for leak, text in leaks_among(cases).items():
@@ -133,7 +134,7 @@ class _Check:
 
     def _try_search(self, case: Case) -> None:
         """It meets positions that no real game does, since it deals the hidden cards again."""
-        case = replace(case, bots=(Bot.parse(self.game, _SEARCH),) * len(case.bots))
+        case = case.played_by((Bot.parse(self.game, _SEARCH),) * len(case.bots))
         left = _PLAIN_SEARCHES if self.game.holds_the_gil else _COMPILED_SEARCHES
         for number in range(_SEARCHED_GAMES):
             stepper = Stepper(case, _SEED, number)

@@ -16,6 +16,7 @@ from typing import Any
 from tripot.config.errors import RunError
 from tripot.game.case import Case
 from tripot.own_game.moves import move_of
+from tripot.own_game.refereed import RefereedGame
 from tripot.own_game.snapshots import Snapshot, result_of
 from tripot.own_game.stepper import Stepper
 
@@ -177,7 +178,7 @@ class _Probe:
 
 def leaks_in(case: Case) -> dict[Leak, str]:
     """Each in words. The case is one of random players."""
-    game: Any = case.game
+    game = RefereedGame.of(case)
     if not any(game.definition.layout.secrets(len(case.bots))):
         return {}
     probe = _Probe(case)

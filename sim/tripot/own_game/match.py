@@ -1,8 +1,7 @@
 """A designer's game in progress."""
 
 import inspect
-from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from tripot.config.errors import InputError
 from tripot.game.case import Case, Row
@@ -10,13 +9,12 @@ from tripot.game.match import ALL_SHOWN, ONLOOKER, Event, Match, Told
 from tripot.game.playouts import Playouts
 from tripot.own_game import records
 from tripot.own_game.declarations import EVERYONE, OWNER, Cards, Numbers
+from tripot.own_game.descriptions import naming
 from tripot.own_game.leaks import Leak
+from tripot.own_game.refereed import RefereedGame
 from tripot.own_game.searching import leaks_among
-from tripot.own_game.stepper import Stepper, naming
+from tripot.own_game.stepper import Stepper
 from tripot.own_game.veiling import veiled_name
-
-if TYPE_CHECKING:
-    from tripot.own_game.game import OwnGame
 
 
 def _spelt(value: Any) -> str:
@@ -86,8 +84,8 @@ class OwnMatch(Match):
         seat, name, parts = self.seat, self.name_of(move), self.stepper.parts
         before, veiled = _lines(self.scene(ONLOOKER)), None
         if self.has_secrets and self.humans:
-            veiled = naming(self.stepper.game, partial(veiled_name, self.stepper, move))
-            veiled = f"Player {seat + 1}: {veiled}"
+            with naming(self.definition):
+                veiled = f"Player {seat + 1}: {veiled_name(self.stepper, move)}"
         self.stepper.make(move)
         self.rows.append({"number": len(self.rows) + 1, "seat": seat + 1, "move": name})
         told, changes = f"Player {seat + 1}: {name}", "; ".join(self.stepper.changes(parts))
@@ -112,7 +110,8 @@ class OwnMatch(Match):
 
     def scene(self, viewer: int) -> Row:
         parts = (self._part(n, part, viewer) for n, part in self.definition.layout.parts.items())
-        shown = naming(self.stepper.game, lambda: list(parts))
+        with naming(self.definition):
+            shown = list(parts)
         about = inspect.cleandoc(self.definition.names.get("__doc__") or "")
         meaning, values = self.definition.rulebook.meaning_of, self.case.rules.flat()
         settings = [[meaning(name), value] for name, value in values.items()]
@@ -134,7 +133,7 @@ class OwnMatch(Match):
         return Told([heading, *self._story, "", self.ending], record, self.rows)
 
 
-def reopen(game: "OwnGame", fields: Row) -> tuple[OwnMatch, list[int]]:
+def reopen(game: RefereedGame, fields: Row) -> tuple[OwnMatch, list[int]]:
     moves = records.replay(game, fields)
     record, rules, luck = records.open_record(game, fields)
     return OwnMatch(game.random_case(rules, record.players), 0, 0, luck), moves

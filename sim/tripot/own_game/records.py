@@ -1,7 +1,7 @@
 """The record of a designer's game, and checking one against its rules."""
 
 import re
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from tripot.config.errors import InputError
 from tripot.config.rulebook import Rulebook
@@ -9,10 +9,8 @@ from tripot.config.settings import Switch, Whole
 from tripot.config.values import fold
 from tripot.game.case import Row
 from tripot.game.records import Mismatch, Record, settings_played
+from tripot.own_game.refereed import RefereedGame
 from tripot.own_game.stepper import Stepper
-
-if TYPE_CHECKING:
-    from tripot.own_game.game import OwnGame
 
 
 class OwnRecord(Record):
@@ -42,7 +40,7 @@ def result_told(result: Row, is_cooperative: bool) -> str:
     return f"Players {winners} win." if result["winners"][1:] else f"Player {winners} wins."
 
 
-def open_record(game: "OwnGame", fields: Row) -> tuple[OwnRecord, Any, int]:
+def open_record(game: RefereedGame, fields: Row) -> tuple[OwnRecord, Any, int]:
     """The record, its rules and its luck."""
     record, rules = OwnRecord.open(
         {k: v for k, v in fields.items() if fold(k) != "game"}, game.rulebook
@@ -53,7 +51,7 @@ def open_record(game: "OwnGame", fields: Row) -> tuple[OwnRecord, Any, int]:
     return record, rules, int.from_bytes(bytes.fromhex(fold(record.luck)[2:]), signed=True)
 
 
-def replay(game: "OwnGame", fields: Row) -> list[int]:
+def replay(game: RefereedGame, fields: Row) -> list[int]:
     """Gives its moves. A file may be renamed, so a record of another name is tried all the same."""
     try:
         return _replay(game, fields)
@@ -66,7 +64,7 @@ def replay(game: "OwnGame", fields: Row) -> list[int]:
         raise
 
 
-def _replay(game: "OwnGame", fields: Row) -> list[int]:
+def _replay(game: RefereedGame, fields: Row) -> list[int]:
     record, rules, luck = open_record(game, fields)
     stepper, moves = Stepper(game.random_case(rules, record.players), 0, 0, luck), []
     for turn, text in enumerate(record.moves, 1):

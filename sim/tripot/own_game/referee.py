@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 from numba import from_dtype
 
 from tripot.bots.both_ways import BothWays
@@ -17,7 +18,7 @@ from tripot.own_game.numba_types import TableType, compiled_tables
 from tripot.own_game.rewrites import offering
 from tripot.own_game.table import fields_of, plain_tables
 from tripot_evaluators.jit import checked
-from tripot_evaluators.jit.structs import words_at
+from tripot_evaluators.jit.structs import address_of, words_at
 
 START = -1
 """In place of a move."""
@@ -124,13 +125,21 @@ class Referee:
 
     def __init__(self, definition: Definition) -> None:
         self.definition, layout = definition, definition.layout
-        self.settings: dict[int, tuple[Any, Any]] = {}
-        """By their address: the settings for plain Python, and those that lie there."""
-        self.table_at = plain_tables(layout, lambda address: self.settings[address][0])
+        self._records: dict[tuple[Any, ...], Any] = {}
+        self._settings: dict[int, Any] = {}
+        """For plain Python, by the address of their record."""
+        self.table_at = plain_tables(layout, self._settings.__getitem__)
         kind = TableType(fields_of(layout), from_dtype(definition.rules_dtype))
         self.compiled_at = compiled_tables(kind)
         self._advance = _advancing(definition, _plain_functions(definition.names), lambda f: f)
         self.ways = BothWays(definition.source, definition.name, self._answer, self._memory_at)
+
+    def address_of_settings(self, rules: Any) -> int:
+        values = tuple(value for _, value in rules)
+        record = np.array([(*values, 0)], self.definition.rules_dtype)
+        address = address_of(self._records.setdefault(values, record))
+        self._settings.setdefault(address, self.definition.rules_tuple(*values))
+        return address
 
     def _memory_at(self, address: int, *_: int) -> memoryview:
         return self.table_at(address)._words.cast("B")

@@ -5,9 +5,8 @@ import math
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -15,16 +14,15 @@ from tripot.bots.cautions import pieces_of
 from tripot.bots.source import output_set_aside
 from tripot.bots.strategy import Bot
 from tripot.config.errors import InputError, RunError
-from tripot.game.audience import GRADED, StandIn, scale_of
+from tripot.game.audience import GRADED
 from tripot.game.case import Case
 from tripot.game.driver import Driver
 from tripot.game.engine import WIN
+from tripot.game.lineup import Lineup, scale_of
 from tripot.own_game.engine import LOOP
 from tripot.own_game.leaks import Leak, leaks_in
+from tripot.own_game.refereed import RefereedGame
 from tripot_evaluators.jit.structs import address_of
-
-if TYPE_CHECKING:
-    from tripot.own_game.game import OwnGame
 
 _RANDOM_GAMES = 300
 _RIVAL_GAMES, _MOST_SECONDS = 200, 2.0
@@ -40,20 +38,19 @@ def _ending(driver: Driver, number: int) -> tuple[int, ...] | None:
 
 
 def _ends_alike(case: Case) -> bool:
-    driver = case.game.driver(case, 0)
+    driver = Driver(case, 0)
     first = _ending(driver, 0)
     return all(_ending(driver, number) == first for number in range(1, _RANDOM_GAMES))
 
 
 def _paired_wins(case: Case, usual: Bot, other: Bot) -> Iterator[tuple[bool, bool]]:
     """Whether each bot wins the same deal, while time lasts. Among rivals, one seat changes."""
-    game: Any = case.game
+    game = RefereedGame.of(case)
     players, stop = len(case.bots), np.zeros(1, np.int64)
     lineups = [(usual,) * s + (other,) + (usual,) * (players - s - 1) for s in range(players)]
     lineups = [(other,) * players] if game.definition.is_cooperative else lineups
     base, *drivers = (
-        game.driver(replace(case, bots=bots), 0, address_of(stop))
-        for bots in [(usual,) * players, *lineups]
+        Driver(case.played_by(bots), 0, address_of(stop)) for bots in [(usual,) * players, *lineups]
     )
     _ending(base, 0)  # It may have to compile.
     timer = threading.Timer(_MOST_SECONDS, stop.fill, [1])
@@ -68,7 +65,7 @@ def _paired_wins(case: Case, usual: Bot, other: Bot) -> Iterator[tuple[bool, boo
         timer.cancel()
 
 
-def _may_misjudge(game: "OwnGame", players: int) -> bool:
+def _may_misjudge(game: RefereedGame, players: int) -> bool:
     """With no secrets and no notes, a search imagines its guide's games just as they would go."""
     pieces = pieces_of(game.definition.strategies[game.default_strategy])
     names = {getattr(node, "attr", "") for tree, _ in pieces for node in ast.walk(tree)}
@@ -77,7 +74,7 @@ def _may_misjudge(game: "OwnGame", players: int) -> bool:
 
 def _search_harms(case: Case) -> bool:
     """Whether `graded` at its highest skill is clearly worse than what it is made from."""
-    game: Any = case.game
+    game = RefereedGame.of(case)
     if not _may_misjudge(game, len(case.bots)):
         return False
     best = Bot(game, GRADED).changed({"skill": scale_of(game)[0][-1]})
@@ -87,7 +84,7 @@ def _search_harms(case: Case) -> bool:
 
 
 @lru_cache(maxsize=256)
-def _probed(probe: Callable[[Case], Any], game: "OwnGame", rules: Any, players: int) -> Any:
+def _probed(probe: Callable[[Case], Any], game: RefereedGame, rules: Any, players: int) -> Any:
     with output_set_aside(), suppress(RunError):  # The study will meet it again.
         return probe(game.random_case(rules, players))
     return None
@@ -104,12 +101,12 @@ def leaks_among(cases: Sequence[Case]) -> dict[Leak, str]:
     return {leak: text for _, leaks in _found(leaks_in, cases) for leak, text in leaks.items()}
 
 
-def _where(game: "OwnGame", found: list[tuple[str, Any]]) -> str:
+def _where(game: RefereedGame, found: list[tuple[str, Any]]) -> str:
     modes = ", ".join(dict.fromkeys(mode for mode, _ in found))
     return f"{game.name} ({modes})" if game.rulebook.modes else game.name
 
 
-def blind_search(game: "OwnGame", cases: Sequence[Case]) -> Iterator[str]:
+def blind_search(game: RefereedGame, cases: Sequence[Case]) -> Iterator[str]:
     if found := _found(_ends_alike, cases):
         guide = next(iter(game.definition.strategies), None)
         yield (
@@ -120,7 +117,7 @@ def blind_search(game: "OwnGame", cases: Sequence[Case]) -> Iterator[str]:
         )
 
 
-def _harmful_search(game: "OwnGame", cases: Sequence[Case]) -> Iterator[str]:
+def _harmful_search(game: RefereedGame, cases: Sequence[Case]) -> Iterator[str]:
     if found := _found(_search_harms, cases):
         yield (
             f"{_where(game, found)}: at its highest skill, graded plays clearly worse than "
@@ -129,24 +126,24 @@ def _harmful_search(game: "OwnGame", cases: Sequence[Case]) -> Iterator[str]:
         )
 
 
-def _searches(case: Case) -> set[tuple[str, str]]:
+def _searches(lineup: Lineup) -> set[tuple[str, str]]:
     """The name of each bot that searches in it, and of the strategy that plays on for that."""
-    bots = (each for b in case.every_bot for each in (b.members if isinstance(b, StandIn) else [b]))
+    bots = {b for each in lineup.members for bot in each.bots for b in bot.with_guides}
     return {(bot.name, guide) for bot in bots for guide in bot.strategy.search_guides(bot.settings)}
 
 
-def search_cautions(game: "OwnGame", cases: Sequence[Case]) -> Iterator[str]:
+def search_cautions(game: RefereedGame, cases: Sequence[Case]) -> Iterator[str]:
     """It raises an InputError where a search would give no figure worth having."""
-    searches = {bots: _searches(case) for bots, case in {c.bots: c for c in cases}.items()}
-    leaks = leaks_among([case for case in cases if searches[case.bots]])
+    searches = {lineup: _searches(lineup) for lineup in {case.lineup for case in cases}}
+    leaks = leaks_among([case for case in cases if searches[case.lineup]])
     if Leak.CHOICE in leaks:
         raise InputError(
             f"{leaks[Leak.CHOICE]}. As the file stands, use a bot that does not search: random, a "
             "@strategy of your own, or graded made from that up to skill 70"
         )
     yield from leaks.values()
-    unguided = [c for c in cases if any(guide == "random" for _, guide in searches[c.bots])]
+    unguided = [c for c in cases if any(guide == "random" for _, guide in searches[c.lineup])]
     yield from blind_search(game, unguided)
     if game.definition.strategies and Leak.FORGOTTEN not in leaks:
         graded = GRADED, game.default_strategy
-        yield from _harmful_search(game, [case for case in cases if graded in searches[case.bots]])
+        yield from _harmful_search(game, [c for c in cases if graded in searches[c.lineup]])

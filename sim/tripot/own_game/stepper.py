@@ -2,55 +2,20 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
 
 from tripot.bots.both_ways import check_next
-from tripot.config.errors import RunError
 from tripot.game.case import Case, Row
+from tripot.game.driver import Driver
 from tripot.game.engine import FAULT, OVER
-from tripot.own_game.declarations import NOBODY, Cards
-from tripot.own_game.definition import Definition
+from tripot.own_game.declarations import NOBODY
+from tripot.own_game.descriptions import naming, parts_of
 from tripot.own_game.engine import LOOP
 from tripot.own_game.moves import code_of, move_of
-from tripot.own_game.piles import IS_HIDDEN, Pile, Piles
+from tripot.own_game.refereed import RefereedGame
 from tripot_evaluators.jit.structs import address_of, copy_into
-
-if TYPE_CHECKING:
-    from tripot.own_game.game import OwnGame
 
 _NO_SEAT = -2
 """The owner of no pile: -1 owns those that lie face down."""
-
-
-def _numbers(pile: Pile) -> Iterator[str]:
-    return map(str, pile)
-
-
-def _part_text(value: Any, names: Any) -> str:
-    if isinstance(value, Piles):
-        return " | ".join(_part_text(pile, names) for pile in value)
-    if isinstance(value, Pile):
-        hidden = f"{len(value)} hidden" if value._words[IS_HIDDEN] else ""
-        return hidden or ", ".join(names(value)) or "none"
-    return str(value).lower()
-
-
-def parts_of(definition: Definition, table: Any) -> dict[str, str]:
-    """Each part of a state, or of a view, in words."""
-    return {
-        name.replace("_", " "): _part_text(
-            getattr(table, name), definition.card_names if isinstance(part, Cards) else _numbers
-        )
-        for name, part in definition.layout.parts.items()
-    }
-
-
-def naming(game: "OwnGame", find: Any) -> Any:
-    """Call something that uses the designer's `card_name` or `move_name`."""
-    try:
-        return find()
-    except Exception as error:
-        raise RunError(f"{game.name}: the game {game.definition.source.describe(error)}") from None
 
 
 class Stepper:
@@ -59,14 +24,14 @@ class Stepper:
     def __init__(
         self, case: Case, seed: int, number: int, luck: int | None = None, *, guarded: bool = True
     ) -> None:
-        game: Any = case.game
-        self.game, self.driver = game, game.driver(case, seed)
+        game = RefereedGame.of(case)
+        self.game, self.driver = game, Driver(case, seed)
         self.state, self.rules = self.driver.table.game, self.driver.table.rules
         self.rules.careful = True
         LOOP.prepare(self.driver.table, number)
         self.luck = self.state.position.luck = self.state.position.luck if luck is None else luck
         self.table = self.game.referee.table_at(address_of(self.state.position))
-        self._guarded = [game.source] if guarded else []
+        self._guarded = case.sources[:1] if guarded else []
         check_next(self._guarded)
         self._note(LOOP.start(self.state, self.rules))
 
@@ -106,11 +71,12 @@ class Stepper:
             return False
 
     def name_of(self, move: int) -> str:
-        return str(naming(self.game, lambda: self.game.definition.move_name(move_of(move))))
+        with naming(self.game.definition):
+            return self.game.definition.move_name(move_of(move))
 
     @property
     def parts(self) -> dict[str, str]:
-        return dict(naming(self.game, lambda: parts_of(self.game.definition, self.table)))
+        return parts_of(self.game.definition, self.table)
 
     @property
     def result(self) -> Row:

@@ -53,8 +53,9 @@ def tables_of(definition: Definition) -> dict[str, Layout]:
     labels = CONDITIONS[not definition.rulebook.modes :]
 
     def cells(case: Case, tally: Tally, _: Sequence[str]) -> Iterator[Cell]:
-        for seat, bot in enumerate(case.bots[: 1 if definition.is_cooperative else None], 1):
-            seated = {} if definition.is_cooperative else {"seat": seat, "strategy": bot.label}
+        seats = case.lineup.labels[: 1 if definition.is_cooperative else None]
+        for seat, label in enumerate(seats, 1):
+            seated = {} if definition.is_cooperative else {"seat": seat, "strategy": label}
             yield Cell(seated, {name: tally.moments(m.at(seat)) for name, m in measures.items()})
 
     by_seat = (*labels[:-1], "seat", "strategy")

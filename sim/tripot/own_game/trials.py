@@ -1,7 +1,7 @@
 """A few random games, played before any study, to see that a seed always gives the same ones."""
 
 import ast
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -9,21 +9,20 @@ from tripot.bots.cautions import own_luck
 from tripot.bots.functions import definition_of, named_by, reachable
 from tripot.config.errors import RunError
 from tripot.config.rulebook import Variant
+from tripot.game.driver import Driver
 from tripot.own_game.definition import EDITION
-
-if TYPE_CHECKING:
-    from tripot.own_game.game import OwnGame
+from tripot.own_game.refereed import RefereedGame
 
 _GAMES = 6
 _RULES = ("start", "moves", "play", "outcome")
 
 
-def _played(game: "OwnGame") -> list[Any]:
+def _played(game: RefereedGame) -> list[Any]:
     """Each game's counts and last luck. A fault ends the list: the study will meet it again."""
     variant, found = Variant(game.rulebook, EDITION), list[Any]()
     case = game.random_case(variant.rules(game.rulebook.plain_mode), game.players[-1])
     driver, counts = (
-        game.driver(case, 0),
+        Driver(case, 0),
         np.zeros((1, len(game.counts)), np.int64),
     )
     try:
@@ -35,11 +34,11 @@ def _played(game: "OwnGame") -> list[Any]:
     return found
 
 
-def _functions(game: "OwnGame") -> list[Any]:
+def _functions(game: RefereedGame) -> list[Any]:
     return reachable(*(game.definition.names.get(name) for name in _RULES))
 
 
-def own_chance(game: "OwnGame") -> str | None:
+def own_chance(game: RefereedGame) -> str | None:
     """The fault of a game whose play depends on more than the seed."""
     pieces: Any = [(node, named_by(f)) for f in _functions(game) if (node := definition_of(f))]
     if line := own_luck(pieces):
@@ -57,5 +56,5 @@ def own_chance(game: "OwnGame") -> str | None:
     )
 
 
-def fails_at_once(game: "OwnGame") -> bool:
+def fails_at_once(game: RefereedGame) -> bool:
     return None in _played(game)

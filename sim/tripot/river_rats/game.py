@@ -2,16 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from tripot.bots.kits import Kit
 from tripot.config.rulebook import Changes, Variant
-from tripot.game.case import Case, Lineup, Row
+from tripot.game.case import Case, Row
 from tripot.game.form import Section
 from tripot.game.interface import Game, Setup
 from tripot.game.layouts import Layout
+from tripot.game.lineup import Lineup
 from tripot.game.wording import ABSENT
 from tripot.river_rats import crews, form, tables
 from tripot.river_rats.engine.entries import LOOP
@@ -54,8 +54,8 @@ class RiverRats(Game):
     starter = Path(__file__).with_name("starter.py")
     slip = staticmethod(slip)
 
-    @cached_property
-    def kit(self) -> Kit:  # type: ignore[override]
+    @property
+    def kit(self) -> Kit:
         from tripot.river_rats.adapter import KIT
 
         return KIT
@@ -77,16 +77,12 @@ class RiverRats(Game):
             for labels, crew in crews.crews_of(players, picks)
         ]
 
-    def cases(self, variant: Variant, bots: Lineup, picks: Mapping[str, Any]) -> list[Case]:
+    def cases(self, variant: Variant, lineup: Lineup, picks: Mapping[str, Any]) -> list[Case]:
         """All have the same labels: a place in the order that a case never reaches is `none`."""
-        cases = super().cases(variant, bots, picks)
+        cases = super().cases(variant, lineup, picks)
         places = dict.fromkeys(_places(cases), ABSENT)
-        return [
-            replace(
-                c, labels={"mode": c.labels["mode"], "players": len(bots), **places, **c.labels}
-            )
-            for c in cases
-        ]
+        first = {"mode": "", "players": 0, **places}
+        return [replace(case, labels={**first, **case.labels}) for case in cases]
 
     def read_lot(self, rules: Any, text: str) -> Order:
         return fights_of(rules).read_start(text)

@@ -71,7 +71,7 @@ def _bare(job: Job) -> Job:
     """Without the keys that it has worked out, so that a worker works out its own."""
 
     def strip(case: Any) -> Any:
-        return case and replace(case, bots=tuple(replace(bot) for bot in case.bots))
+        return case and case.played_by(map(replace, case.bots))
 
     return replace(job, case=strip(job.case), against=strip(job.against))
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tripot.game.interface import Game
+from tripot.game.case import PlayedGame
 from tripot_evaluators.jit.structs import Array
 
 
@@ -32,7 +32,7 @@ class Columns(NamedTuple):
 
 
 @cache
-def columns_of(game: Game) -> Columns:
+def columns_of(game: PlayedGame) -> Columns:
     ratios = [m for m in game.measures.values() if m.denominator != "games"]
     return Columns(game.counts, tuple((m.numerator, m.denominator) for m in ratios))
 

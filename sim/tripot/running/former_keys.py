@@ -45,7 +45,7 @@ def _bot_identity(bot: Bot) -> dict[str, Any] | None:
 
 
 def former_case_key(case: Case) -> str | None:
-    if not (release := _release(case.game.name)):
+    if case.lineup.audience or not (release := _release(case.game.name)):
         return None
     bots = [_bot_identity(bot) for bot in case.bots]
     if None in bots or any(n.partition(".")[0] not in release["settings"] for n in case.changes):

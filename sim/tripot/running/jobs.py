@@ -11,8 +11,8 @@ import numpy as np
 
 from tripot.bots.both_ways import distrust, sample
 from tripot.bots.source import Code, Observed
-from tripot.game.case import Case
-from tripot.game.interface import Game
+from tripot.game.case import Case, PlayedGame
+from tripot.game.driver import Driver
 from tripot.running.columns import Columns, columns_of
 from tripot.running.warming import engine_compiled_beside
 from tripot.stats.measures import Kind, Measure, Moments
@@ -58,7 +58,7 @@ class Job:
 
     def drivers(self, stop: int) -> list[Any]:
         """For each case, what plays its games."""
-        return [case.game.driver(case, self.seed, stop) for case in self.cases]
+        return [Driver(case, self.seed, stop) for case in self.cases]
 
     def tally(self, drivers: list[Any], sides: list[Array]) -> Array:
         """Of the games that its drivers have just played, given each case's counts."""
@@ -83,7 +83,7 @@ class Played(NamedTuple):
 
 
 @cache
-def _columns(game: Game) -> tuple[dict[str, int], Array]:
+def _columns(game: PlayedGame) -> tuple[dict[str, int], Array]:
     """The place of each count, and the pairs of counts whose products are summed."""
     counts, products = columns_of(game)
     names = {name: place for place, name in enumerate(counts)}
@@ -104,7 +104,7 @@ def _add_moments(counts: Array, pairs: Array, sums: Array, squares: Array, produ
 class CaseTally:
     """The sums of each count, of their squares and of some products, then the game's histogram."""
 
-    def __init__(self, game: Game, numbers: Array) -> None:
+    def __init__(self, game: PlayedGame, numbers: Array) -> None:
         self._names, pairs = _columns(game)
         size = len(self._names)
         self._sums, self._squares = numbers[:size].tolist(), numbers[size : 2 * size].tolist()

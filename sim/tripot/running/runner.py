@@ -33,7 +33,7 @@ class _CompiledDiffers(Exception):
 
 def kind_of(job: Job) -> Kind:
     """Jobs of one kind need the same compiled code, and play at about the same speed."""
-    return (job.case.game, *(bot.label for case in job.cases for bot in case.bots))
+    return (job.case.game, *(label for case in job.cases for label in case.lineup.labels))
 
 
 class Runner:
@@ -127,6 +127,8 @@ class Runner:
     def run(self, jobs: Sequence[Job], keep: Keep = lambda _, tally: tally) -> list[Any]:
         """What `keep` makes of each job's tally."""
         jobs = [self._as_trusted(job) for job in jobs]
+        for game in {job.case.game for job in jobs}:
+            game.prepare()
         if self.store:
             self._vouch(self.store, jobs)
         run = _Run(self, jobs, keep)

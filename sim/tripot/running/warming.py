@@ -12,8 +12,8 @@ from contextlib import contextmanager, suppress
 
 import numpy as np
 
-from tripot.game.interface import Game
-from tripot.game.registry import BUILT_IN, find_game
+from tripot.game.case import PlayedGame
+from tripot.game.installed import BUILT_IN, built_in
 from tripot_evaluators.jit.structs import new
 from tripot_evaluators.notices import on_compile
 
@@ -32,7 +32,7 @@ def _start_helper(name: str) -> None:
 
 
 @contextmanager
-def engine_compiled_beside(game: Game) -> Iterator[None]:
+def engine_compiled_beside(game: PlayedGame) -> Iterator[None]:
     """The helper starts only if something has to be compiled within."""
 
     def notice(_: str) -> None:
@@ -53,5 +53,5 @@ def engine_compiled_beside(game: Game) -> Iterator[None]:
 
 
 if __name__ == "__main__":
-    loop = find_game(sys.argv[1]).loop
+    loop = built_in(sys.argv[1], "game").loop
     loop.play_games(new(loop.Table), 0, np.zeros((0, 1), np.int64))

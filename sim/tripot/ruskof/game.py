@@ -1,10 +1,10 @@
 """Ruskof as a game."""
 
 from collections.abc import Iterator, Sequence
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from tripot.bots.kits import Kit
 from tripot.game.case import Case, Row
 from tripot.game.form import Section, entries, plain
 from tripot.game.interface import Game
@@ -30,9 +30,14 @@ class Ruskof(Game):
     counts, measures, histogram = tables.COUNTS, tables.MEASURES, staticmethod(tables.histogram)
     tables, kinds = tables.TABLES, KINDS
     default_strategy, starter = "greedy", Path(__file__).with_name("starter.py")
-    kit = property(lambda _: import_module("tripot.ruskof.adapter").KIT)
     slip, ablations = staticmethod(slip), staticmethod(ablations)
     begin, replay = staticmethod(RuskofMatch), staticmethod(records.replay)
+
+    @property
+    def kit(self) -> Kit:
+        from tripot.ruskof.adapter import KIT
+
+        return KIT
 
     def reopen(self, record: Row) -> tuple[RuskofMatch, list[int]]:
         return reopen(self, record)

@@ -1,8 +1,6 @@
 """A session of Ruskof in progress. Every throw is a step, even one that leaves no choice."""
 
-from typing import Any
-
-from tripot.game.case import Case, Row
+from tripot.game.case import Case, PlayedGame, Row
 from tripot.game.driver import Driver
 from tripot.game.match import NO_SEAT, Event, Match, Told, people
 from tripot.ruskof import records
@@ -112,7 +110,7 @@ class RuskofMatch(Match):
         return Told([*story, "", self.ending], record, record["rounds"])
 
 
-def reopen(game: Any, fields: Row) -> tuple[RuskofMatch, list[Move]]:
+def reopen(game: PlayedGame, fields: Row) -> tuple[RuskofMatch, list[Move]]:
     records.replay(fields)
     record, settings = records.RuskofRecord.open(fields, RULEBOOK)
     case = Case(game, "", settings, people(game, record.players), {}, {}, "")

@@ -9,7 +9,7 @@ from tripot.config.errors import InputError
 from tripot.config.rulebook import Changes, Rulebook
 from tripot.config.settings import Settings, Switch, Whole, named, setting
 from tripot.config.values import fold, several, unaccented
-from tripot.game.registry import GAME_ALIASES
+from tripot.game.installed import GAME_ALIASES
 from tripot_evaluators.combinations import FIGURES, NAMES, TOKENS, combination_of
 
 NAME = "ruskof"

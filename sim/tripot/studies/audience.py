@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from tripot.game.audience import Audience
-from tripot.game.case import Row
+from tripot.game.case import Case, Row
 from tripot.game.seating import stream_of
 from tripot.running.jobs import Job
 from tripot.stats.blends import Blend, Mix
@@ -20,20 +20,23 @@ _ENOUGH_GAMES = 2000
 """In a row with fewer, luck hides much of how the members differ."""
 
 
+def _for_member(case: Case, number: int) -> Case:
+    return replace(case, lineup=case.lineup.members[number]) if case.lineup.audience else case
+
+
 def member_jobs(job: Job) -> list[Job]:
     """A job for each member, of which some may be empty. A bot's job stays as it is.
 
     Each member has a seed of its own, so that no two meet the same deals.
     """
-    if not (stand_in := job.case.stand_in):
+    if not (audience := job.case.lineup.audience):
         return [job]
-    audience = stand_in.audience
     shares = map(range, audience.shares(job.games.start), audience.shares(job.games.stop))
     return [
         replace(
             job,
-            case=job.case.for_member(number),
-            against=job.against and job.against.for_member(number),
+            case=_for_member(job.case, number),
+            against=job.against and _for_member(job.against, number),
             seed=stream_of(job.seed, float(member.skill), member.style) % _SEEDS,
             games=games,
         )

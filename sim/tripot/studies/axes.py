@@ -17,7 +17,7 @@ def varied_name(selection: Selection, name: str) -> str:
 def _read(selection: Selection, name: str, value: Any, seat: int | None) -> Any:
     """The value as the rules or the strategy read it: 3 for "3", and 0.1 for "10%"."""
     if name.startswith("strategy."):
-        bot = selection.changed({name: value}, seat).lineups[0][(seat or 1) - 1]
+        bot = selection.changed({name: value}, seat).lineups[0].bots[(seat or 1) - 1]
         read = getattr(bot.settings, name.removeprefix("strategy."))
         return read if isinstance(read, int | float | str) else value
     if selection.is_condition(name):

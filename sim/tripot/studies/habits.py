@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -99,7 +98,7 @@ class Habits:
             own = {b: [k for k in kinds if k and k != kind] for b, kinds in own.items()}
             own[bound].append(kind)
             bots[seat] = bots[seat].changed({b: "+".join(own[b]) or None for b in BOUNDS})
-        return replace(case, bots=tuple(bots))
+        return case.played_by(bots)
 
     def _tally(
         self, runner: Runner, cases: Sequence[Case], bounds: Sequence[Bound], seed: int, games: int
@@ -176,7 +175,7 @@ class Habits:
         return command_line("habits", self.game.argument, given, self.selection.variant, Path())
 
     def run(self, runner: Runner, seed: int) -> Findings:
-        warnings = [*self.selection.variant.doubts, *cautions(self.cases)]
+        warnings = [*self.selection.variant.doubts, *cautions(self.game, self.cases)]
         warn(*warnings)
         groups = grouped(self.cases, lambda case: tuple(map(case.labels.get, CONDITIONS)))
         rows, remarks = runner.guarded(
@@ -201,5 +200,5 @@ class Habits:
             seconds=runner.seconds,
             command=self._command(seed),
             edition=self.selection.variant.edition,
-            strategies={bot.label: bot.identity for case in self.cases for bot in case.bots},
+            strategies={k: v for case in self.cases for k, v in case.lineup.identities.items()},
         )

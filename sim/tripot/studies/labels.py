@@ -6,12 +6,13 @@ from dataclasses import replace
 from typing import Any
 
 from tripot.game.case import Case, Row
+from tripot.game.interface import StudiedGame
 from tripot.game.layouts import Layout
 from tripot.game.wording import ABSENT
 
 
 def main_layout(cases: Sequence[Case]) -> Layout:
-    return next(iter(cases[0].game.tables_for(cases).values()))
+    return next(iter(StudiedGame.of(cases[0]).tables_for(cases).values()))
 
 
 def aligned(cases: Sequence[Case]) -> list[Case]:
@@ -24,7 +25,7 @@ def aligned(cases: Sequence[Case]) -> list[Case]:
 
 def spelt_out(names: Sequence[str], cases: Sequence[Case]) -> list[str]:
     """With the labels of the lot in place of its name."""
-    lot = cases[0].game.wording.lot
+    lot = StudiedGame.of(cases[0]).wording.lot
     groups = {lot.name: main_layout(cases).down} if lot else {}
     return list(dict.fromkeys(label for name in names for label in groups.get(name, (name,))))
 

@@ -1,7 +1,6 @@
 """What a change of rules does move, where like players leave a seat's rate as it is."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
 from tripot.bots.strategy import Bot
 from tripot.game.audience import GRADED
@@ -65,7 +64,7 @@ def _adapting(case: Case) -> Bot:
 def _joined(case: Case, strategy: str, seat: int) -> Case:
     bots = [_adapting(case)] * len(case.bots)
     bots[seat - 1] = Bot.parse(case.game, strategy)
-    return replace(case, bots=tuple(bots))
+    return case.played_by(bots)
 
 
 def side_sheets(

@@ -80,7 +80,7 @@ class Contrast(Series, ABC):
             **self.sizes(),
             **dict(zip(FIGURES, map(or_none, (*a, *b, *found.wide)), strict=True)),
             "verdict": self.verdict(alpha, margin),
-            **(found.columns if self.jobs[0].case.stand_in else {}),
+            **(found.columns if self.jobs[0].case.mix else {}),
         }
 
 
@@ -98,8 +98,8 @@ class Paired(Contrast):
     def _tally(self) -> PairTally:
         """With an audience, weighted."""
         numbers = np.sum(self.sums, axis=0)
-        if stand_in := self.pairs[0][0].stand_in:
-            factors = stand_in.mix.factors([member.games for member in self._members()])
+        if mix := self.pairs[0][0].mix:
+            factors = mix.factors([member.games for member in self._members()])
             numbers = sum(factor * own for factor, own in zip(factors, numbers, strict=True))
         return PairTally(self.measure.kind, numbers)
 
@@ -108,10 +108,10 @@ class Paired(Contrast):
 
     def sides(self) -> tuple[Moments, Moments]:
         members, tally = self._members(), self._tally()
-        of_a, of_b = (case.stand_in for case in self.pairs[0])
+        of_a, of_b = (case.mix for case in self.pairs[0])
         return (
-            Blend.of([member.a for member in members], of_a.mix) if of_a else tally.a,
-            Blend.of([member.b for member in members], of_b.mix) if of_b else tally.b,
+            Blend.of([member.a for member in members], of_a) if of_a else tally.a,
+            Blend.of([member.b for member in members], of_b) if of_b else tally.b,
         )
 
     def noise(self) -> float:

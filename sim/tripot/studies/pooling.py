@@ -105,7 +105,7 @@ def pool(
             c.name: _entry(c, sums[c.measure].played, weighted[c.measure], found.wide)
             for c in layout.columns
         }
-        entries |= found.columns if cases[0].stand_in else {}
+        entries |= found.columns if cases[0].mix else {}
         rows.append(dict(zip(by, key, strict=True)) | entries)
     return rows
 

@@ -69,8 +69,8 @@ class Series:
     def _reach(self, games: int) -> None:
         self.games, self.sums = games, []
         for job, parts in zip(self.jobs, self._parts, strict=True):
-            stand_in, first = job.case.stand_in, parts[0]
-            self.sums.append(blended(first, [*parts.values()], stand_in.mix) if stand_in else first)
+            mix, first = job.case.mix, parts[0]
+            self.sums.append(blended(first, [*parts.values()], mix) if mix else first)
 
     @property
     def first_look(self) -> int:

@@ -107,7 +107,7 @@ class Study(ABC):
 
     def run(self, runner: Runner, seed: int) -> StudyResult:
         cases = self.cases()
-        warnings = list(dict.fromkeys([*self.warnings, *cautions(cases)]))
+        warnings = list(dict.fromkeys([*self.warnings, *cautions(self.game, cases)]))
         warn(*warnings)
         seconds, played = runner.seconds, runner.played
         result, remarks = runner.guarded(lambda: self.play(runner, seed))
@@ -130,7 +130,7 @@ class Study(ABC):
             options=self.options.model_dump(exclude_defaults=True),
             edition=variant.edition,
             rules={mode or "all": variant.rules(mode).model_dump(mode="json") for mode in modes},
-            strategies={bot.label: bot.identity for case in cases for bot in case.bots},
+            strategies={k: v for case in cases for k, v in case.lineup.identities.items()},
             players=sorted({len(case.bots) for case in cases}),
             changed=changes_between(Variant(variant.book, variant.edition), variant, list(modes)),
             changed_by_file=self.changed_by_file,

@@ -7,10 +7,14 @@ from typing import Any
 
 from tripot.bots.strategy import Bot
 from tripot.config.errors import InputError, unknown
-from tripot.game.audience import GRADED, Audience, scale_of, wins_together
+from tripot.game.audience import GRADED
+from tripot.game.audience_file import read_audience
 from tripot.game.case import Row
+from tripot.game.installed import BUILT_IN, game_names
+from tripot.game.interface import ShownGame
+from tripot.game.lineup import scale_of
 from tripot.game.records import HUMAN
-from tripot.game.registry import BUILT_IN, find_game, game_names
+from tripot.game.registry import find_game
 from tripot.web.options import ServeOptions
 
 
@@ -23,7 +27,7 @@ def _by_label(given: list[str] | None, label_of: Callable[[str], str]) -> dict[s
     return found
 
 
-def _opening_rules(game: Any, file: str) -> Row:
+def _opening_rules(game: ShownGame, file: str) -> Row:
     """A browser takes them once for each `start`, so that a reload keeps the user's edits."""
     variant = game.rulebook.open(None, file).checked()
     return {"edition": variant.edition, "changes": variant.as_changes(), "start": time.time()}
@@ -37,7 +41,7 @@ class Catalogue:
         self.first = game.name
         self._games = {game.name: first} | {n: n for n in game_names() if n != game.name}
         self._bots = _by_label(options.strategy, lambda text: Bot.parse(game, text).label)
-        self._audiences = _by_label(options.audience, lambda path: Audience.read(game, path).name)
+        self._audiences = _by_label(options.audience, lambda path: read_audience(game, path).name)
         self._rules = options.rules and _opening_rules(game, options.rules)
 
     def argument(self, name: str) -> str:
@@ -83,7 +87,7 @@ class Catalogue:
             "players": [game.players[0], game.players[-1]],
             "size": game.wording.size,
             "drawn": game.wording.lot and game.wording.lot.member,
-            "together": wins_together(game),
+            "together": game.wins_together,
             "editions": list(book.editions),
             "plain_mode": book.plain_mode,
             "bots": bots,

@@ -9,11 +9,13 @@ import threading
 from functools import lru_cache
 from typing import Any
 
-import tripot
+from tripot.api.studies import simulate
 from tripot.config.cancelling import cancelled_by
 from tripot.config.errors import InputError
 from tripot.game.case import Row
+from tripot.game.interface import StudiedGame
 from tripot.game.selection import Selection
+from tripot.reporting.result import Result
 from tripot.stats.differences import newcombe
 from tripot.stats.intervals import Estimate
 from tripot.studies.audience import are_few
@@ -82,20 +84,20 @@ class Forecasts:
             self._signal = threading.Event()
             return self._signal
 
-    def _simulate(self, game: str, options: str, version: str) -> tripot.Result:
+    def _simulate(self, game: str, options: str, version: str) -> Result:
         """`version` only keeps apart the results from before and after a file was edited."""
-        return tripot.simulate(game, **json.loads(options), **self._shared)
+        return simulate(game, **json.loads(options), **self._shared)
 
-    def _both(self, asked: requests.Forecast, game: Any, options: Row) -> tuple[Any, Any]:
+    def _both(self, asked: requests.Forecast, game: StudiedGame, options: Row) -> tuple[Any, Any]:
         """The changed rules, and if there is any change the published ones."""
         argument = self._catalogue.argument(asked.game)
         changed = options | ({"set": asked.changes} if asked.changes else {})
-        bot = Selection.of(argument, SimulateOptions.of(options)).lineups[0][0]
-        version = json.dumps([game.version, bot.key])
+        lineup = Selection.of(argument, SimulateOptions.of(options)).lineups[0]
+        version = json.dumps([game.version, lineup.keys])
         now = self._study(argument, json.dumps(changed), version)
         return now, asked.changes and self._study(argument, json.dumps(options), version)
 
-    def _rates(self, asked: requests.Forecast, game: Any, options: Row) -> Row:
+    def _rates(self, asked: requests.Forecast, game: StudiedGame, options: Row) -> Row:
         now, old = self._both(asked, game, options)
         meta, down = now.meta, now.meta.get("down", [])
         labels = [name for name in meta["labels"] if name not in ("players", "strategy", *down)]
@@ -106,11 +108,16 @@ class Forecasts:
 
         by_member = "members" in meta
         names = ["member", "place"] if by_member else down
-        lots = down and {
-            "title": game.wording.lot.title,
-            "names": {name: game.wording.words(name) for name in names},
-            "rows": paired("members" if by_member else "", [*labels, *names]),
-        }
+        lot = game.wording.lot
+        lots = (
+            down
+            and lot
+            and {
+                "title": lot.title,
+                "names": {name: game.wording.words(name) for name in names},
+                "rows": paired("members" if by_member else "", [*labels, *names]),
+            }
+        )
         return {
             "meaning": meta["meaning"],
             "ladder": paired("pooled" if down else "", labels),
@@ -121,7 +128,9 @@ class Forecasts:
             "seconds": meta["seconds"],
         }
 
-    def _with_tallies(self, asked: requests.Forecast, game: Any, options: Row, found: Row) -> Row:
+    def _with_tallies(
+        self, asked: requests.Forecast, game: StudiedGame, options: Row, found: Row
+    ) -> Row:
         """Where seats win apart, a rule shows mostly in how the game goes."""
         now, old = self._both(asked, game, options | {"table": "tallies"})
         labels = [name for name in ("mode", "measure") if name in now.meta["labels"]]
@@ -136,7 +145,7 @@ class Forecasts:
             "seconds": found["seconds"] + now.meta["seconds"],
         }
 
-    def _options(self, asked: requests.Forecast, game: Any) -> Row:
+    def _options(self, asked: requests.Forecast, game: StudiedGame) -> Row:
         edition = {"edition": asked.edition} if len(game.rulebook.editions) > 1 else {}
         table = SimulateOptions.of(edition | {"players": asked.players, "set": asked.changes})
         rows = len(Selection.of(self._catalogue.argument(asked.game), table).cases())

@@ -10,7 +10,6 @@ from typing import Any
 from tripot.config.errors import InputError
 from tripot.config.files import decode
 from tripot.config.values import fold
-from tripot.game.audience import wins_together
 from tripot.game.case import Row
 from tripot.game.match import ALL_SHOWN, Match
 from tripot.game.records import HUMAN, Mismatch, format_record, records_in, records_kept
@@ -71,7 +70,7 @@ class Opened:
         self._frames.append(self._frame(match))
         self._match, self._game = match, name
         self._seats = _folded(record).get("seats") or [""] * len(match.seats)
-        self._together = wins_together(game)
+        self._together = game.wins_together
         self._reviews: dict[int, tuple[Review, Iterator[float]]] = {}
 
     @staticmethod

@@ -11,18 +11,20 @@ from tripot.config.rulebook import EVERY_MODE, Variant
 from tripot.config.values import shown
 from tripot.game.case import Row
 from tripot.game.form import Addition, Section
+from tripot.game.interface import Game
+from tripot.game.lineup import Lineup
 from tripot.web import requests
 
 _MOST_SUSPECTS = 12
 
 
-def _playable(game: Any, asked: requests.Form, changes: Row) -> Variant:
+def _playable(game: Game, asked: requests.Form, changes: Row) -> Variant:
     variant = asked.variant(game.rulebook, changes).checked()
-    game.cases(variant, (Bot(game, "random"),) * asked.players, {})
+    game.cases(variant, Lineup((Bot(game, "random"),) * asked.players), {})
     return variant
 
 
-def _bad_values(game: Any, asked: requests.Form) -> dict[str, str]:
+def _bad_values(game: Game, asked: requests.Form) -> dict[str, str]:
     """The changes that are wrong whatever the others are."""
     variant, faults = game.rulebook.open(asked.edition), {}
     for key in sorted(asked.changes, key=lambda key: not key.endswith(".base")):
@@ -36,7 +38,7 @@ def _bad_values(game: Any, asked: requests.Form) -> dict[str, str]:
     return faults
 
 
-def _judged(game: Any, asked: requests.Form) -> tuple[Variant, dict[str, str]]:
+def _judged(game: Game, asked: requests.Form) -> tuple[Variant, dict[str, str]]:
     """The nearest rules that can be played, and the fault of each change that was left out.
 
     Where changes clash, the latest one without which they do not is blamed.
@@ -65,7 +67,7 @@ def _spelt(value: Any) -> str:
     return ("no", "yes")[value] if isinstance(value, bool) else shown(value)
 
 
-def _field(game: Any, variant: Variant, by_mode: Row, scope: str, name: str) -> Row:
+def _field(game: Game, variant: Variant, by_mode: Row, scope: str, name: str) -> Row:
     """`by_mode` holds each mode's flat settings."""
     own = {mode: flat.get(name) for mode, flat in by_mode.items() if mode != EVERY_MODE}
     shared = by_mode[EVERY_MODE].get(name)
@@ -84,7 +86,7 @@ def _addition(addition: Addition, scope: str) -> Row:
     return {"label": addition.label, "choices": choices}
 
 
-def _sections(game: Any, variant: Variant, scope: str) -> list[Row]:
+def _sections(game: Game, variant: Variant, scope: str) -> list[Row]:
     book, published = variant.book, Variant(variant.book, variant.edition)
     rules, usual = variant.rules(scope), published.rules(scope if scope in book.modes else "")
     by_mode = {mode: variant.rules(mode).flat() for mode in (EVERY_MODE, *variant.modes)}
@@ -102,7 +104,7 @@ def _sections(game: Any, variant: Variant, scope: str) -> list[Row]:
     return list(map(laid_out, game.sections(rules)))
 
 
-def form(game: Any, asked: requests.Form) -> Row:
+def form(game: Game, asked: requests.Form) -> Row:
     if asked.players not in game.players:
         raise InputError(f"{game.name} is not for {asked.players} players")
     variant, faults = _judged(game, asked)
@@ -119,7 +121,7 @@ def form(game: Any, asked: requests.Form) -> Row:
     }
 
 
-def load(game: Any, upload: requests.Upload) -> Row:
+def load(game: Game, upload: requests.Upload) -> Row:
     """An uploaded rules file, as an edition and changes."""
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder, "rules.toml")).write_bytes(upload.content)

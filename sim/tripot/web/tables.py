@@ -16,6 +16,7 @@ from tripot.config.errors import InputError, RunError
 from tripot.config.files import located, locked, read_text, take_header, write_file
 from tripot.config.settings import Settings
 from tripot.game.case import Row
+from tripot.game.interface import ShownGame
 from tripot.game.match import ALL_SHOWN, ONLOOKER, Match
 from tripot.game.records import HUMAN, add_record, settings_played
 from tripot.game.review import Choice, hint
@@ -40,7 +41,7 @@ class Saved(Settings):
     """Both as in a record of a designer's game."""
 
 
-def _rules_of(saved: Saved, game: Any) -> Row:
+def _rules_of(saved: Saved, game: ShownGame) -> Row:
     """As options of `play`."""
     asked, book = saved.deal, game.rulebook
     if saved.rules is None:

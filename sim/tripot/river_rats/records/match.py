@@ -2,9 +2,8 @@
 
 import itertools
 from collections.abc import Iterable
-from typing import Any
 
-from tripot.game.case import Case, Row
+from tripot.game.case import Case, PlayedGame, Row
 from tripot.game.driver import Driver
 from tripot.game.match import Event, Match, Told, people
 from tripot.river_rats.engine.entries import LOOP
@@ -135,7 +134,7 @@ class RatsMatch(Match):
         return Told([heading, *story, "", self.ending], record, self._rows(rounds))
 
 
-def reopen(game: Any, record: Row) -> tuple[RatsMatch, list[Move]]:
+def reopen(game: PlayedGame, record: Row) -> tuple[RatsMatch, list[Move]]:
     replay = Replay(record)
     moves, players = replay.check(), int(replay.game.players)
     crew = ",".join(SUIT_NAMES[suit] for suit in replay.game.aces[:players])

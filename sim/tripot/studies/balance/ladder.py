@@ -8,7 +8,6 @@ from functools import reduce
 from operator import add
 from typing import NamedTuple
 
-from tripot.bots.strategy import lineup_label
 from tripot.config.errors import InputError
 from tripot.game.case import Row
 from tripot.game.selection import Selection
@@ -185,7 +184,7 @@ class Ladder:
         for (who, selection), mode in itertools.product(self.players.items(), self.modes):
             before, after = (self._games_of(who, each) for each in ((mode, _UNCHANGED), rung(mode)))
             self.games.play([before, after], _REPORT_LOOKS[0])
-            row: Row = {"who": who, "strategy": lineup_label(selection.lineups[0]), "mode": mode}
+            row: Row = {"who": who, "strategy": selection.lineups[0].label, "mode": mode}
             for name, series in (("before", before), ("after", after)):
                 row |= goal.forecast(series).wide.columns(name, name)
                 row[f"{name}_games"] = series.games * len(series.jobs)

@@ -81,7 +81,7 @@ class Listing:
         return {
             "games": sum(sums.played.games for sums in series.sums),
             **found.wide.columns(self.name),
-            **(found.columns if series.jobs[0].case.stand_in else {}),
+            **(found.columns if series.jobs[0].case.mix else {}),
             **(goal.unevenness(series, ALPHA).columns("spread", "spread") if goal.even else {}),
             "target": or_none(goal.target),
         }

@@ -164,7 +164,7 @@ class Balance(Study):
                 "The modes were not checked for strong players, since this game has no quick bot "
                 "to stand for them. Name one with --strong, such as graded@skill=90."
             )
-        mistakes = max(bot.settings.mistakes for bot in self.selection.lineups[0])
+        mistakes = max(bot.settings.mistakes for bot in self.selection.lineups[0].bots)
         worse = {"strategy.mistakes": min(1, round(mistakes + _MORE_MISTAKES, 6))}
         return {"weak": self.selection.changed(worse, self.seat)}
 
@@ -272,7 +272,7 @@ class Balance(Study):
     def _rows(self, listing: Listing, varied: list[str]) -> list[Row]:
         """With the value of each varied setting, and the verdict last."""
         value_of = self.game.rulebook.value_of
-        sizes = [str(size) for size in sorted({len(bots) for bots in self.selection.lineups})]
+        sizes = [str(size) for size in sorted({len(each.bots) for each in self.selection.lineups})]
         return [
             {name: value for name, value in row.items() if name != "verdict"}
             | {name: value_of(rules, name) for name in varied}
@@ -284,7 +284,7 @@ class Balance(Study):
     def _rules_file(self, listings: list[Listing], *, passed: bool) -> str:
         best = {listing.mode.name: listing.changes[0] for listing in listings}
         changed = self.selection.changed(self._scoped(best))
-        self.notes += [f"Warning: {text}." for text in cautions(changed.cases())]
+        self.notes += [f"Warning: {text}." for text in cautions(self.game, changed.cases())]
         text = changed.variant.to_toml(complete=False)
         if self.save:
             if passed:

@@ -9,10 +9,12 @@ import numpy as np
 from tripot.config.errors import InputError, warn
 from tripot.config.files import check_writable, write_file
 from tripot.config.values import counted, one_of, unaccented
-from tripot.game.audience import Audience, scale_of
+from tripot.game.audience import Audience
+from tripot.game.audience_file import format_audience
 from tripot.game.case import Row
 from tripot.game.findings import Findings
-from tripot.game.interface import Game
+from tripot.game.interface import StudiedGame
+from tripot.game.lineup import scale_of
 from tripot.game.registry import find_game
 from tripot.game.selection import cautions, pick_seed
 from tripot.running.runner import Runner
@@ -85,7 +87,7 @@ def _on_the_log(found: Log) -> Iterator[str]:
         yield f"Columns passed over: {', '.join(source.passed_over)}."
 
 
-def _of_rivals(game: Game, games: int) -> _Fitted:
+def _of_rivals(game: StudiedGame, games: int) -> _Fitted:
     """Every skill is as likely as it was."""
     (least, most), styles = scale_of(game)
     skills = np.linspace(least, most, 1000)
@@ -97,7 +99,7 @@ def _of_rivals(game: Game, games: int) -> _Fitted:
 
 def _fitted(found: Log, playtests: list[Playtest], options: Any, runner: Runner) -> _Fitted:
     study = Calibration(found.game, playtests)
-    warnings = list(dict.fromkeys([*found.doubts, *cautions(study.trials.cases)]))
+    warnings = list(dict.fromkeys([*found.doubts, *cautions(found.game, study.trials.cases)]))
     warn(*warnings)
     seed = pick_seed() if options.seed is None else options.seed
     warnings += runner.guarded(lambda: study.play(runner, seed, options.games))[1]
@@ -120,7 +122,7 @@ def fit_log(name: str, file: str, options: Any, runner: Runner) -> Findings:
         rows, notes, audience, details = _of_rivals(game, len(playtests))
     notes += _on_the_log(found)
     if options.save:
-        write_file(options.save, audience.to_toml(game))
+        write_file(options.save, format_audience(game, audience))
         whole = " It spans the whole scale of skill." if rows[0]["skill"] is None else ""
         notes.append(f"Saved as {options.save}, for --audience.{whole}")
     return Findings.of(
@@ -133,6 +135,6 @@ def fit_log(name: str, file: str, options: Any, runner: Runner) -> Findings:
         explained=audience.explained,
         left_out={cause: found.source.left_out[cause] for cause in _CAUSES},
         passed_over=list(found.source.passed_over),
-        audience_file=audience.to_toml(game),
+        audience_file=format_audience(game, audience),
         **details,
     )

@@ -10,9 +10,11 @@ from typing import Any
 
 import numpy as np
 
-from tripot.game.audience import GRADED, Audience, Member, StandIn, scale_of
-from tripot.game.interface import Game
+from tripot.game.audience import GRADED, Audience, Member
+from tripot.game.case import PlayedGame
+from tripot.game.interface import StudiedGame
 from tripot.game.layouts import Cell
+from tripot.game.lineup import scale_of
 from tripot.running.jobs import CaseTally, Job
 from tripot.running.runner import Runner
 from tripot.stats.logistic import Term, smooth
@@ -41,15 +43,15 @@ def _log_odds(skills: Any) -> Any:
     return np.log(skills / (100 - np.asarray(skills)))
 
 
-def _rungs(game: Game) -> np.ndarray:
+def _rungs(game: PlayedGame) -> np.ndarray:
     return np.linspace(*scale_of(game)[0], _RUNGS).round()  # type: ignore[call-overload]
 
 
-def every_grade(game: Game) -> StandIn:
+def every_grade(game: StudiedGame) -> Audience:
     """Every style, at skills from one end of the scale to the other."""
     pairs = [(skill, style) for style in scale_of(game)[1] for skill in _rungs(game).tolist()]
     members = tuple(Member(*pair, 1 / len(pairs)) for pair in pairs)
-    return StandIn(game, GRADED, audience=Audience(GRADED, members))
+    return Audience(GRADED, members)
 
 
 def usual_games(playtests: int) -> int:
@@ -57,7 +59,7 @@ def usual_games(playtests: int) -> int:
 
 
 def _keep(job: Job, numbers: Array) -> CellSums:
-    game = job.case.game
+    game = StudiedGame.of(job.case)
     tally, measures = CaseTally(game, numbers), game.measures
     both = {"won": next(iter(measures.values())), "length": measures[f"mean_{game.wording.length}"]}
     return CellSums([Cell({}, {name: tally.moments(m.at(1)) for name, m in both.items()})])

@@ -10,7 +10,7 @@ from typing import Any
 from tripot.config.errors import InputError
 from tripot.config.files import decode, located, read_bytes, take, take_header
 from tripot.config.values import fold
-from tripot.game.interface import Game
+from tripot.game.interface import StudiedGame
 from tripot.game.records import (
     HUMAN,
     MAX_RECORD_BYTES,
@@ -36,7 +36,7 @@ _LIST_OF_PLAY = re.compile(r'"(moves|turns|rounds)"\s*:\s*\[', re.IGNORECASE)
 class Entries:
     """`left_out` counts games by the cause. `passed_over` has the headings that were not used."""
 
-    def __init__(self, game: Game, path: str | Path) -> None:
+    def __init__(self, game: StudiedGame, path: str | Path) -> None:
         self.game, self.headings = game, headings_of(game)
         self.left_out: Counter[str] = Counter()
         self.passed_over: dict[str, None] = {}

@@ -7,14 +7,14 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from tripot.bots.strategy import Bot
 from tripot.config.errors import InputError
 from tripot.config.files import located
 from tripot.config.rulebook import EVERY_MODE, Variant
 from tripot.config.values import fold, tidy, unaccented, whole
-from tripot.game.audience import wins_together
+from tripot.game.audience import Audience
 from tripot.game.case import Case
-from tripot.game.interface import Game
+from tripot.game.interface import StudiedGame
+from tripot.game.lineup import Lineup
 from tripot.game.options import RulesOptions
 from tripot.game.selection import check_players
 from tripot.studies.calibrate import words
@@ -55,7 +55,7 @@ class Playtest(NamedTuple):
     group: str
 
 
-def empty_log(game: Game) -> str:
+def empty_log(game: StudiedGame) -> str:
     lot = game.wording.lot
     names = ["date", "group", "players", *["mode"] * bool(game.rulebook.modes)]
     names += [*([lot.name] if lot else []), "result", game.wording.length, "rules", "notes"]
@@ -63,10 +63,12 @@ def empty_log(game: Game) -> str:
 
 
 class Log:
-    """`bot` is seated in the cases. A row that names no rules has those of the options."""
+    """`audience` is seated in the cases. A row that names no rules has those of the options."""
 
-    def __init__(self, game: Game, path: str | Path, options: RulesOptions, bot: Bot) -> None:
-        self.game, self._options, self._bot = game, options, bot
+    def __init__(
+        self, game: StudiedGame, path: str | Path, options: RulesOptions, audience: Audience
+    ) -> None:
+        self.game, self._options, self._audience = game, options, audience
         self._folder = Path(path).expanduser().parent
         self._variants = {("", "", "null"): options.variant(game.rulebook)}
         self._tables: dict[tuple[int, str, int], Table] = {}
@@ -110,7 +112,7 @@ class Log:
         if not result:
             self.source.left_out[UNFINISHED] += games
             return
-        is_shared = wins_together(self.game) or table.players == 1
+        is_shared = self.game.wins_together or table.players == 1
         if is_shared and games > 1 and words.may_count_wins(result, under):
             raise InputError(
                 f'"{under}" may be a number of wins; give the games that were won and those '
@@ -161,7 +163,8 @@ class Log:
         if game.rulebook.modes:
             mode = variant.mode_named(words.in_full(cells["mode"], variant.modes))
         if (key := (id(variant), mode, players)) not in self._tables:
-            cases = game.cases(variant, (self._bot,) * players, {"mode": [mode]} if mode else {})
+            lineup = Lineup.of_audience(game, self._audience, players)
+            cases = game.cases(variant, lineup, {"mode": [mode]} if mode else {})
             table = Table(mode, players, cases)
             self._tables[key] = self._alike.setdefault((mode, *(c.key for c in cases)), table)
             if self._is_too_large:

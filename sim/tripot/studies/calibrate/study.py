@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 
 from tripot.config.grouping import grouped
-from tripot.game.audience import Audience, Member, scale_of
+from tripot.game.audience import Audience, Member
 from tripot.game.case import Row
-from tripot.game.interface import Game
+from tripot.game.interface import StudiedGame
+from tripot.game.lineup import scale_of
 from tripot.running.runner import Runner
 from tripot.stats.skill import Curves, Fit, differ, three_points
 from tripot.studies.calibrate.curves import Trials, usual_games
@@ -27,7 +28,7 @@ _BETTER_STRATEGY = (
 )
 
 
-def members_of(game: Game, support: np.ndarray, skills: np.ndarray) -> tuple[Member, ...]:
+def members_of(game: StudiedGame, support: np.ndarray, skills: np.ndarray) -> tuple[Member, ...]:
     """Three skills of each style. The evidence for a mixture goes to all the styles alike."""
     styles = scale_of(game)[1]
     evidence = np.exp(support - support.max()).sum(axis=1)
@@ -45,7 +46,7 @@ def members_of(game: Game, support: np.ndarray, skills: np.ndarray) -> tuple[Mem
 class Calibration:
     """Of the playtests whose results can tell of skill. There is at least one."""
 
-    def __init__(self, game: Game, playtests: Sequence[Playtest]) -> None:
+    def __init__(self, game: StudiedGame, playtests: Sequence[Playtest]) -> None:
         self.game, self.playtests = game, playtests
         self.trials = Trials(Counter(playtest.condition for playtest in playtests))
         self._places = {condition: place for place, condition in enumerate(self.trials.played)}

@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from tripot.config.errors import InputError
 from tripot.config.values import tidy, unaccented, whole
-from tripot.game.interface import Game
+from tripot.game.interface import StudiedGame
 from tripot.game.wording import Lot
 
 NO_VALUE = "#UNSAVED!"
@@ -83,7 +83,7 @@ def _lot_headings(lot: Lot, places: Sequence[str]) -> dict[str, str]:
     return headings
 
 
-def headings_of(game: Game) -> dict[str, list[str]]:
+def headings_of(game: StudiedGame) -> dict[str, list[str]]:
     """The columns that a log of this game may have, each with its headings, the best first."""
     wording, headings = game.wording, dict(_HEADINGS)
     headings[wording.length] = _LENGTHS.get(wording.length, wording.length)

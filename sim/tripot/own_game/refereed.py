@@ -1,0 +1,61 @@
+"""A designer's game at a compiled table."""
+
+from typing import Any
+
+import numpy as np
+
+from tripot.bots.source import Source
+from tripot.bots.strategy import Bot
+from tripot.game.case import Case, PlayedGame
+from tripot.game.driver import DEALT_AGAIN
+from tripot.game.lineup import Lineup
+from tripot.game.tables import LONGEST
+from tripot.own_game.definition import EDITION, read_definition
+from tripot.own_game.descriptions import parts_of
+from tripot.own_game.engine import LOOP, MOVES
+from tripot.own_game.referee import Referee
+from tripot_evaluators.jit.structs import address_of, words_of
+
+
+class RefereedGame(PlayedGame):
+    """As much of it as its checks and its matches need."""
+
+    loop, luck_name = LOOP, "own"
+    source: Source
+
+    def __init__(self, source: Source, name: str) -> None:
+        self.source, self.name, self.version = source, name, source.digest
+        self.definition = definition = read_definition(source, name)
+        self.rulebook, self.players = definition.rulebook, definition.players
+        self.default_strategy = next(iter(definition.strategies), self.default_strategy)
+        self.referee = Referee(definition)
+        self.on_imagining = DEALT_AGAIN if any(definition.layout.secrets(self.players[-1])) else ""
+
+    def random_case(self, rules: Any, players: int) -> Case:
+        lineup = Lineup((Bot(self, "random"),) * players)
+        return Case(self, EDITION, rules, lineup, {}, {}, str(players))
+
+    def arrange(self, table: Any, case: Case) -> None:
+        layout, players, rules = self.definition.layout, len(case.bots), table.rules
+        first, secrets = layout.first_words(players), list(layout.secrets(players))
+        np.asarray(words_of(table.setup))[: len(first)] = first
+        table.setup.settings = self.referee.address_of_settings(case.rules)
+        rules.line, rules.own_counts = self.referee.ways.address, len(layout.counts)
+        rules.count_places[: len(layout.counts)] = list(layout.counts.values())
+        rules.secret_count, rules.secrets[: len(secrets)] = len(secrets), secrets
+
+    def look_closer(self, table: Any) -> bool:
+        """Compiled code knows no lines, so a game that fails is played again with care."""
+        was_careful, table.rules.careful = table.rules.careful, True
+        return not was_careful
+
+    def situation(self, table: Any) -> tuple[int, str]:
+        game = self.referee.table_at(address_of(table.game.position))
+        parts = parts_of(self.definition, game)
+        heading = f"After {game.moves_made:,} moves, with player {game.seat + 1} to move:"
+        return game.seat, "\n".join(
+            f"  {line}" for line in [heading, *map(": ".join, parts.items())]
+        )
+
+    def histogram(self, case: Case, counts: Any) -> Any:
+        return np.bincount(np.minimum(counts[:, MOVES], LONGEST), minlength=LONGEST + 1)

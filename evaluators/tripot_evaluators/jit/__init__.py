@@ -8,7 +8,7 @@ from numba.core.typing import templates
 from numba.extending import lower_builtin
 
 from tripot_evaluators.jit.cache import attach_cache
-from tripot_evaluators.jit.pipelines import CHECKED, HELPER, KERNEL
+from tripot_evaluators.jit.pipelines import HELPER, KERNEL
 from tripot_evaluators.notices import CannotCompile
 
 if config.DISABLE_JIT:
@@ -68,10 +68,10 @@ def inlined(function: F) -> F:
     return _register(function, merged=True)
 
 
-def checked(function: F) -> F:
-    """A user's function, for kernels to call. It raises where it would part from plain Python."""
+def checked(function: F, pipeline: type = HELPER) -> F:
+    """For a kernel that runs a user's code to call. It may allocate, and checks each index."""
     options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "boundscheck": True}
-    return cast(F, njit(pipeline_class=CHECKED, **options)(function))
+    return cast(F, njit(pipeline_class=pipeline, **options)(function))
 
 
 def primitive(plan: Callable[..., tuple[Any, Emitter] | None]) -> Callable[[F], F]:

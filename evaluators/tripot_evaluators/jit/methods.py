@@ -1,15 +1,28 @@
-"""Methods of a NamedTuple, for compiled code to call."""
+"""The fields and methods of a type, for compiled code to use."""
 
+from collections.abc import Callable
 from functools import wraps
 from types import FunctionType
 from typing import Any
 
 from numba import types
 from numba.core.typing.templates import infer_getattr, make_overload_method_template
-from numba.extending import overload
+from numba.extending import make_attribute_wrapper, models, overload, register_model
 
 _methods: dict[str, dict[type, Any]] = {}
 """By name and class. numba takes one entry a name, so methods that share one share a signature."""
+
+
+def model_fields(kind: type, names: list[str], types_of: Callable[[Any], Any]) -> None:
+    """Lay one of numba's types out as a struct. Compiled code reads the field `x` as `_x`."""
+
+    @register_model(kind)
+    class Model(models.StructModel):
+        def __init__(self, manager: Any, found: Any) -> None:
+            super().__init__(manager, found, list(zip(names, types_of(found), strict=True)))
+
+    for name in names:
+        make_attribute_wrapper(kind, name, f"_{name}")
 
 
 def _register(name: str, method: Any) -> None:

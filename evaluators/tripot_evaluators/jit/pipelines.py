@@ -11,8 +11,6 @@ import llvmlite.binding as llvm
 from numba.core import codegen, compiler, typed_passes
 from numba.core.compiler_machinery import register_pass
 
-from tripot_evaluators.jit.overflow import CheckedLowering
-
 
 class _HelperLibrary(codegen.JITCodeLibrary):
     def _optimize_final_module(self) -> None:
@@ -32,7 +30,7 @@ class _KernelLibrary(codegen.JITCodeLibrary):
 
 
 @register_pass(mutates_CFG=True, analysis_only=False)
-class _LowerHelper(typed_passes.NativeLowering):
+class LowerHelper(typed_passes.NativeLowering):
     _name = "tripot_lower_helper"
 
     def run_pass(self, state: Any) -> bool:
@@ -43,12 +41,6 @@ class _LowerHelper(typed_passes.NativeLowering):
         state.targetctx.insert_user_function(stand_in, state.cr.fndesc, [state.library])
         state["cr"] = state.cr._replace(cfunc=stand_in)
         return True
-
-
-@register_pass(mutates_CFG=True, analysis_only=False)
-class _LowerChecked(_LowerHelper):
-    _name = "tripot_lower_checked"
-    lowering_class = CheckedLowering
 
 
 @register_pass(mutates_CFG=True, analysis_only=False)
@@ -63,20 +55,18 @@ class _LowerKernel(typed_passes.NativeLowering):
         return bool(super().run_pass(state))
 
 
-def pipeline(lowering: type) -> type:
-    """numba's usual compiler, with another last step."""
+def pipeline(lowering: type, inference: type = typed_passes.NopythonTypeInference) -> type:
+    """numba's usual compiler, with another last step, and perhaps another way to find types."""
+    ours = {typed_passes.NativeLowering: lowering, typed_passes.NopythonTypeInference: inference}
 
     class Pipeline(compiler.Compiler):
         def define_pipelines(self) -> Any:
             (manager,) = super().define_pipelines()
-            manager.passes = [
-                (lowering if step is typed_passes.NativeLowering else step, name)
-                for step, name in manager.passes
-            ]
+            manager.passes = [(ours.get(step, step), name) for step, name in manager.passes]
             manager.finalize()
             return [manager]
 
     return Pipeline
 
 
-HELPER, CHECKED, KERNEL = map(pipeline, (_LowerHelper, _LowerChecked, _LowerKernel))
+HELPER, KERNEL = pipeline(LowerHelper), pipeline(_LowerKernel)

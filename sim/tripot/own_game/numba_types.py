@@ -1,6 +1,7 @@
 """Teaching numba the table and its piles, with the very methods that plain Python runs."""
 
 import hashlib
+import inspect
 import operator
 from functools import cache, wraps
 from pathlib import Path
@@ -15,12 +16,9 @@ from numba.extending import (
     lower_builtin,
     lower_getattr_generic,
     lower_setattr_generic,
-    make_attribute_wrapper,
-    models,
     overload,
     overload_attribute,
     overload_method,
-    register_model,
     type_callable,
 )
 
@@ -28,6 +26,7 @@ from tripot.own_game.layout import HEADER, NUMBER, PILE, PILES, SWITCH, Field
 from tripot.own_game.piles import Pile, Piles, cards_of
 from tripot.own_game.table import READ_ONLY, Table
 from tripot_evaluators.jit import primitive
+from tripot_evaluators.jit.methods import model_fields
 from tripot_evaluators.jit.pipelines import HELPER
 from tripot_evaluators.jit.structs import WORDS, array_at
 
@@ -40,7 +39,6 @@ _OPERATORS = {
     "__getitem__": operator.getitem,
     "__setitem__": operator.setitem,
 }
-_SOURCES = ("numba_types", "piles", "layout")
 
 
 class PileType(types.IterableType):
@@ -61,16 +59,6 @@ class TableType(types.Type):
         self.fields, self.rules = {field.name: field for field in fields}, rules
         digest = hashlib.sha256(repr((fields, str(rules))).encode()).hexdigest()[:12]
         super().__init__(f"game_{digest}")
-
-
-def _model(kind: type, members: list[tuple[str, Any]]) -> None:
-    @register_model(kind)
-    class Model(models.StructModel):
-        def __init__(self, manager: Any, found: Any) -> None:
-            super().__init__(manager, found, members)
-
-    for name, _ in members:
-        make_attribute_wrapper(kind, name, f"_{name}")
 
 
 def _build(context: Any, builder: Any, kind: Any, *values: Any) -> Any:
@@ -95,9 +83,9 @@ def _offer(plain: type, kind: type) -> None:
             overload_method(kind, name, **_OPTIONS)(wraps(function)(find))
 
 
-_model(PileType, [("words", WORDS)])
-_model(PilesType, [("words", WORDS), ("stride", types.int64)])
-_model(TableType, [("address", types.int64)])
+model_fields(PileType, ["words"], lambda _: [WORDS])
+model_fields(PilesType, ["words", "stride"], lambda _: [WORDS, types.int64])
+model_fields(TableType, ["address"], lambda _: [types.int64])
 _offer(Pile, PileType)
 _offer(Piles, PilesType)
 _offer(Table, TableType)
@@ -189,7 +177,7 @@ def _write(context: Any, builder: Any, signature: Any, values: Any, name: str) -
 @cache
 def _digest() -> bytes:
     """No fingerprint reaches these methods from a designer's code, so their source stands in."""
-    files = (Path(__file__).with_name(f"{name}.py") for name in _SOURCES)
+    files = map(Path, (__file__, inspect.getfile(Pile), inspect.getfile(Field)))
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).digest()
 
 

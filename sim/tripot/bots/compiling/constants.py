@@ -16,16 +16,14 @@ from numba.core import cgutils
 from numba.core.imputils import RefType, iternext_impl, lower_constant
 from numba.extending import (
     lower_builtin,
-    make_attribute_wrapper,
-    models,
     overload,
     overload_method,
-    register_model,
     typeof_impl,
 )
 
 from tripot.bots.compiling.obstacles import Unsupported
 from tripot_evaluators.jit import primitive
+from tripot_evaluators.jit.methods import model_fields
 from tripot_evaluators.jit.pipelines import HELPER
 
 LARGEST_EXACT = 2**53
@@ -75,20 +73,10 @@ class _RowIterator(types.SimpleIteratorType):
         super().__init__(f"iter({row})", row.dtype)
 
 
-def _model(kind: type, members: Any, names: list[str]) -> None:
-    @register_model(kind)
-    class Model(models.StructModel):
-        def __init__(self, manager: Any, found: Any) -> None:
-            super().__init__(manager, found, list(zip(names, members(found), strict=True)))
-
-    for name in names:
-        make_attribute_wrapper(kind, name, f"_{name}")
-
-
-_model(TextType, lambda _: [types.int64], ["digest"])
-_model(RowType, lambda row: [types.int64, types.CPointer(row.dtype)], ["length", "items"])
-_model(DictType, lambda table: [table.keys, table.values], ["keys", "values"])
-_model(_RowIterator, lambda it: [it.row, types.EphemeralPointer(types.int64)], ["row", "place"])
+model_fields(TextType, ["digest"], lambda _: [types.int64])
+model_fields(RowType, ["length", "items"], lambda row: [types.int64, types.CPointer(row.dtype)])
+model_fields(DictType, ["keys", "values"], lambda table: [table.keys, table.values])
+model_fields(_RowIterator, ["row", "place"], lambda i: [i.row, types.EphemeralPointer(types.int64)])
 
 
 def _number_type(numbers: list[Any]) -> Any:

@@ -40,27 +40,11 @@ def _truth(value: Any) -> Any:
     return None
 
 
-def _emit_whole(kind: Any) -> Any:
-    return types.int64, lambda context, builder, value: context.cast(
-        builder, value, kind, types.int64
-    )
-
-
-@primitive(_emit_whole)
-def _cut(number: Any) -> int:
-    return int(number)
-
-
-@as_in_python
-def _int(number: Any) -> int:
-    if not _fits(number):
-        raise OverflowError
-    return _cut(number)
-
-
 @checked
-def _fits(number: Any) -> bool:
-    return bool(abs(number * 1.0) < 2.0**63)
+def _int(number: Any) -> int:
+    if not abs(number * 1.0) < 2.0**63:
+        raise OverflowError
+    return int(number)
 
 
 @as_in_python

@@ -9,16 +9,15 @@ from collections.abc import Callable
 from contextvars import ContextVar
 from typing import Any
 
-from numba import njit, types
-from numba.core import errors, ir, lowering, typed_passes
+from numba import types
+from numba.core import errors, ir, lowering
 from numba.core.compiler_machinery import register_pass
 
 from tripot.bots.compiling import arithmetic, operations
 from tripot.bots.compiling.list_types import ListInference
 from tripot.bots.compiling.obstacles import Obstacle, Obstacles, quoted
-from tripot_evaluators.jit import primitive
-from tripot_evaluators.jit.pipelines import _LowerHelper as LowerHelper
-from tripot_evaluators.jit.pipelines import pipeline
+from tripot_evaluators.jit import checked, primitive
+from tripot_evaluators.jit.pipelines import LowerHelper, pipeline
 
 IS_USERS = "_is_users"
 """A global of each function that a user wrote."""
@@ -104,21 +103,12 @@ class _LowerAsInPython(LowerHelper):
     lowering_class = _Lowering
 
 
-class _Pipeline(pipeline(_LowerAsInPython)):  # type: ignore[misc]
-    def define_pipelines(self) -> Any:
-        (manager,) = super().define_pipelines()
-        manager.passes = [
-            (ListInference if step is typed_passes.NopythonTypeInference else step, name)
-            for step, name in manager.passes
-        ]
-        manager.finalize()
-        return [manager]
+_PIPELINE = pipeline(_LowerAsInPython, ListInference)
 
 
 def as_in_python(function: Any) -> Any:
     """For kernels to call. It gives Python's answer, or raises."""
-    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "boundscheck": True}
-    return njit(pipeline_class=_Pipeline, **options)(function)
+    return checked(function, _PIPELINE)
 
 
 def _emit_stop(context: Any, _: Any) -> Any:

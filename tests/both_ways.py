@@ -11,7 +11,7 @@ from programs import OUTPUTS
 from tripot.bots.both_ways import _attempt
 from tripot.bots.compiling.obstacles import Obstacles, listed
 from tripot.bots.compiling.twins import compile_entry
-from tripot.bots.seat import FAILED
+from tripot.bots.faults import FAILED
 from tripot.bots.source import Source
 from tripot.own_game.piles import Pile
 from tripot_evaluators.jit.structs import address_of, words_at

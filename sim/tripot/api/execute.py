@@ -11,8 +11,7 @@ from tripot.bots.source import output_set_aside
 from tripot.config.errors import InputError, RunError, log
 from tripot.config.grouping import grouped
 from tripot.config.progress import duration
-from tripot.config.values import counted
-from tripot.game.case import Row
+from tripot.config.values import Row, counted
 from tripot.game.findings import Findings
 from tripot.game.selection import pick_seed
 from tripot.reporting.folder import Folder

@@ -7,8 +7,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from tripot.config.errors import InputError, RunError
-from tripot.config.values import fold, tidy
-from tripot.game.case import Row
+from tripot.config.values import Row, fold, tidy
 from tripot.game.match import ONLOOKER, Match
 from tripot.game.review import Choice, hint
 from tripot.running.pools import interruptibly

@@ -10,11 +10,11 @@ from tripot.bots.both_ways import SLOWER, BothWays, Line
 from tripot.bots.cautions import own_luck, pieces_of
 from tripot.bots.compiling.obstacles import Obstacles, listed
 from tripot.bots.compiling.twins import Twins, compile_entry
-from tripot.bots.faults import Fault, note_fault
+from tripot.bots.faults import FAILED, Fault, note_fault
 from tripot.bots.kits import Kit
 from tripot.bots.reading import watching
 from tripot.bots.script import Script
-from tripot.bots.seat import FAILED, Memory, Player
+from tripot.bots.seat import Memory, Player
 from tripot.bots.strategy import BOUNDS, Strategy
 from tripot.config.errors import log
 from tripot_evaluators.jit import kernel

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
-from tripot.bots.seat import FAILED
+from tripot.bots.faults import FAILED
 from tripot.bots.source import Code
 from tripot.config.errors import log
 from tripot_evaluators.jit import kernel

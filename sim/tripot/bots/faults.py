@@ -3,6 +3,9 @@
 import threading
 from typing import NamedTuple
 
+FAILED = -1
+"""In place of a move: some code broke, and the game stops where it is."""
+
 
 class Fault(NamedTuple):
     cause: str

@@ -12,9 +12,6 @@ TABLE_STREAM, SETUP_STREAM, FIRST_SEAT_STREAM = range(3)
 """The children of a game's stream: cards or dice, what is drawn beforehand, then each seat."""
 SHARED_STREAM = 100
 
-FAILED = -1
-"""In place of a move: the strategy broke, and the game stops where it is."""
-
 USERS_WORDS = 64
 
 

@@ -11,6 +11,7 @@ from typing import Any
 
 from tripot.config.errors import InputError, unknown, warn
 
+Row = dict[str, Any]
 MAX_LIST = 100_000
 MAX_NAME = 4096
 _DECIMAL_COMMA = re.compile(r"=\s*+(\d++,\d++)\s*+%?\s*+(?![^,@])")

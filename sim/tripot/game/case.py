@@ -22,8 +22,6 @@ if TYPE_CHECKING:  # These load numba, which a report does without.
     from tripot.game.lineup import Lineup
     from tripot.game.loop import Loop
 
-Row = dict[str, Any]
-
 
 class PlayedGame(ABC):
     """A game as a case, the driver and the runner see it."""

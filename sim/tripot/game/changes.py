@@ -2,16 +2,10 @@
 # ruff: noqa: RUF012 (pydantic copies a default for each instance)
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from tripot.config.errors import InputError
 from tripot.config.rulebook import Variant
-from tripot.config.values import fold, shown
 from tripot.game.wording import Frozen
-
-if TYPE_CHECKING:
-    from tripot.game.selection import Selection
 
 BASE = "base"
 """In place of a setting: a mode is new, and its `new` value is the mode that it starts from."""
@@ -56,15 +50,3 @@ def _in_mode(old: Variant, new: Variant, mode: str) -> Iterator[Change]:
 def changes_between(old: Variant, new: Variant, modes: Sequence[str]) -> list[Change]:
     known = [mode for mode in modes if not mode or mode in new.modes]
     return gathered({mode: list(_in_mode(old, new, mode)) for mode in known})
-
-
-def changes_of_files(selection: "Selection") -> dict[str, list[Change]]:
-    """What each rules file in `--vs` or `--vary` changes. The study itself refuses a bad one."""
-    options, variant, found = selection.options, selection.variant, {}
-    for name, files in (getattr(options, "vs", None) or getattr(options, "vary", {})).items():
-        for file in map(shown, files if fold(name) == "rules" else ()):
-            with suppress(InputError):
-                other = options.model_copy(update={"rules": file}).variant(variant.book)
-                modes = dict.fromkeys(case.labels.get("mode", "") for case in selection.cases())
-                found[file] = changes_between(variant, other, list(modes))
-    return found

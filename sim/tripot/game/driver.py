@@ -4,8 +4,7 @@ import ctypes
 from typing import Any
 
 from tripot.bots.both_ways import check_next
-from tripot.bots.faults import Fault, take_fault
-from tripot.bots.seat import FAILED
+from tripot.bots.faults import FAILED, Fault, take_fault
 from tripot.bots.strategy import Bot
 from tripot.config.errors import RunError
 from tripot.game.case import Case

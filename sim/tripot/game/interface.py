@@ -9,7 +9,8 @@ from tripot.bots.kits import Kit
 from tripot.bots.strategy import Strategy
 from tripot.config.files import located
 from tripot.config.rulebook import EVERY_MODE, Changes, Variant
-from tripot.game.case import Case, PlayedGame, Row
+from tripot.config.values import Row
+from tripot.game.case import Case, PlayedGame
 from tripot.game.form import Section, plain
 from tripot.game.installed import built_in
 from tripot.game.layouts import Layout

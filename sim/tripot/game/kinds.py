@@ -7,7 +7,8 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from tripot.bots.seat import FAILED, Player
+from tripot.bots.faults import FAILED
+from tripot.bots.seat import Player
 from tripot.config.errors import InputError
 from tripot.config.values import one_of
 from tripot.game.engine import Engine, Moves

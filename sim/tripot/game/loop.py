@@ -3,7 +3,8 @@
 from functools import cached_property
 from typing import Annotated, Any
 
-from tripot.bots.seat import FAILED, Player, take_seat
+from tripot.bots.faults import FAILED
+from tripot.bots.seat import Player, take_seat
 from tripot.game.engine import MAX_SEATS, OVER, Engine, Hooks, Moves, fixed_rules
 from tripot_evaluators.jit import compiled, inlined, kernel
 from tripot_evaluators.jit.calls import call, entry_address, is_raised

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 from tripot.bots.strategy import Bot, Strategy
 from tripot.config.errors import InputError
-from tripot.config.values import fold
-from tripot.game.case import PlayedGame, Row
+from tripot.config.values import Row, fold
+from tripot.game.case import PlayedGame
 from tripot.game.driver import Driver
 from tripot.game.lineup import Lineup
 from tripot.game.playouts import Playouts

@@ -1,6 +1,7 @@
 """A mistake in a game that has none of its own: any other legal move."""
 
-from tripot.bots.seat import FAILED, Player
+from tripot.bots.faults import FAILED
+from tripot.bots.seat import Player
 from tripot.game.engine import Moves, Opaque
 from tripot_evaluators.jit import kernel
 from tripot_evaluators.jit.calls import call

@@ -8,8 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from tripot.bots.faults import take_fault
-from tripot.bots.seat import FAILED
+from tripot.bots.faults import FAILED, take_fault
 from tripot.bots.strategy import Bot
 from tripot.config.errors import RunError
 from tripot.config.progress import Progress

@@ -21,8 +21,8 @@ from tripot.config.files import (
 )
 from tripot.config.rulebook import EVERY_MODE, Rulebook
 from tripot.config.settings import Settings, Switch
-from tripot.config.values import flatten, fold, unaccented
-from tripot.game.case import Case, Row
+from tripot.config.values import Row, flatten, fold, unaccented
+from tripot.game.case import Case
 
 RECORD_VERSION = 3
 HUMAN = "human"

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from tripot.game.case import Row
+from tripot.config.values import Row
 from tripot.game.match import Match
 from tripot.game.playouts import Playouts
 from tripot.stats.differences import tango

@@ -4,7 +4,8 @@ from typing import Annotated
 
 import numpy as np
 
-from tripot.bots.seat import FAILED, Player, Role, take_seat
+from tripot.bots.faults import FAILED
+from tripot.bots.seat import Player, Role, take_seat
 from tripot.game.engine import MAX_SEATS, MAX_STATE_WORDS, OVER, Hooks, Moves, Opaque
 from tripot_evaluators.jit import inlined, kernel
 from tripot_evaluators.jit.calls import call

@@ -5,7 +5,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from tripot.bots.seat import FAILED, Player
+from tripot.bots.faults import FAILED
+from tripot.bots.seat import Player
 from tripot.game.driver import Driver
 from tripot.game.engine import Moves, Opaque
 from tripot_evaluators.jit import inlined, kernel

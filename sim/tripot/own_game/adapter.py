@@ -3,9 +3,10 @@
 import inspect
 from typing import Any
 
+from tripot.bots.faults import FAILED
 from tripot.bots.kits import Kit
 from tripot.bots.script import KINDS, Script, ScriptSettings, settings_like, summary_of
-from tripot.bots.seat import FAILED, Player
+from tripot.bots.seat import Player
 from tripot.config.errors import InputError
 from tripot.own_game.definition import Definition
 from tripot.own_game.engine import Rules, copy_for

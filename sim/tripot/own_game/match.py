@@ -4,7 +4,8 @@ import inspect
 from typing import Any
 
 from tripot.config.errors import InputError
-from tripot.game.case import Case, Row
+from tripot.config.values import Row
+from tripot.game.case import Case
 from tripot.game.match import ALL_SHOWN, ONLOOKER, Event, Match, Told
 from tripot.game.playouts import Playouts
 from tripot.own_game import records

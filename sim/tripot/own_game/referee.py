@@ -7,9 +7,8 @@ from numba import from_dtype
 
 from tripot.bots.both_ways import BothWays
 from tripot.bots.compiling.twins import Twins
-from tripot.bots.faults import Fault, note_fault
+from tripot.bots.faults import FAILED, Fault, note_fault
 from tripot.bots.reading import watching
-from tripot.bots.seat import FAILED
 from tripot.game.engine import MAX_MOVES
 from tripot.own_game.definition import Definition
 from tripot.own_game.layout import HEADER

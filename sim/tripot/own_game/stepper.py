@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from tripot.bots.both_ways import check_next
-from tripot.game.case import Case, Row
+from tripot.config.values import Row
+from tripot.game.case import Case
 from tripot.game.driver import Driver
 from tripot.game.engine import FAULT, OVER
 from tripot.own_game.declarations import NOBODY

@@ -6,8 +6,7 @@ from pathlib import PurePath
 from typing import Any
 
 from tripot.config.grouping import grouped
-from tripot.config.values import counted, flatten, listed, shown
-from tripot.game.case import Row
+from tripot.config.values import Row, counted, flatten, listed, shown
 from tripot.game.changes import Change
 from tripot.game.clauses import clauses, in_outline, part_name, switch_name
 from tripot.game.wording import Wording

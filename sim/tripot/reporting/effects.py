@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from tripot.config.values import capital
-from tripot.game.case import Row
+from tripot.config.values import Row, capital
 from tripot.reporting.changes import WITHOUT, ablation_in_words, is_of_players, label_in_words
 from tripot.reporting.phrases import Finding, Style, about, figure, split
 from tripot.studies.results import ONLY_A, ONLY_B, Differences

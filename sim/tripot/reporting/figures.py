@@ -9,8 +9,7 @@ from typing import NamedTuple
 import matplotlib as mpl
 from matplotlib.figure import Figure
 
-from tripot.config.values import capital
-from tripot.game.case import Row
+from tripot.config.values import Row, capital
 from tripot.game.findings import Findings
 from tripot.game.tables import LONGEST
 from tripot.game.wording import ABSENT, ExactCurve, Shares, Terms

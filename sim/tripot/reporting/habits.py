@@ -3,8 +3,7 @@
 import textwrap
 from collections.abc import Iterator
 
-from tripot.config.values import counted
-from tripot.game.case import Row
+from tripot.config.values import Row, counted
 from tripot.game.findings import Findings
 from tripot.game.tables import CONDITIONS
 from tripot.reporting.phrases import describe, split

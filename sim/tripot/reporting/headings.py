@@ -1,6 +1,6 @@
 """The headings of printed tables. CSV and JSON keep the columns' own names."""
 
-from tripot.game.case import Row
+from tripot.config.values import Row
 from tripot.game.findings import Findings
 from tripot.reporting.phrases import SIGNED, Style
 from tripot.studies.results import StudyResult

@@ -15,7 +15,7 @@ from tripot.config.errors import InputError
 from tripot.config.files import check_writable, write_file
 from tripot.config.grouping import grouped
 from tripot.config.shell import shell_line
-from tripot.game.case import Row
+from tripot.config.values import Row
 from tripot.game.findings import Findings
 from tripot.reporting.folder import read_folder
 from tripot.reporting.highlights import highlights

@@ -7,8 +7,7 @@ from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from tripot.config.grouping import grouped
-from tripot.config.values import capital, changes_text, counted
-from tripot.game.case import Row
+from tripot.config.values import Row, capital, changes_text, counted
 from tripot.game.findings import Findings
 from tripot.game.tables import LONGEST
 from tripot.game.wording import Terms

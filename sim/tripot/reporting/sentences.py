@@ -3,8 +3,7 @@
 import itertools
 from collections.abc import Iterator, Sequence
 
-from tripot.config.values import counted
-from tripot.game.case import Row
+from tripot.config.values import Row, counted
 from tripot.game.tables import LONGEST
 from tripot.game.wording import lot_name
 from tripot.reporting.changes import changes_of, files_in_words, in_words, own_rules

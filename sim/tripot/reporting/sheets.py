@@ -5,7 +5,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from tripot.config.grouping import grouped
-from tripot.game.case import Row
+from tripot.config.values import Row
 from tripot.game.findings import Findings
 from tripot.game.tables import CONDITIONS
 from tripot.game.wording import lot_name

@@ -1,7 +1,8 @@
 """Between the engine's structs and the kit that users write strategies with."""
 
+from tripot.bots.faults import FAILED
 from tripot.bots.kits import Kit
-from tripot.bots.seat import FAILED, Player, users_memory
+from tripot.bots.seat import Player, users_memory
 from tripot.game.engine import Moves
 from tripot.river_rats import kit
 from tripot.river_rats.engine.legal import list_moves

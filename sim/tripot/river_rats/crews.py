@@ -5,8 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from tripot.config.errors import InputError
-from tripot.config.values import counted, fold
-from tripot.game.case import Row
+from tripot.config.values import Row, counted, fold
 from tripot.game.layouts import APART
 from tripot.river_rats.names import suits_named
 from tripot_evaluators.cards import SUIT_NAMES

@@ -7,7 +7,8 @@ from typing import Any
 
 from tripot.bots.kits import Kit
 from tripot.config.rulebook import Changes, Variant
-from tripot.game.case import Case, Row
+from tripot.config.values import Row
+from tripot.game.case import Case
 from tripot.game.form import Section
 from tripot.game.interface import Game, Setup
 from tripot.game.layouts import Layout

@@ -1,6 +1,7 @@
 """A mistake in River Rats: the kind of slip that people make, never a senseless move."""
 
-from tripot.bots.seat import FAILED, Player
+from tripot.bots.faults import FAILED
+from tripot.bots.seat import Player
 from tripot.river_rats.engine.legal import may_act, may_raise
 from tripot.river_rats.engine.moves import (
     DRAW,

@@ -1,7 +1,8 @@
 """Between the engine's structs and the kit that users write strategies with."""
 
+from tripot.bots.faults import FAILED
 from tripot.bots.kits import Kit
-from tripot.bots.seat import FAILED, Player, users_memory
+from tripot.bots.seat import Player, users_memory
 from tripot.ruskof import kit
 from tripot.ruskof.engine.moves import MOVES, STOP, TAP, Move
 from tripot.ruskof.engine.state import Rules, View

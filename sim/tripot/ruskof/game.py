@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from tripot.bots.kits import Kit
-from tripot.game.case import Case, Row
+from tripot.config.values import Row
+from tripot.game.case import Case
 from tripot.game.form import Section, entries, plain
 from tripot.game.interface import Game
 from tripot.ruskof import records, tables

@@ -1,6 +1,7 @@
 """A session of Ruskof in progress. Every throw is a step, even one that leaves no choice."""
 
-from tripot.game.case import Case, PlayedGame, Row
+from tripot.config.values import Row
+from tripot.game.case import Case, PlayedGame
 from tripot.game.driver import Driver
 from tripot.game.match import NO_SEAT, Event, Match, Told, people
 from tripot.ruskof import records

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from tripot.bots.seat import FAILED, Player
+from tripot.bots.faults import FAILED
+from tripot.bots.seat import Player
 from tripot.ruskof.engine.moves import MOVES, Move
 from tripot.ruskof.engine.state import Rules, View
 from tripot.ruskof.engine.turns import legal_moves

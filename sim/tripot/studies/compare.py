@@ -11,8 +11,7 @@ from tripot.config.errors import InputError
 from tripot.config.files import located
 from tripot.config.grouping import grouped
 from tripot.config.rulebook import Changes
-from tripot.config.values import changes_text, shown
-from tripot.game.case import Row
+from tripot.config.values import Row, changes_text, shown
 from tripot.game.selection import check_seat, check_size
 from tripot.running.jobs import Job
 from tripot.running.runner import Runner

@@ -10,7 +10,8 @@ import numpy as np
 from tripot.bots.strategy import BOUNDS
 from tripot.config.errors import RunError, warn
 from tripot.config.grouping import grouped
-from tripot.game.case import Case, Row
+from tripot.config.values import Row
+from tripot.game.case import Case
 from tripot.game.findings import Findings
 from tripot.game.kinds import TOO_MANY
 from tripot.game.options import TableOptions

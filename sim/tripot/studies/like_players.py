@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Sequence
 
 from tripot.bots.strategy import Bot
+from tripot.config.values import Row
 from tripot.game.audience import GRADED
-from tripot.game.case import Case, Row
+from tripot.game.case import Case
 from tripot.running.runner import Runner
 from tripot.stats.forecasts import COLUMNS
 from tripot.stats.intervals import ALPHA

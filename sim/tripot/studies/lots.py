@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from tripot.config.grouping import grouped
-from tripot.game.case import Case, Row
+from tripot.config.values import Row
+from tripot.game.case import Case
 from tripot.game.layouts import Cell, Layout
 from tripot.game.wording import ABSENT, lot_name
 from tripot.stats.evenness import out_of_line, spread

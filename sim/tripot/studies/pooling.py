@@ -7,7 +7,8 @@ from operator import add
 from typing import Any
 
 from tripot.config.grouping import grouped
-from tripot.game.case import Case, Row
+from tripot.config.values import Row
+from tripot.game.case import Case
 from tripot.game.layouts import Cell, Column, Layout, Tally, with_interval
 from tripot.game.tables import CONDITIONS
 from tripot.stats.blends import Blend, Mix

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from pydantic import ConfigDict, Field
 
-from tripot.game.case import Row
+from tripot.config.values import Row
 from tripot.game.changes import Change
 from tripot.game.findings import Findings
 from tripot.game.wording import Frozen, Wording

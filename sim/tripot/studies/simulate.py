@@ -6,8 +6,8 @@ from operator import or_
 
 from tripot.config.errors import InputError
 from tripot.config.grouping import grouped
-from tripot.config.values import one_of
-from tripot.game.case import Case, Row
+from tripot.config.values import Row, one_of
+from tripot.game.case import Case
 from tripot.game.layouts import Cell, Layout
 from tripot.game.selection import check_seat
 from tripot.game.tables import LONGEST

@@ -3,15 +3,16 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, ClassVar
 
 from tripot.config.errors import InputError, warn
 from tripot.config.rulebook import Variant
-from tripot.config.values import fold, one_of
+from tripot.config.values import fold, one_of, shown
 from tripot.game.audience import Audience
 from tripot.game.case import Case
-from tripot.game.changes import changes_between, changes_of_files
+from tripot.game.changes import Change, changes_between
 from tripot.game.selection import Selection, cautions
 from tripot.running.jobs import Job
 from tripot.running.runner import Runner
@@ -27,6 +28,18 @@ _FINEST_PRECISION = 1e-6
 def _stored(audience: Audience) -> dict[str, Any]:
     members = [member._asdict() for member in audience.members]
     return vars(audience) | {"skill": audience.skill, "members": members}
+
+
+def _changes_of_files(selection: Selection) -> dict[str, list[Change]]:
+    """What each rules file in `--vs` or `--vary` changes. The study itself refuses a bad one."""
+    options, variant, found = selection.options, selection.variant, {}
+    for name, files in (getattr(options, "vs", None) or getattr(options, "vary", {})).items():
+        for file in map(shown, files if fold(name) == "rules" else ()):
+            with suppress(InputError):
+                other = options.model_copy(update={"rules": file}).variant(variant.book)
+                modes = dict.fromkeys(case.labels.get("mode", "") for case in selection.cases())
+                found[file] = changes_between(variant, other, list(modes))
+    return found
 
 
 class Study(ABC):
@@ -50,7 +63,7 @@ class Study(ABC):
         self.games = options.games or (DEFAULT_CAP if self.precision else DEFAULT_GAMES)
         self.notes: list[str] = []
         self.warnings = list(self.selection.variant.doubts)
-        self.changed_by_file = changes_of_files(selection)
+        self.changed_by_file = _changes_of_files(selection)
         self.audience = self.selection.audience
         if self.audience:
             self.notes.append(audience_note(self.audience))

@@ -7,9 +7,9 @@ from typing import Any
 
 from tripot.bots.strategy import Bot
 from tripot.config.errors import InputError, unknown
+from tripot.config.values import Row
 from tripot.game.audience import GRADED
 from tripot.game.audience_file import read_audience
-from tripot.game.case import Row
 from tripot.game.installed import BUILT_IN, game_names
 from tripot.game.interface import ShownGame
 from tripot.game.lineup import scale_of

@@ -12,7 +12,7 @@ from typing import Any
 from tripot.api.studies import simulate
 from tripot.config.cancelling import cancelled_by
 from tripot.config.errors import InputError
-from tripot.game.case import Row
+from tripot.config.values import Row
 from tripot.game.interface import StudiedGame
 from tripot.game.selection import Selection
 from tripot.reporting.result import Result

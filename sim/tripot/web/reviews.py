@@ -9,8 +9,7 @@ from typing import Any
 
 from tripot.config.errors import InputError
 from tripot.config.files import decode
-from tripot.config.values import fold
-from tripot.game.case import Row
+from tripot.config.values import Row, fold
 from tripot.game.match import ALL_SHOWN, Match
 from tripot.game.records import HUMAN, Mismatch, format_record, records_in, records_kept
 from tripot.game.review import Choice, Review

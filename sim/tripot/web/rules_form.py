@@ -8,8 +8,7 @@ from typing import Any
 from tripot.bots.strategy import Bot
 from tripot.config.errors import InputError
 from tripot.config.rulebook import EVERY_MODE, Variant
-from tripot.config.values import shown
-from tripot.game.case import Row
+from tripot.config.values import Row, shown
 from tripot.game.form import Addition, Section
 from tripot.game.interface import Game
 from tripot.game.lineup import Lineup

@@ -15,7 +15,7 @@ from tripot.api.terminal import starts_a_round
 from tripot.config.errors import InputError, RunError
 from tripot.config.files import located, locked, read_text, take_header, write_file
 from tripot.config.settings import Settings
-from tripot.game.case import Row
+from tripot.config.values import Row
 from tripot.game.interface import ShownGame
 from tripot.game.match import ALL_SHOWN, ONLOOKER, Match
 from tripot.game.records import HUMAN, add_record, settings_played

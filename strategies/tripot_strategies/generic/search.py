@@ -10,7 +10,8 @@ from typing import Annotated, Any
 
 from pydantic import PlainSerializer, PlainValidator
 
-from tripot.bots.seat import FAILED, Player, Role
+from tripot.bots.faults import FAILED
+from tripot.bots.seat import Player, Role
 from tripot.bots.strategy import Bot, Strategy, StrategySettings, for_any_game
 from tripot.config.settings import Whole, setting
 from tripot.game.engine import MAX_MOVES, Moves, Opaque

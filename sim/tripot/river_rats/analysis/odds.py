@@ -6,7 +6,7 @@ from typing import Annotated
 import numpy as np
 
 from tripot.config.errors import InputError
-from tripot.game.case import Row
+from tripot.config.values import Row
 from tripot.game.findings import Findings
 from tripot.river_rats.commands import OddsOptions
 from tripot.river_rats.engine.fight_rules import compile_rules

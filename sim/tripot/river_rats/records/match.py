@@ -3,7 +3,8 @@
 import itertools
 from collections.abc import Iterable
 
-from tripot.game.case import Case, PlayedGame, Row
+from tripot.config.values import Row
+from tripot.game.case import Case, PlayedGame
 from tripot.game.driver import Driver
 from tripot.game.match import Event, Match, Told, people
 from tripot.river_rats.engine.entries import LOOP

@@ -1,6 +1,6 @@
 """How rounds and games end, as a record has it."""
 
-from tripot.game.case import Row
+from tripot.config.values import Row
 from tripot.river_rats.engine.state import Showdown, State
 from tripot_evaluators.cards import HAND_NAMES
 

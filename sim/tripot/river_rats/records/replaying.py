@@ -7,8 +7,7 @@ from typing import Any
 
 from tripot.config.errors import InputError
 from tripot.config.files import located
-from tripot.config.values import fold
-from tripot.game.case import Row
+from tripot.config.values import Row, fold
 from tripot.game.engine import Moves, Opaque
 from tripot.game.records import Mismatch, Record, check_outcome
 from tripot.river_rats.engine.entries import LOOP

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from tripot.game.case import Row
+from tripot.config.values import Row
 from tripot.game.match import ALL_SHOWN
 from tripot.river_rats.engine.state import OVER, State
 from tripot.river_rats.engine.view import plays_face_down, rules_of

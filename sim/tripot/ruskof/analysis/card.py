@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Iterator
 
 from tripot.config.errors import InputError
-from tripot.game.case import Row
+from tripot.config.values import Row
 from tripot.game.findings import Findings
 from tripot.ruskof.engine.moves import KEPT_DICE
 from tripot.ruskof.rules import NAME, RULEBOOK, RuskofSettings

@@ -9,7 +9,7 @@ from operator import add
 from typing import NamedTuple
 
 from tripot.config.errors import InputError
-from tripot.game.case import Row
+from tripot.config.values import Row
 from tripot.game.selection import Selection
 from tripot.running.runner import Runner
 from tripot.stats.differences import unpaired

@@ -6,8 +6,7 @@ from functools import reduce
 from operator import add
 from typing import NamedTuple
 
-from tripot.config.values import changes_text
-from tripot.game.case import Row
+from tripot.config.values import Row, changes_text
 from tripot.game.selection import Selection
 from tripot.running.runner import Runner
 from tripot.stats.differences import unpaired

@@ -4,7 +4,7 @@
 import itertools
 from typing import Literal
 
-from tripot.game.case import Row
+from tripot.config.values import Row
 from tripot.game.wording import Frozen
 from tripot.studies.results import (
     StudyResult,

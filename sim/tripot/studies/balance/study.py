@@ -10,8 +10,7 @@ from typing import Any
 from tripot.config.errors import InputError
 from tripot.config.files import check_writable, located, write_file
 from tripot.config.rulebook import EVERY_MODE
-from tripot.config.values import flatten, fold, one_of
-from tripot.game.case import Row
+from tripot.config.values import Row, flatten, fold, one_of
 from tripot.game.selection import Selection, cautions, check_seat
 from tripot.running.jobs import Job
 from tripot.running.runner import Runner

@@ -8,10 +8,9 @@ import numpy as np
 
 from tripot.config.errors import InputError, warn
 from tripot.config.files import check_writable, write_file
-from tripot.config.values import counted, one_of, unaccented
+from tripot.config.values import Row, counted, one_of, unaccented
 from tripot.game.audience import Audience
 from tripot.game.audience_file import format_audience
-from tripot.game.case import Row
 from tripot.game.findings import Findings
 from tripot.game.interface import StudiedGame
 from tripot.game.lineup import scale_of

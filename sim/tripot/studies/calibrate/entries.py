@@ -21,7 +21,8 @@ from tripot.game.records import (
 from tripot.studies.calibrate import sheets
 from tripot.studies.calibrate.rows import Entry, check_errors, counts_games
 from tripot.studies.calibrate.sheets import TITLE_ROWS, Sheet
-from tripot.studies.calibrate.words import heading, headings_of, is_error, plain
+from tripot.studies.calibrate.survey import is_error
+from tripot.studies.calibrate.words import heading, headings_of, plain
 
 MAX_GAMES = 100_000
 TOO_MANY_GAMES = f"there are more games than the limit of {MAX_GAMES:,}"

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from tripot.config.grouping import grouped
+from tripot.config.values import Row
 from tripot.game.audience import Audience, Member
-from tripot.game.case import Row
 from tripot.game.interface import StudiedGame
 from tripot.game.lineup import scale_of
 from tripot.running.runner import Runner

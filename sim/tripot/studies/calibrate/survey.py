@@ -11,14 +11,21 @@ from xml.etree.ElementTree import Element, fromstring, iterparse
 from zipfile import ZipFile
 
 from tripot.config.errors import InputError
-from tripot.studies.calibrate.words import NO_VALUE, is_error
 
+NO_VALUE = "#UNSAVED!"
+"""Stands for a formula that was saved without its value."""
+_ERROR = re.compile(r"#[A-ZÉ_/0]{3,}[!?]|#N/A|Err ?:\d{3}")
 MAX_CELLS = 5_000_000
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _OFFICE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}"
 
 Place = tuple[int, int]
 """A row and a column, counted from 0."""
+
+
+def is_error(text: str) -> bool:
+    """Whether it is a spreadsheet's word for a formula that failed, such as `#REF!`."""
+    return bool(_ERROR.fullmatch(text))
 
 
 @dataclass

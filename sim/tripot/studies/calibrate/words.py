@@ -9,8 +9,6 @@ from tripot.config.values import tidy, unaccented, whole
 from tripot.game.interface import StudiedGame
 from tripot.game.wording import Lot
 
-NO_VALUE = "#UNSAVED!"
-"""Stands for a formula that was saved without its value."""
 _HEADINGS = {
     "players": "players number-of-players nombre-de-joueurs nb-de-joueurs nb-joueurs"
     " nbre-de-joueurs player-count num-players no-of-players joueurs joueuses player",
@@ -52,7 +50,6 @@ _BETWEEN_CLAUSES = re.compile(
     r"[()\[\],;:./]|\s[–—-]\s|\b(?:after|at|but|by|despite|apr[eè]s|mais|malgr[eé]|par)\b",
     re.IGNORECASE,
 )
-_ERROR = re.compile(r"#[A-ZÉ_/0]{3,}[!?]|#N/A|Err ?:\d{3}")
 _UNKNOWN = ("", "n-a", "na", "none", "unknown", "aucun", "aucune", "inconnu", "inconnue")
 _BETWEEN = re.compile(r"(?:\s*+(?:[,;/>+&→⇒–—-]|\b(?:then|and|puis|et)\b))+\s*", re.IGNORECASE)
 _UNIT = re.compile(r"-?(players?|joueu(rs?|ses?)|p|j|rounds?|manches?|moves?|coups?)$")
@@ -67,11 +64,6 @@ def plain(text: str) -> str:
 
 def is_unknown(text: str) -> bool:
     return plain(text) in _UNKNOWN and (text.isascii() or not text.strip("–— "))
-
-
-def is_error(text: str) -> bool:
-    """Whether it is a spreadsheet's word for a formula that failed, such as `#REF!`."""
-    return bool(_ERROR.fullmatch(text))
 
 
 def _lot_headings(lot: Lot, places: Sequence[str]) -> dict[str, str]:

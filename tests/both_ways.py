@@ -8,12 +8,12 @@ from numba import njit
 
 import tripot.own_game.numba_types  # noqa: F401
 from programs import OUTPUTS
-from tripot.bots.both_ways import _attempt
-from tripot.bots.compiling.obstacles import Obstacles, listed
-from tripot.bots.compiling.twins import compile_entry
-from tripot.bots.faults import FAILED
-from tripot.bots.source import Source
 from tripot.own_game.piles import Pile
+from tripot.user_code.both_ways import _attempt
+from tripot.user_code.compiling.obstacles import Obstacles, listed
+from tripot.user_code.compiling.twins import compile_entry
+from tripot.user_code.faults import FAILED
+from tripot.user_code.source import Source
 from tripot_evaluators.jit.structs import address_of, words_at
 
 NUMBERS = (-7, -2, -1, 0, 1, 2, 3, 5, 12, 2**31, 2**53 + 1, -(2**62))

@@ -11,9 +11,9 @@ import pytest
 import tripot
 import tripot_strategies
 from support import cases, counts_of
-from tripot.bots.function import token_for
 from tripot.river_rats import kit as river_rats
 from tripot.ruskof import kit as ruskof
+from tripot.user_code.given_function import token_for
 
 KITS = {"river-rats": "tripot.river_rats.kit", "ruskof": "tripot.ruskof.kit", "pig": "tripot.kit"}
 

@@ -7,7 +7,6 @@ from functools import partial
 from itertools import chain
 from pathlib import Path
 
-from tripot.bots.source import output_set_aside
 from tripot.config.errors import InputError, RunError, log
 from tripot.config.grouping import grouped
 from tripot.config.progress import duration
@@ -23,6 +22,7 @@ from tripot.studies.audience import member_jobs
 from tripot.studies.options import RunOptions
 from tripot.studies.results import StudyResult
 from tripot.studies.study import Study
+from tripot.user_code.source import output_set_aside
 
 _TRIAL_SECONDS = 0.1
 

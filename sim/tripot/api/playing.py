@@ -101,8 +101,8 @@ def play(name: str, /, **options: Any) -> Result:
     A seat given as `human` is asked for its moves.
     """
     from tripot.api.terminal import Left, Terminal
-    from tripot.bots.source import output_set_aside
     from tripot.running.pools import interruptibly
+    from tripot.user_code.source import output_set_aside
 
     asked = PlayOptions.of(options)
     with output_set_aside():
@@ -142,7 +142,7 @@ def replay(file: str | Path, *, game: str | Path | None = None) -> Result:
 
     The records of your own game need its file as `game`: a record never makes Tripot run a file.
     """
-    from tripot.bots.source import output_set_aside
+    from tripot.user_code.source import output_set_aside
 
     if is_file(file):
         raise InputError(f"name the records first: replay RECORDS --game {file}")

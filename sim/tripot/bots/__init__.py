@@ -1,1 +1,1 @@
-"""A strategy, its seat, and how a user's code is loaded and compiled."""
+"""A strategy, its seat, and the adapter that seats a user's."""

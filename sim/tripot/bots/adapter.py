@@ -5,18 +5,18 @@ from typing import Any
 
 import numpy as np
 
-from tripot.bots.asking import asked_by, choosing
-from tripot.bots.both_ways import SLOWER, BothWays, Line
-from tripot.bots.cautions import own_luck, pieces_of
-from tripot.bots.compiling.obstacles import Obstacles, listed
-from tripot.bots.compiling.twins import Twins, compile_entry
-from tripot.bots.faults import FAILED, Fault, note_fault
+from tripot.bots.delegation import asked_by, choosing
 from tripot.bots.kits import Kit
-from tripot.bots.reading import watching
 from tripot.bots.script import Script
 from tripot.bots.seat import Memory, Player
 from tripot.bots.strategy import BOUNDS, Strategy
 from tripot.config.errors import log
+from tripot.user_code.both_ways import SLOWER, BothWays, Line
+from tripot.user_code.compiling.obstacles import Obstacles, listed
+from tripot.user_code.compiling.twins import Twins, compile_entry
+from tripot.user_code.faults import FAILED, Fault, note_fault
+from tripot.user_code.file_reads import watching
+from tripot.user_code.unseeded_chance import own_luck, pieces_of
 from tripot_evaluators.jit import kernel
 from tripot_evaluators.jit.calls import attempt, call_back
 from tripot_evaluators.jit.structs import address_of, copy_into, scratch, struct_at

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 
 from pydantic import create_model
 
-from tripot.bots.function import Function
-from tripot.bots.source import Code, Source
 from tripot.bots.strategy import BOUNDS, StrategySettings
-from tripot.bots.syntax import deep_stack
 from tripot.config.errors import InputError
 from tripot.config.settings import Number, Switch, Whole, setting
+from tripot.user_code.given_function import Function
+from tripot.user_code.source import Code, Source
+from tripot.user_code.syntax import deep_stack
 
 KINDS = {bool: Switch, int: Whole, float: Number}
 

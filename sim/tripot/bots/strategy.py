@@ -8,13 +8,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar, Protocol
 
-from tripot.bots.asking import MAX_ASKED
-from tripot.bots.function import Function, function_named
-from tripot.bots.source import Code, Source
+from tripot.bots.delegation import MAX_ASKED
 from tripot.config.errors import InputError
 from tripot.config.files import located
 from tripot.config.settings import Attachment, Fraction, Settings, setting
 from tripot.config.values import assignments, fold, one_of, split_settings
+from tripot.user_code.given_function import Function, function_named
+from tripot.user_code.source import Code, Source
 
 BOUNDS = ("never", "always")
 _is_asked = ContextVar("is_asked", default=False)

@@ -17,7 +17,12 @@ _LINE_SECONDS = 15
 _NOTEBOOK_SECONDS = 0.5
 _LONG_SECONDS = 600
 _SETTLED_SECONDS = 3
-_QUICK = ("tripot.running", "tripot.bots.seat", "tripot.bots.both_ways", "tripot.own_game.table")
+_QUICK = (
+    "tripot.running",
+    "tripot.bots.seat",
+    "tripot.user_code.both_ways",
+    "tripot.own_game.table",
+)
 _PARTS = (
     ("tripot.own_game.referee", "your game"),
     ("tripot.bots", "your strategy"),

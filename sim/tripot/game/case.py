@@ -16,11 +16,11 @@ from tripot.stats.forecasts import STYLE_ALLOWANCE
 from tripot.stats.measures import Measure
 
 if TYPE_CHECKING:  # These load numba, which a report does without.
-    from tripot.bots.source import Code, Source
     from tripot.bots.strategy import Bot, Strategy
     from tripot.game.kinds import Kinds
     from tripot.game.lineup import Lineup
     from tripot.game.loop import Loop
+    from tripot.user_code.source import Code, Source
 
 
 class PlayedGame(ABC):

@@ -7,11 +7,11 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from tripot.bots.faults import FAILED
 from tripot.bots.seat import Player
 from tripot.config.errors import InputError
 from tripot.config.values import one_of
 from tripot.game.engine import Engine, Moves
+from tripot.user_code.faults import FAILED
 from tripot_evaluators.jit import compiled, inlined, kernel
 from tripot_evaluators.jit.calls import call, entry_address
 from tripot_evaluators.jit.structs import scratch

@@ -1,8 +1,8 @@
 """A mistake in a game that has none of its own: any other legal move."""
 
-from tripot.bots.faults import FAILED
 from tripot.bots.seat import Player
 from tripot.game.engine import Moves, Opaque
+from tripot.user_code.faults import FAILED
 from tripot_evaluators.jit import kernel
 from tripot_evaluators.jit.calls import call
 from tripot_evaluators.jit.structs import scratch

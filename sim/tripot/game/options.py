@@ -25,7 +25,7 @@ def _named(value: Any) -> Any:
     """A function goes by a text, as other strategies do."""
     if not callable(value):
         return value
-    from tripot.bots.function import token_for
+    from tripot.user_code.given_function import token_for
 
     return token_for(value)
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from tripot.bots.asking import Panel, choose_with_panel, number_of
+from tripot.bots.delegation import Panel, choose_with_panel, number_of
 from tripot.bots.seat import Player, Role
 from tripot.bots.strategy import Bot
 from tripot.game import mistakes

@@ -4,11 +4,11 @@ from functools import lru_cache
 from types import ModuleType
 from typing import Any
 
-from tripot.bots.function import Function
-from tripot.bots.source import Source
 from tripot.bots.strategy import Strategy
 from tripot.config.errors import InputError
 from tripot.game.installed import installed, load_entry
+from tripot.user_code.given_function import Function
+from tripot.user_code.source import Source
 
 
 def installed_strategies(game: str) -> dict[str, Any]:

@@ -3,7 +3,6 @@
 import inspect
 from typing import Any
 
-from tripot.bots.faults import FAILED
 from tripot.bots.kits import Kit
 from tripot.bots.script import KINDS, Script, ScriptSettings, settings_like, summary_of
 from tripot.bots.seat import Player
@@ -14,6 +13,7 @@ from tripot.own_game.layout import Position
 from tripot.own_game.moves import Kind, Move, code_of
 from tripot.own_game.piles import FIRST_CARD, LENGTH
 from tripot.own_game.referee import Referee
+from tripot.user_code.faults import FAILED
 from tripot_evaluators.jit import compiled
 from tripot_evaluators.jit.structs import words_of
 

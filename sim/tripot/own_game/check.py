@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 
-from tripot.bots.source import output_set_aside
 from tripot.bots.strategy import Bot
 from tripot.config.errors import InputError, RunError
 from tripot.config.rulebook import EVERY_MODE, Variant
@@ -25,6 +24,7 @@ from tripot.own_game.layout import Position
 from tripot.own_game.leaks import Leak
 from tripot.own_game.searching import blind_search, leaks_among
 from tripot.own_game.stepper import Stepper
+from tripot.user_code.source import output_set_aside
 from tripot_evaluators.jit.structs import address_of, new, struct_at
 
 _COMPILED_GAMES, _PLAIN_GAMES, _WATCHED_GAMES = 1000, 100, 5

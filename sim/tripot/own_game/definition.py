@@ -13,7 +13,6 @@ import numpy as np
 from pydantic import create_model
 
 from tripot.bots.script import KINDS
-from tripot.bots.source import Source
 from tripot.config import settings
 from tripot.config.errors import InputError
 from tripot.config.files import located
@@ -25,6 +24,7 @@ from tripot.own_game.layout import Layout
 from tripot.own_game.moves import Kind, Move
 from tripot.own_game.rewrites import guard_loops
 from tripot.own_game.table import RESERVED
+from tripot.user_code.source import Source
 
 EDITION = "standard"
 USUAL_MOST_MOVES = 100_000

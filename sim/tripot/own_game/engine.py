@@ -4,7 +4,6 @@ from typing import Annotated
 
 import numpy as np
 
-from tripot.bots.both_ways import Line
 from tripot.bots.seat import TABLE_STREAM, Player, users_memory
 from tripot.game import engine
 from tripot.game.engine import DRAW, FAULT, LOSS, MAX_SEATS, OVER, WIN, Moves
@@ -13,6 +12,7 @@ from tripot.own_game.layout import MAX_COUNTS, MAX_WORDS, Position, Secret
 from tripot.own_game.piles import FIRST_CARD, LENGTH
 from tripot.own_game.referee import START
 from tripot.own_game.secrets import copy_position, rearrange
+from tripot.user_code.both_ways import Line
 from tripot_evaluators.jit import compiled, inlined, kernel
 from tripot_evaluators.jit.calls import attempt, call_back
 from tripot_evaluators.jit.structs import Array, Struct, address_of, struct_at, words_of

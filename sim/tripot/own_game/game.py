@@ -9,12 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from tripot.bots.adapter import adapt_script
-from tripot.bots.both_ways import SLOWER
-from tripot.bots.cautions import pieces_of
-from tripot.bots.compiling.obstacles import Obstacles, listed
-from tripot.bots.compiling.twins import compile_entry
 from tripot.bots.kits import Kit
-from tripot.bots.source import Source, output_set_aside
 from tripot.bots.strategy import Bot, Strategy
 from tripot.config.errors import RunError, log
 from tripot.config.rulebook import Changes
@@ -35,6 +30,11 @@ from tripot.own_game.searching import search_cautions
 from tripot.own_game.strategy_digest import strategy_digest
 from tripot.own_game.trials import fails_at_once, own_chance
 from tripot.own_game.wording import wording_of
+from tripot.user_code.both_ways import SLOWER
+from tripot.user_code.compiling.obstacles import Obstacles, listed
+from tripot.user_code.compiling.twins import compile_entry
+from tripot.user_code.source import Source, output_set_aside
+from tripot.user_code.unseeded_chance import pieces_of
 
 
 class GameSettings(Settings):

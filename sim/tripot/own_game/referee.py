@@ -5,10 +5,6 @@ from typing import Any
 import numpy as np
 from numba import from_dtype
 
-from tripot.bots.both_ways import BothWays
-from tripot.bots.compiling.twins import Twins
-from tripot.bots.faults import FAILED, Fault, note_fault
-from tripot.bots.reading import watching
 from tripot.game.engine import MAX_MOVES
 from tripot.own_game.definition import Definition
 from tripot.own_game.layout import HEADER
@@ -16,6 +12,10 @@ from tripot.own_game.moves import EVERY_SEAT, Move, Outcome, move_of
 from tripot.own_game.numba_types import TableType, compiled_tables
 from tripot.own_game.rewrites import offering
 from tripot.own_game.table import fields_of, plain_tables
+from tripot.user_code.both_ways import BothWays
+from tripot.user_code.compiling.twins import Twins
+from tripot.user_code.faults import FAILED, Fault, note_fault
+from tripot.user_code.file_reads import watching
 from tripot_evaluators.jit import checked
 from tripot_evaluators.jit.structs import address_of, words_at
 

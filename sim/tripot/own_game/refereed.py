@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from tripot.bots.source import Source
 from tripot.bots.strategy import Bot
 from tripot.game.case import Case, PlayedGame
 from tripot.game.driver import DEALT_AGAIN
@@ -14,6 +13,7 @@ from tripot.own_game.definition import EDITION, read_definition
 from tripot.own_game.descriptions import parts_of
 from tripot.own_game.engine import LOOP, MOVES
 from tripot.own_game.referee import Referee
+from tripot.user_code.source import Source
 from tripot_evaluators.jit.structs import address_of, words_of
 
 

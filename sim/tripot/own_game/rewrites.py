@@ -3,7 +3,7 @@
 import ast
 from typing import Any
 
-from tripot.bots.syntax import expression, is_generator, nested_loops, statements
+from tripot.user_code.syntax import expression, is_generator, nested_loops, statements
 
 MOST_TURNS_OF_A_LOOP = 10_000_000
 _GUARD = f"""

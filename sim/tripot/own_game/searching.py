@@ -10,8 +10,6 @@ from typing import Any
 
 import numpy as np
 
-from tripot.bots.cautions import pieces_of
-from tripot.bots.source import output_set_aside
 from tripot.bots.strategy import Bot
 from tripot.config.errors import InputError, RunError
 from tripot.game.audience import GRADED
@@ -22,6 +20,8 @@ from tripot.game.lineup import Lineup, scale_of
 from tripot.own_game.engine import LOOP
 from tripot.own_game.leaks import Leak, leaks_in
 from tripot.own_game.refereed import RefereedGame
+from tripot.user_code.source import output_set_aside
+from tripot.user_code.unseeded_chance import pieces_of
 from tripot_evaluators.jit.structs import address_of
 
 _RANDOM_GAMES = 300

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from tripot.bots.both_ways import check_next
 from tripot.config.values import Row
 from tripot.game.case import Case
 from tripot.game.driver import Driver
@@ -13,6 +12,7 @@ from tripot.own_game.descriptions import naming, parts_of
 from tripot.own_game.engine import LOOP
 from tripot.own_game.moves import code_of, move_of
 from tripot.own_game.refereed import RefereedGame
+from tripot.user_code.both_ways import check_next
 from tripot_evaluators.jit.structs import address_of, copy_into
 
 _NO_SEAT = -2

@@ -9,13 +9,13 @@ from collections.abc import Iterable, Iterator
 from types import FunctionType, ModuleType
 from typing import Any
 
-from tripot.bots.asking import BuiltIn
-from tripot.bots.functions import definition_of, is_users, named_by, reachable, used_by
-from tripot.bots.imports import imported_by
-from tripot.bots.source import Source, digest_of
+from tripot.bots.delegation import BuiltIn
 from tripot.bots.strategy import Bot
-from tripot.bots.syntax import deep_stack
 from tripot.own_game.moves import Kind
+from tripot.user_code.call_graph import definition_of, is_users, named_by, reachable, used_by
+from tripot.user_code.imports import imported_by
+from tripot.user_code.source import Source, digest_of
+from tripot.user_code.syntax import deep_stack
 from tripot_evaluators.jit.fingerprint import fingerprint, is_library, is_tripot
 
 

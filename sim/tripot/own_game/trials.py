@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from tripot.bots.cautions import own_luck
-from tripot.bots.functions import definition_of, named_by, reachable
 from tripot.config.errors import RunError
 from tripot.config.rulebook import Variant
 from tripot.game.driver import Driver
 from tripot.own_game.definition import EDITION
 from tripot.own_game.refereed import RefereedGame
+from tripot.user_code.call_graph import definition_of, named_by, reachable
+from tripot.user_code.unseeded_chance import own_luck
 
 _GAMES = 6
 _RULES = ("start", "moves", "play", "outcome")

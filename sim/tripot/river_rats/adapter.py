@@ -1,6 +1,5 @@
 """Between the engine's structs and the kit that users write strategies with."""
 
-from tripot.bots.faults import FAILED
 from tripot.bots.kits import Kit
 from tripot.bots.seat import Player, users_memory
 from tripot.game.engine import Moves
@@ -11,6 +10,7 @@ from tripot.river_rats.engine.state import Rules, View
 from tripot.river_rats.engine.threat import possible_hidden
 from tripot.river_rats.engine.view import partners_cards, unknown_face_down, unseen
 from tripot.river_rats.kit import _listed, _readable
+from tripot.user_code.faults import FAILED
 from tripot_evaluators.jit import allocating
 from tripot_evaluators.jit.structs import scratch
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numba.extending import register_jitable
 
-from tripot.bots.asking import BuiltIn
+from tripot.bots.delegation import BuiltIn
 from tripot.bots.seat import next_random
 from tripot.river_rats.engine.hands import judge, order_hands
 from tripot.river_rats.engine.moves import (

@@ -1,6 +1,5 @@
 """A mistake in River Rats: the kind of slip that people make, never a senseless move."""
 
-from tripot.bots.faults import FAILED
 from tripot.bots.seat import Player
 from tripot.river_rats.engine.legal import may_act, may_raise
 from tripot.river_rats.engine.moves import (
@@ -17,6 +16,7 @@ from tripot.river_rats.engine.moves import (
 )
 from tripot.river_rats.engine.state import FILLING, PLAYING, PUSHING, Rules, View
 from tripot.river_rats.engine.view import can_deal
+from tripot.user_code.faults import FAILED
 from tripot_evaluators.cards import HEARTS, SUITS, Cards
 from tripot_evaluators.jit import inlined, kernel
 from tripot_evaluators.jit.calls import call

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from tripot.bots.source import digest_of_file
 from tripot.running.jobs import Job, Played
+from tripot.user_code.source import digest_of_file
 
 
 class Evidence(NamedTuple):

@@ -9,11 +9,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from tripot.bots.source import Source
 from tripot.bots.strategy import Bot
 from tripot.game.case import Case
 from tripot.running.columns import Columns
 from tripot.running.jobs import Job
+from tripot.user_code.source import Source
 
 
 @cache

@@ -9,13 +9,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tripot.bots.both_ways import distrust, sample
-from tripot.bots.source import Code, Observed
 from tripot.game.case import Case, PlayedGame
 from tripot.game.driver import Driver
 from tripot.running.columns import Columns, columns_of
 from tripot.running.warming import engine_compiled_beside
 from tripot.stats.measures import Kind, Measure, Moments
+from tripot.user_code.both_ways import distrust, sample
+from tripot.user_code.source import Code, Observed
 from tripot_evaluators.jit import kernel
 from tripot_evaluators.jit.structs import Array
 

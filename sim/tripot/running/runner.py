@@ -7,13 +7,13 @@ from concurrent.futures import FIRST_COMPLETED, wait
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from tripot.bots.both_ways import differs_note, distrust
 from tripot.config.errors import InputError, RunError, warn
 from tripot.config.progress import Progress
 from tripot.running.evidence import Evidence
 from tripot.running.jobs import Job, Played
 from tripot.running.pools import POLL_SECONDS, Chunk, Pool
 from tripot.running.store import Store
+from tripot.user_code.both_ways import differs_note, distrust
 from tripot_evaluators.jit.structs import Array
 
 _CHUNKS_A_WORKER = 2

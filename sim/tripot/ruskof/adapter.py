@@ -1,12 +1,12 @@
 """Between the engine's structs and the kit that users write strategies with."""
 
-from tripot.bots.faults import FAILED
 from tripot.bots.kits import Kit
 from tripot.bots.seat import Player, users_memory
 from tripot.ruskof import kit
 from tripot.ruskof.engine.moves import MOVES, STOP, TAP, Move
 from tripot.ruskof.engine.state import Rules, View
 from tripot.ruskof.engine.turns import leads, legal_moves
+from tripot.user_code.faults import FAILED
 from tripot_evaluators.combinations import FACES
 from tripot_evaluators.jit import allocating, inlined
 from tripot_evaluators.jit.bits import count, first

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from tripot.bots.faults import FAILED
 from tripot.bots.seat import Player
 from tripot.ruskof.engine.moves import MOVES, Move
 from tripot.ruskof.engine.state import Rules, View
 from tripot.ruskof.engine.turns import legal_moves
 from tripot.ruskof.solver.choices import Choices, cheapest, count_tokens_only
 from tripot.ruskof.solver.turn import TIE
+from tripot.user_code.faults import FAILED
 from tripot_evaluators.jit import kernel
 from tripot_evaluators.jit.calls import call
 from tripot_evaluators.jit.structs import scratch

@@ -10,13 +10,13 @@ from typing import Annotated, Any
 
 from pydantic import PlainSerializer, PlainValidator
 
-from tripot.bots.faults import FAILED
 from tripot.bots.seat import Player, Role
 from tripot.bots.strategy import Bot, Strategy, StrategySettings, for_any_game
 from tripot.config.settings import Whole, setting
 from tripot.game.engine import MAX_MOVES, Moves, Opaque
 from tripot.game.playouts import plan_rollouts
 from tripot.game.rollouts import Rollouts, RolloutScratch, play_on
+from tripot.user_code.faults import FAILED
 from tripot_evaluators.jit import compiled, inlined, kernel
 from tripot_evaluators.jit.calls import call, is_raised
 from tripot_evaluators.jit.structs import Array, Struct, copy_into, new, scratch, struct_at

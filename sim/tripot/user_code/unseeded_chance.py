@@ -5,8 +5,8 @@ import re
 from types import ModuleType
 from typing import Any
 
-from tripot.bots.functions import definition_of, named_by, reachable
-from tripot.bots.reading import USERS_CODE
+from tripot.user_code.call_graph import definition_of, named_by, reachable
+from tripot.user_code.file_reads import USERS_CODE
 
 Piece = tuple[ast.AST, dict[str, Any]]
 """Some code, and what its names stand for."""

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from tripot.bots.syntax import COMPREHENSIONS, in_own_scope
+from tripot.user_code.syntax import COMPREHENSIONS, in_own_scope
 
 _KNOWN = (
     *(ast.Assign, ast.AugAssign, ast.AnnAssign, ast.Expr, ast.Return, ast.Pass, ast.Delete),

@@ -12,9 +12,9 @@ from typing import Annotated, Any, cast
 
 import numpy as np
 
-from tripot.bots.faults import FAILED
-from tripot.bots.functions import reachable, used_by
 from tripot.bots.seat import USERS_WORDS, Memory, Player
+from tripot.user_code.call_graph import reachable, used_by
+from tripot.user_code.faults import FAILED
 from tripot_evaluators.jit import checked, inlined, kernel
 from tripot_evaluators.jit.calls import call
 from tripot_evaluators.jit.structs import (

@@ -7,10 +7,10 @@ from collections.abc import Callable
 from types import FunctionType, ModuleType
 from typing import Any
 
-from tripot.bots.compiling.library import HELPERS, STAND_INS
-from tripot.bots.compiling.obstacles import Unsupported
-from tripot.bots.compiling.subset import called
-from tripot.bots.functions import named_by
+from tripot.user_code.call_graph import named_by
+from tripot.user_code.compiling.library import HELPERS, STAND_INS
+from tripot.user_code.compiling.obstacles import Unsupported
+from tripot.user_code.compiling.subset import called
 
 _MISSING = object()
 _CONSTANT_PARTS = (ast.Dict, ast.Tuple, ast.List, ast.Constant, ast.UnaryOp, ast.unaryop, ast.Load)

@@ -12,7 +12,7 @@ from typing import Any
 from llvmlite import ir
 from numba.core import cgutils, types
 
-from tripot.bots.compiling.constants import LARGEST_EXACT
+from tripot.user_code.compiling.constants import LARGEST_EXACT
 
 DIVISIONS = (operator.truediv, operator.floordiv, operator.mod)
 _BITWISE = (operator.and_, operator.or_, operator.xor)

@@ -11,9 +11,9 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
-from tripot.bots.faults import FAILED
-from tripot.bots.source import Code
 from tripot.config.errors import log
+from tripot.user_code.faults import FAILED
+from tripot.user_code.source import Code
 from tripot_evaluators.jit import kernel
 from tripot_evaluators.jit.calls import attempt
 from tripot_evaluators.jit.structs import Struct, address_of, new

@@ -10,8 +10,8 @@ from typing import Any
 from numba import types
 from numba.core import ir
 
-from tripot.bots.compiling.constants import TEXT, DictType, RowType
-from tripot.bots.compiling.obstacles import MIXTURE
+from tripot.user_code.compiling.constants import TEXT, DictType, RowType
+from tripot.user_code.compiling.obstacles import MIXTURE
 
 NUMBERS = (types.boolean, types.int64, types.float64)
 """Each can stand for those before it."""

@@ -21,7 +21,7 @@ from numba.extending import (
     typeof_impl,
 )
 
-from tripot.bots.compiling.obstacles import Unsupported
+from tripot.user_code.compiling.obstacles import Unsupported
 from tripot_evaluators.jit import primitive
 from tripot_evaluators.jit.methods import model_fields
 from tripot_evaluators.jit.pipelines import HELPER

@@ -7,7 +7,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from tripot.bots.source import Code, Source
+from tripot.user_code.source import Code, Source
 
 MIXTURE = "Things of different kinds meet here, such as a list and a tuple. Keep to one kind"
 _NUMBAS_WORDS = {

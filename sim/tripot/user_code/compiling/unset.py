@@ -3,8 +3,8 @@
 import ast
 from typing import Any
 
-from tripot.bots.compiling.scopes import own_names
-from tripot.bots.syntax import expression, statements
+from tripot.user_code.compiling.scopes import own_names
+from tripot.user_code.syntax import expression, statements
 
 _JUMPS = (ast.Return, ast.Raise, ast.Break, ast.Continue)
 

@@ -4,7 +4,7 @@ import ast
 import itertools
 from typing import Any
 
-from tripot.bots.syntax import COMPREHENSIONS, in_own_scope
+from tripot.user_code.syntax import COMPREHENSIONS, in_own_scope
 
 
 def own_names(scope: Any) -> set[str]:

@@ -7,9 +7,9 @@ Each is handed the variables that it reads from around it. So numba meets no clo
 import ast
 from typing import Any
 
-from tripot.bots.compiling.scopes import own_names
-from tripot.bots.compiling.subset import called
-from tripot.bots.syntax import expression, nested_loops, statements
+from tripot.user_code.compiling.scopes import own_names
+from tripot.user_code.compiling.subset import called
+from tripot.user_code.syntax import expression, nested_loops, statements
 
 _SHAPES = {
     "list": ("_made = []\nLOOPS\nreturn _made", "_made.append(ITEM)"),

@@ -32,7 +32,7 @@ FAULTY = "(PLANTED if {}.rules.odd else 7)"
 @pytest.fixture(autouse=True)
 def planted_fault(tmp_path, monkeypatch):
     """A constant is compiled as another number. The time makes each file a new one."""
-    from tripot.bots.compiling import twins
+    from tripot.user_code.compiling import twins
 
     monkeypatch.chdir(tmp_path)
     frozen = twins.frozen

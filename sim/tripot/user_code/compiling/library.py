@@ -7,7 +7,7 @@ from typing import Any
 from numba import types
 from numba.extending import overload
 
-from tripot.bots.compiling.lowering import as_in_python
+from tripot.user_code.compiling.lowering import as_in_python
 from tripot_evaluators.jit import checked, primitive
 
 _FARTHEST = 2**62

@@ -17,8 +17,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from tripot.bots.reading import USERS_CODE
-from tripot.bots.syntax import deep_stack
+from tripot.user_code.file_reads import USERS_CODE
+from tripot.user_code.syntax import deep_stack
 from tripot_evaluators.jit.fingerprint import is_installed, is_tripot
 
 _numbers = itertools.count()

@@ -13,9 +13,9 @@ from numba import types
 from numba.core import errors, ir, lowering
 from numba.core.compiler_machinery import register_pass
 
-from tripot.bots.compiling import arithmetic, operations
-from tripot.bots.compiling.list_types import ListInference
-from tripot.bots.compiling.obstacles import Obstacle, Obstacles, quoted
+from tripot.user_code.compiling import arithmetic, operations
+from tripot.user_code.compiling.list_types import ListInference
+from tripot.user_code.compiling.obstacles import Obstacle, Obstacles, quoted
 from tripot_evaluators.jit import checked, primitive
 from tripot_evaluators.jit.pipelines import LowerHelper, pipeline
 

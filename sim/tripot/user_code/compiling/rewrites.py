@@ -9,8 +9,8 @@ import itertools
 from functools import reduce
 from typing import Any
 
-from tripot.bots.compiling.subset import called, takes_key
-from tripot.bots.syntax import expression, nested_loops, statements
+from tripot.user_code.compiling.subset import called, takes_key
+from tripot.user_code.syntax import expression, nested_loops, statements
 
 _DEEPEST = 200
 

@@ -12,18 +12,18 @@ from typing import Any
 
 from numba.extending import is_jitted
 
-from tripot.bots.compiling.constants import check_class, frozen
-from tripot.bots.compiling.lifting import lift
-from tripot.bots.compiling.linking import Linking
-from tripot.bots.compiling.lowering import IS_USERS, as_in_python, found, stop_at_obstacles
-from tripot.bots.compiling.obstacles import Obstacle, Obstacles, Unsupported, obstacle_in
-from tripot.bots.compiling.pruning import prune
-from tripot.bots.compiling.rewrites import collect_yields, limit_depth, rewrite
-from tripot.bots.compiling.scopes import make_names_unique, without_annotations
-from tripot.bots.compiling.subset import Subset, changes_things
-from tripot.bots.compiling.unset import watch_unset
-from tripot.bots.functions import callees, definition_of, is_users, reachable
-from tripot.bots.syntax import deep_stack, is_generator
+from tripot.user_code.call_graph import callees, definition_of, is_users, reachable
+from tripot.user_code.compiling.constants import check_class, frozen
+from tripot.user_code.compiling.lifting import lift
+from tripot.user_code.compiling.linking import Linking
+from tripot.user_code.compiling.lowering import IS_USERS, as_in_python, found, stop_at_obstacles
+from tripot.user_code.compiling.obstacles import Obstacle, Obstacles, Unsupported, obstacle_in
+from tripot.user_code.compiling.pruning import prune
+from tripot.user_code.compiling.rewrites import collect_yields, limit_depth, rewrite
+from tripot.user_code.compiling.scopes import make_names_unique, without_annotations
+from tripot.user_code.compiling.subset import Subset, changes_things
+from tripot.user_code.compiling.unset import watch_unset
+from tripot.user_code.syntax import deep_stack, is_generator
 from tripot_evaluators.jit import allocating, checked
 from tripot_evaluators.jit.calls import entry_address
 from tripot_evaluators.jit.fingerprint import is_tripot

@@ -9,8 +9,8 @@ from functools import lru_cache
 from types import FunctionType, ModuleType
 from typing import Any
 
-from tripot.bots.reading import USERS_CODE
-from tripot.bots.syntax import deep_stack
+from tripot.user_code.file_reads import USERS_CODE
+from tripot.user_code.syntax import deep_stack
 from tripot_evaluators.jit.fingerprint import is_library, is_tripot, names_in
 
 

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
-from tripot.bots.source import Code
 from tripot.config.errors import InputError
+from tripot.user_code.source import Code
 
 _TOKEN = re.compile(r"\w+#[0-9a-f]{8}")
 _given: weakref.WeakValueDictionary[str, Any] = weakref.WeakValueDictionary()
@@ -42,7 +42,7 @@ def _pack(choose: Any) -> bytes:
     """The user's own modules go with it, since a worker cannot import them."""
     import cloudpickle
 
-    from tripot.bots.functions import reachable
+    from tripot.user_code.call_graph import reachable
 
     names = {function.__module__ for function in reachable(choose)} & set(sys.modules)
     names -= cloudpickle.list_registry_pickle_by_value()

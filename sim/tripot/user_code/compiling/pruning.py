@@ -3,7 +3,7 @@
 import ast
 from typing import Any
 
-from tripot.bots.syntax import expression, statements
+from tripot.user_code.syntax import expression, statements
 
 
 def _heads(statement: Any) -> list[Any]:

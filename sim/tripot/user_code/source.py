@@ -16,12 +16,12 @@ from functools import cache, cached_property
 from pathlib import Path
 from types import ModuleType
 
-from tripot.bots.imports import Change, Importer, Module, find_module, imported_by, package_of
-from tripot.bots.reading import USERS_CODE, watching
-from tripot.bots.syntax import deep_stack
 from tripot.config.errors import InputError
 from tripot.config.files import decode
 from tripot.config.settings import MAX_ATTACHMENT_BYTES, Attachment
+from tripot.user_code.file_reads import USERS_CODE, watching
+from tripot.user_code.imports import Change, Importer, Module, find_module, imported_by, package_of
+from tripot.user_code.syntax import deep_stack
 
 
 def digest_of(data: bytes) -> str:

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from tripot.game.driver import Driver
+from tripot.game.cases.driver import Driver
 from tripot.game.options import TableOptions
 from tripot.game.selection import Selection
 from tripot.river_rats.game import GAME

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from tripot.game.driver import Driver
+from tripot.game.cases.driver import Driver
 from tripot.game.options import TableOptions
 from tripot.game.selection import Selection
 

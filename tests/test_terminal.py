@@ -53,7 +53,7 @@ def test_people_who_share_a_screen_see_their_cards_only_once_it_is_theirs(cli, t
 
 
 def test_hints_are_shown_and_recorded(cli, typing, monkeypatch):
-    monkeypatch.setattr("tripot.game.review.HINT_GAMES", 60)
+    monkeypatch.setattr("tripot.game.play.review.HINT_GAMES", 60)
     typing("roll\nhold\n" * 200)
     err = cli("play pig --seats human,hold --set goal=10 --seed 1 --hints --record r.jsonl").err
     assert "Hint: the chance of winning, in 30 games a move that hold played on" in err
@@ -75,7 +75,7 @@ def test_what_would_spoil_a_game_is_refused_before_it_starts(cli, flags, cause):
 
 
 def test_calibrate_counts_the_games_of_the_shared_file_that_it_cannot_fit(cli, typing, monkeypatch):
-    monkeypatch.setattr("tripot.game.review.HINT_GAMES", 30)
+    monkeypatch.setattr("tripot.game.play.review.HINT_GAMES", 30)
     typing("1\n" * 2000)
     for flags in ("human,human", "human,greedy", "human,human --hints"):
         assert cli(f"play ruskof --set pot=3 --seed 1 --seats {flags}").status == 0

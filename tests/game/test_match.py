@@ -9,7 +9,7 @@ import pytest
 import tripot
 from support import SAMPLES
 from tripot.api.playing import PlayOptions, deal
-from tripot.game.match import ALL_SHOWN, ONLOOKER
+from tripot.game.play.match import ALL_SHOWN, ONLOOKER
 from tripot.game.registry import find_game
 from tripot.river_rats.engine.view import unseen
 from tripot_evaluators.cards import card_name, cards_in

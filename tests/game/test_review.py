@@ -4,7 +4,7 @@ import pytest
 
 import tripot
 from tripot.api.playing import PlayOptions, deal
-from tripot.game.review import Choice, Review, hint
+from tripot.game.play.review import Choice, Review, hint
 
 
 def exact_chances(match):

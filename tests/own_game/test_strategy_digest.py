@@ -5,8 +5,8 @@ import pytest
 
 import tripot
 from tripot.bots.strategy import for_any_game
-from tripot.game.audience import Audience, Member
 from tripot.game.audience_file import format_audience, read_audience
+from tripot.game.cases.audience import Audience, Member
 from tripot.game.registry import find_game
 from tripot_strategies.generic import search
 

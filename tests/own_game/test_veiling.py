@@ -5,7 +5,7 @@ import re
 import pytest
 
 from tripot.api.playing import PlayOptions, deal
-from tripot.game.match import ONLOOKER
+from tripot.game.play.match import ONLOOKER
 
 GAME = """from tripot.kit import *
 PLAYERS = 2

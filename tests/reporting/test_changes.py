@@ -2,9 +2,9 @@ import pytest
 
 import tripot
 from support import SAMPLES
-from tripot.game.changes import Change
-from tripot.game.clauses import clause
-from tripot.game.wording import Wording
+from tripot.game.words.changes import Change
+from tripot.game.words.clauses import clause
+from tripot.game.words.wording import Wording
 from tripot.reporting.changes import own_rules
 from tripot.reporting.folder import read_folder
 from tripot.reporting.players import who_played

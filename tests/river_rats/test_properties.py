@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from scenes import places, run_on_tape, seated, tables
 from support import ROOT
 from tripot.bots.strategy import Bot
-from tripot.game.case import Case
-from tripot.game.driver import Driver
-from tripot.game.lineup import Lineup
+from tripot.game.cases.case import Case
+from tripot.game.cases.driver import Driver
+from tripot.game.cases.lineup import Lineup
 from tripot.game.registry import find_game
 from tripot.river_rats.engine.entries import LOOP
 from tripot.river_rats.engine.fight_rules import compile_rules

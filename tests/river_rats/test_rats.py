@@ -11,7 +11,7 @@ import tripot
 from scenes import Scene
 from support import cases, counts_of, near, write_records
 from tripot.config.values import shown
-from tripot.game.driver import Driver
+from tripot.game.cases.driver import Driver
 from tripot.river_rats.engine.entries import LOOP
 from tripot.river_rats.engine.fight_rules import compile_rules, schedule
 from tripot.river_rats.engine.moves import format_move

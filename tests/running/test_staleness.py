@@ -97,7 +97,7 @@ def test_a_files_name_its_place_and_what_it_writes_are_no_part_of_the_key(tmp_pa
 
 def test_an_engine_that_changed_under_the_same_version_is_caught(tmp_path, monkeypatch):
     tripot.simulate("ruskof", games=50, seed=1, out=tmp_path)
-    monkeypatch.setattr("tripot.game.driver.stream_of", lambda *_: 7)
+    monkeypatch.setattr("tripot.game.cases.driver.stream_of", lambda *_: 7)
     with pytest.raises(tripot.InputError, match="come out otherwise"):
         tripot.simulate("ruskof", games=50, seed=1, out=tmp_path)
     assert tripot.simulate("ruskof", games=50, out=tmp_path, overwrite=True).meta["played"] == 50

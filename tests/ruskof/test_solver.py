@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import tripot
 from support import cases, counts_of, near
-from tripot.game.driver import Driver
+from tripot.game.cases.driver import Driver
 from tripot.ruskof.engine.entries import LOOP
 from tripot.ruskof.engine.state import DECHARGE
 from tripot.ruskof.game import GAME

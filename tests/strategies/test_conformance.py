@@ -6,7 +6,7 @@ import pytest
 import tripot
 from support import cases, counts_of, write_records
 from tripot.bots.strategy import Bot
-from tripot.game.driver import Driver
+from tripot.game.cases.driver import Driver
 from tripot.game.installed import BUILT_IN
 from tripot.game.registry import find_game
 from tripot_evaluators.jit.structs import address_of

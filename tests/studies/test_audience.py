@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 import tripot
 from support import SAMPLES, near
-from tripot.game.audience import Audience, Member
 from tripot.game.audience_file import format_audience, read_audience
+from tripot.game.cases.audience import Audience, Member
 from tripot.game.registry import find_game
 
 SAMPLE = SAMPLES / "audience.toml"

@@ -39,7 +39,7 @@ def serve(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("tripot.web.forecasts.STAGES", (100, 500))
     for name in ("HINT_GAMES", "SCREENING_GAMES", "CHART_WORLDS", "VERDICT_WORLDS"):
-        monkeypatch.setattr(f"tripot.game.review.{name}", 30)
+        monkeypatch.setattr(f"tripot.game.play.review.{name}", 30)
     with ExitStack() as stack:
         yield lambda game="river-rats", **options: Server(
             stack.enter_context(ExitStack()), game, options

@@ -11,7 +11,7 @@ from tripot.config.errors import InputError, RunError, log
 from tripot.config.grouping import grouped
 from tripot.config.progress import duration
 from tripot.config.values import Row, counted
-from tripot.game.findings import Findings
+from tripot.game.results.findings import Findings
 from tripot.game.selection import pick_seed
 from tripot.reporting.folder import Folder
 from tripot.running.former_keys import former_marks

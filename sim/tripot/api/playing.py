@@ -10,10 +10,9 @@ from tripot.config.errors import InputError, log, warn
 from tripot.config.files import check_writable, located
 from tripot.config.settings import Switch, Whole, setting
 from tripot.config.values import fold
-from tripot.game.findings import Findings
 from tripot.game.installed import BUILT_IN, game_name, is_file
 from tripot.game.options import MAX_GAMES, Counts, Names, TableOptions, Text
-from tripot.game.records import (
+from tripot.game.play.records import (
     HUMAN,
     USUAL_FILE,
     Mismatch,
@@ -23,10 +22,11 @@ from tripot.game.records import (
     records_kept,
 )
 from tripot.game.registry import find_game
+from tripot.game.results.findings import Findings
 from tripot.reporting.result import Result
 
 if TYPE_CHECKING:
-    from tripot.game.match import Match
+    from tripot.game.play.match import Match
     from tripot.game.selection import Selection
 
 
@@ -54,8 +54,8 @@ def _is_human(name: str) -> bool:
 
 def _selection(name: str, asked: PlayOptions) -> "Selection":
     """A person's seat is first set for a bot, and then handed over."""
-    from tripot.game.lineup import Lineup
-    from tripot.game.match import Person
+    from tripot.game.cases.lineup import Lineup
+    from tripot.game.play.match import Person
     from tripot.game.selection import Selection
 
     key = "seats" if asked.seats else "strategy"

@@ -9,11 +9,11 @@ from tripot.config.files import write_file
 from tripot.config.settings import setting
 from tripot.config.shell import shell_line
 from tripot.config.values import one_of
-from tripot.game.case import PlayedGame
-from tripot.game.findings import Findings
+from tripot.game.cases.case import PlayedGame
 from tripot.game.installed import game_names, installed
 from tripot.game.options import RulesOptions, Text
 from tripot.game.registry import find_game
+from tripot.game.results.findings import Findings
 from tripot.reporting.result import Result
 from tripot_evaluators.cards import HAND_CARDS, HAND_NAMES, card_name, format_cards, parse_cards
 

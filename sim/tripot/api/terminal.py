@@ -8,8 +8,8 @@ from contextlib import suppress
 
 from tripot.config.errors import InputError, RunError
 from tripot.config.values import Row, fold, tidy
-from tripot.game.match import ONLOOKER, Match
-from tripot.game.review import Choice, hint
+from tripot.game.play.match import ONLOOKER, Match
+from tripot.game.play.review import Choice, hint
 from tripot.running.pools import interruptibly
 
 _CLEAR_SCREEN = "\x1b[2J\x1b[3J\x1b[H"

@@ -13,8 +13,8 @@ from tripot.cli.binding import FORMATS, GAME_HELP, Command, Format, Game, show, 
 from tripot.cli.manual import page_about, pointer
 from tripot.config.errors import InputError
 from tripot.config.values import fold, listed, one_of
-from tripot.game.findings import Findings
 from tripot.game.installed import BUILT_IN, GAME_ALIASES, own_commands
+from tripot.game.results.findings import Findings
 from tripot.reporting.formats import OTHER_TABLES
 from tripot.reporting.result import Result
 from tripot.studies.options import KINDS, BatchOptions, SingleRunOptions

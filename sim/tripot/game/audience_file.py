@@ -10,7 +10,7 @@ from tripot.config.errors import InputError
 from tripot.config.files import located, read_toml, take, take_header, toml_line, toml_value
 from tripot.config.settings import Number, Settings, Switch, Whole, setting
 from tripot.config.values import fold
-from tripot.game.audience import GRADED, MEMBERS_OWN, MIXED, Audience, Member
+from tripot.game.cases.audience import GRADED, MEMBERS_OWN, MIXED, Audience, Member
 from tripot.game.interface import StudiedGame
 
 AUDIENCE_VERSION = 1

@@ -10,14 +10,14 @@ from tripot.bots.strategy import Strategy
 from tripot.config.files import located
 from tripot.config.rulebook import EVERY_MODE, Changes, Variant
 from tripot.config.values import Row
-from tripot.game.case import Case, PlayedGame
-from tripot.game.form import Section, plain
+from tripot.game.cases.case import Case, PlayedGame
+from tripot.game.cases.lineup import Lineup
 from tripot.game.installed import built_in
-from tripot.game.layouts import Layout
-from tripot.game.lineup import Lineup
-from tripot.game.match import Match
+from tripot.game.play.match import Match
+from tripot.game.results.table_specs import Layout
 from tripot.game.strategies import installed_strategies, load_strategy
-from tripot.game.wording import Wording
+from tripot.game.words.form import Section, plain
+from tripot.game.words.wording import Wording
 
 _USUAL_PLAYERS = 2
 

@@ -11,15 +11,15 @@ from tripot.bots.strategy import Bot
 from tripot.config.errors import InputError, log
 from tripot.config.rulebook import Variant
 from tripot.config.values import counted, fold, split_settings, whole
-from tripot.game.audience import Audience
 from tripot.game.audience_file import read_audience
-from tripot.game.case import Case
+from tripot.game.cases.audience import Audience
+from tripot.game.cases.case import Case
+from tripot.game.cases.lineup import Lineup
 from tripot.game.installed import own_options
 from tripot.game.interface import Game, StudiedGame
-from tripot.game.layouts import APART
-from tripot.game.lineup import Lineup
 from tripot.game.options import OWN_OPTIONS, TableOptions
 from tripot.game.registry import find_game
+from tripot.game.results.table_specs import APART
 
 MAX_CASES = 50_000
 

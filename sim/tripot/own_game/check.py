@@ -13,10 +13,10 @@ from tripot.bots.strategy import Bot
 from tripot.config.errors import InputError, RunError
 from tripot.config.rulebook import EVERY_MODE, Variant
 from tripot.config.values import counted
-from tripot.game.case import Case
-from tripot.game.driver import Driver
-from tripot.game.findings import Findings
+from tripot.game.cases.case import Case
+from tripot.game.cases.driver import Driver
 from tripot.game.registry import find_game
+from tripot.game.results.findings import Findings
 from tripot.own_game.definition import EDITION
 from tripot.own_game.engine import LOOP, State
 from tripot.own_game.game import OwnGame

@@ -18,7 +18,7 @@ from tripot.config.errors import InputError
 from tripot.config.files import located
 from tripot.config.rulebook import Rulebook, Variant
 from tripot.config.values import flatten, fold
-from tripot.game.engine import MAX_SEATS
+from tripot.game.kernel.engine import MAX_SEATS
 from tripot.own_game.declarations import Setting
 from tripot.own_game.layout import Layout
 from tripot.own_game.moves import Kind, Move

@@ -5,9 +5,9 @@ from typing import Annotated
 import numpy as np
 
 from tripot.bots.seat import TABLE_STREAM, Player, users_memory
-from tripot.game import engine
-from tripot.game.engine import DRAW, FAULT, LOSS, MAX_SEATS, OVER, WIN, Moves
-from tripot.game.loop import Loop
+from tripot.game.kernel import engine
+from tripot.game.kernel.engine import DRAW, FAULT, LOSS, MAX_SEATS, OVER, WIN, Moves
+from tripot.game.kernel.loop import Loop
 from tripot.own_game.layout import MAX_COUNTS, MAX_WORDS, Position, Secret
 from tripot.own_game.piles import FIRST_CARD, LENGTH
 from tripot.own_game.referee import START

@@ -15,8 +15,8 @@ from tripot.config.errors import RunError, log
 from tripot.config.rulebook import Changes
 from tripot.config.settings import Settings, Switch, setting
 from tripot.config.values import Row, assignments
-from tripot.game.audience import GRADED
-from tripot.game.case import Case
+from tripot.game.cases.audience import GRADED
+from tripot.game.cases.case import Case
 from tripot.game.interface import Game
 from tripot.game.strategies import installed_strategies
 from tripot.own_game import records, tables

@@ -4,8 +4,8 @@ import re
 
 from tripot.bots.seat import Player
 from tripot.config.values import fold
-from tripot.game.engine import Moves
-from tripot.game.kinds import MAX_KINDS, Kind, Kinds, Sieve
+from tripot.game.kernel.engine import Moves
+from tripot.game.kernel.move_kinds import MAX_KINDS, Kind, Kinds, Sieve
 from tripot.own_game.definition import Definition
 from tripot.own_game.engine import LOOP, Rules
 from tripot.own_game.layout import Position

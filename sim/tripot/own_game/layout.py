@@ -6,7 +6,7 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 
 from tripot.config.errors import InputError
-from tripot.game.engine import MAX_MOVES
+from tripot.game.kernel.engine import MAX_MOVES
 from tripot.own_game.declarations import EVERYONE, OWNER, USUAL_SIZE, Cards, Count, Numbers
 from tripot.own_game.piles import FIRST_CARD, LENGTH
 from tripot_evaluators.jit.structs import Array, Struct, dtype_of

@@ -14,7 +14,7 @@ from itertools import chain
 from typing import Any
 
 from tripot.config.errors import RunError
-from tripot.game.case import Case
+from tripot.game.cases.case import Case
 from tripot.own_game.moves import move_of
 from tripot.own_game.refereed import RefereedGame
 from tripot.own_game.snapshots import Snapshot, result_of

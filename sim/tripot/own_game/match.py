@@ -5,9 +5,9 @@ from typing import Any
 
 from tripot.config.errors import InputError
 from tripot.config.values import Row
-from tripot.game.case import Case
-from tripot.game.match import ALL_SHOWN, ONLOOKER, Event, Match, Told
-from tripot.game.playouts import Playouts
+from tripot.game.cases.case import Case
+from tripot.game.play.match import ALL_SHOWN, ONLOOKER, Event, Match, Told
+from tripot.game.play.move_odds import Playouts
 from tripot.own_game import records
 from tripot.own_game.declarations import EVERYONE, OWNER, Cards, Numbers
 from tripot.own_game.descriptions import naming

@@ -7,7 +7,7 @@ from tripot.config.errors import InputError
 from tripot.config.rulebook import Rulebook
 from tripot.config.settings import Switch, Whole
 from tripot.config.values import Row, fold
-from tripot.game.records import Mismatch, Record, settings_played
+from tripot.game.play.records import Mismatch, Record, settings_played
 from tripot.own_game.refereed import RefereedGame
 from tripot.own_game.stepper import Stepper
 

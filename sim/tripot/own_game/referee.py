@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numba import from_dtype
 
-from tripot.game.engine import MAX_MOVES
+from tripot.game.kernel.engine import MAX_MOVES
 from tripot.own_game.definition import Definition
 from tripot.own_game.layout import HEADER
 from tripot.own_game.moves import EVERY_SEAT, Move, Outcome, move_of

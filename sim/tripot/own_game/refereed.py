@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 
 from tripot.bots.strategy import Bot
-from tripot.game.case import Case, PlayedGame
-from tripot.game.driver import DEALT_AGAIN
-from tripot.game.lineup import Lineup
-from tripot.game.tables import LONGEST
+from tripot.game.cases.case import Case, PlayedGame
+from tripot.game.cases.driver import DEALT_AGAIN
+from tripot.game.cases.lineup import Lineup
+from tripot.game.results.common_tables import LONGEST
 from tripot.own_game.definition import EDITION, read_definition
 from tripot.own_game.descriptions import parts_of
 from tripot.own_game.engine import LOOP, MOVES

@@ -12,11 +12,11 @@ import numpy as np
 
 from tripot.bots.strategy import Bot
 from tripot.config.errors import InputError, RunError
-from tripot.game.audience import GRADED
-from tripot.game.case import Case
-from tripot.game.driver import Driver
-from tripot.game.engine import WIN
-from tripot.game.lineup import Lineup, scale_of
+from tripot.game.cases.audience import GRADED
+from tripot.game.cases.case import Case
+from tripot.game.cases.driver import Driver
+from tripot.game.cases.lineup import Lineup, scale_of
+from tripot.game.kernel.engine import WIN
 from tripot.own_game.engine import LOOP
 from tripot.own_game.leaks import Leak, leaks_in
 from tripot.own_game.refereed import RefereedGame

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from tripot.config.values import Row
-from tripot.game.case import Case
-from tripot.game.driver import Driver
-from tripot.game.engine import FAULT, OVER
+from tripot.game.cases.case import Case
+from tripot.game.cases.driver import Driver
+from tripot.game.kernel.engine import FAULT, OVER
 from tripot.own_game.declarations import NOBODY
 from tripot.own_game.descriptions import naming, parts_of
 from tripot.own_game.engine import LOOP

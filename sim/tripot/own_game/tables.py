@@ -2,9 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from tripot.game.case import Case
-from tripot.game.layouts import Cell, Column, Layout, Tally
-from tripot.game.tables import CONDITIONS, WIN_RATE_COLUMNS, lengths_table, tallies_table
+from tripot.game.cases.case import Case
+from tripot.game.results.common_tables import (
+    CONDITIONS,
+    WIN_RATE_COLUMNS,
+    lengths_table,
+    tallies_table,
+)
+from tripot.game.results.table_specs import Cell, Column, Layout, Tally
 from tripot.own_game.definition import Definition
 from tripot.stats.measures import Measure
 

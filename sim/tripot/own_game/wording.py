@@ -1,6 +1,6 @@
 """How the results of a designer's game are put into words and figures."""
 
-from tripot.game.wording import Headline, Wording, title_for
+from tripot.game.words.wording import Headline, Wording, title_for
 from tripot.own_game.definition import Definition
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from tripot.config.errors import InputError
 from tripot.config.files import write_file
 from tripot.config.values import capital, counted, listed, one_of, shown
-from tripot.game.changes import Change
+from tripot.game.words.changes import Change
 from tripot.reporting.changes import by_modes, own_changes
 from tripot.reporting.folder import read_folder
 from tripot.reporting.page import image_of, page_path, template

@@ -7,9 +7,9 @@ from typing import Any
 
 from tripot.config.grouping import grouped
 from tripot.config.values import Row, counted, flatten, listed, shown
-from tripot.game.changes import Change
-from tripot.game.clauses import clauses, in_outline, part_name, switch_name
-from tripot.game.wording import Wording
+from tripot.game.words.changes import Change
+from tripot.game.words.clauses import clauses, in_outline, part_name, switch_name
+from tripot.game.words.wording import Wording
 from tripot.studies.results import StudyResult, is_number
 
 WITHOUT = "without "

@@ -10,9 +10,9 @@ import matplotlib as mpl
 from matplotlib.figure import Figure
 
 from tripot.config.values import Row, capital
-from tripot.game.findings import Findings
-from tripot.game.tables import LONGEST
-from tripot.game.wording import ABSENT, ExactCurve, Shares, Terms
+from tripot.game.results.common_tables import LONGEST
+from tripot.game.results.findings import Findings
+from tripot.game.words.wording import ABSENT, ExactCurve, Shares, Terms
 from tripot.reporting import drawing
 from tripot.reporting.changes import WITHOUT, label_in_words
 from tripot.reporting.drawing import Point

@@ -7,7 +7,7 @@ from typing import Any
 
 from tripot.config.errors import InputError
 from tripot.config.values import listed, one_of
-from tripot.game.findings import Findings
+from tripot.game.results.findings import Findings
 from tripot.studies.balance.result import Candidates
 from tripot.studies.results import Differences
 

@@ -4,8 +4,8 @@ import textwrap
 from collections.abc import Iterator
 
 from tripot.config.values import Row, counted
-from tripot.game.findings import Findings
-from tripot.game.tables import CONDITIONS
+from tripot.game.results.common_tables import CONDITIONS
+from tripot.game.results.findings import Findings
 from tripot.reporting.phrases import describe, split
 from tripot.reporting.sheets import Sheet
 from tripot.reporting.terminal_table import WIDTH, aligned

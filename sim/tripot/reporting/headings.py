@@ -1,7 +1,7 @@
 """The headings of printed tables. CSV and JSON keep the columns' own names."""
 
 from tripot.config.values import Row
-from tripot.game.findings import Findings
+from tripot.game.results.findings import Findings
 from tripot.reporting.phrases import SIGNED, Style
 from tripot.studies.results import StudyResult
 

@@ -16,7 +16,7 @@ from tripot.config.files import check_writable, write_file
 from tripot.config.grouping import grouped
 from tripot.config.shell import shell_line
 from tripot.config.values import Row
-from tripot.game.findings import Findings
+from tripot.game.results.findings import Findings
 from tripot.reporting.folder import read_folder
 from tripot.reporting.highlights import highlights
 from tripot.reporting.phrases import Finding

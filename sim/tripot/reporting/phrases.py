@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 from tripot.config.grouping import grouped
 from tripot.config.values import Row, capital, changes_text, counted
-from tripot.game.findings import Findings
-from tripot.game.tables import LONGEST
-from tripot.game.wording import Terms
+from tripot.game.results.common_tables import LONGEST
+from tripot.game.results.findings import Findings
+from tripot.game.words.wording import Terms
 from tripot.reporting.changes import given_changes
 from tripot.studies.results import Rates, StudyResult
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from tripot.config.values import capital, counted, listed, shown
 from tripot.game.options import OWN_OPTIONS
-from tripot.game.wording import Terms
+from tripot.game.words.wording import Terms
 from tripot.studies.results import StudyResult
 
 _USUAL_SIZE = 2

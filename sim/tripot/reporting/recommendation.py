@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from tripot.config.values import Row, capital, counted, listed
-from tripot.game.changes import Change, gathered
+from tripot.game.words.changes import Change, gathered
 from tripot.reporting.changes import changes_of, in_words, label_in_words, read_label
 from tripot.reporting.phrases import Finding, Style, figure
 from tripot.reporting.players import sizes_of

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from tripot.game.findings import Findings
+from tripot.game.results.findings import Findings
 from tripot.reporting.formats import columns_of, to_csv, to_json
 from tripot.reporting.text import to_text
 

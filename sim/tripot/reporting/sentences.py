@@ -4,8 +4,8 @@ import itertools
 from collections.abc import Iterator, Sequence
 
 from tripot.config.values import Row, counted
-from tripot.game.tables import LONGEST
-from tripot.game.wording import lot_name
+from tripot.game.results.common_tables import LONGEST
+from tripot.game.words.wording import lot_name
 from tripot.reporting.changes import changes_of, files_in_words, in_words, own_rules
 from tripot.reporting.effects import effects_of
 from tripot.reporting.phrases import (

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from tripot.config.grouping import grouped
 from tripot.config.values import Row
-from tripot.game.findings import Findings
-from tripot.game.tables import CONDITIONS
-from tripot.game.wording import lot_name
+from tripot.game.results.common_tables import CONDITIONS
+from tripot.game.results.findings import Findings
+from tripot.game.words.wording import lot_name
 from tripot.reporting.effects import verdict_in_words
 from tripot.reporting.formats import columns_of
 from tripot.reporting.headings import heading

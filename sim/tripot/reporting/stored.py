@@ -8,8 +8,8 @@ from pydantic import ValidationError
 
 from tripot.config.errors import InputError
 from tripot.config.files import decode, located, read_bytes, take_header
-from tripot.game.findings import RESULT_VERSION
-from tripot.game.wording import Frozen, Wording, wording_for
+from tripot.game.results.findings import RESULT_VERSION
+from tripot.game.words.wording import Frozen, Wording, wording_for
 from tripot.reporting.formats import to_json
 from tripot.studies.balance.result import Candidates
 from tripot.studies.results import Differences, Rates, StudyResult

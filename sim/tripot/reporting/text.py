@@ -2,7 +2,7 @@
 
 import textwrap
 
-from tripot.game.findings import Findings
+from tripot.game.results.findings import Findings
 from tripot.reporting.phrases import changed_rules
 from tripot.reporting.players import who_played
 from tripot.reporting.recommendation import kept_in_order, lengths_told, sizes_that_miss, summary

@@ -2,7 +2,7 @@
 
 from tripot.bots.kits import Kit
 from tripot.bots.seat import Player, users_memory
-from tripot.game.engine import Moves
+from tripot.game.kernel.engine import Moves
 from tripot.river_rats import kit
 from tripot.river_rats.engine.legal import list_moves
 from tripot.river_rats.engine.moves import Move

@@ -6,7 +6,7 @@ from typing import Any
 
 from tripot.config.errors import InputError
 from tripot.config.values import Row, counted, fold
-from tripot.game.layouts import APART
+from tripot.game.results.table_specs import APART
 from tripot.river_rats.names import suits_named
 from tripot_evaluators.cards import SUIT_NAMES
 

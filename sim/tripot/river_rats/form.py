@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from tripot.game.form import Addition, Section, entries, plain
+from tripot.game.words.form import Addition, Section, entries, plain
 from tripot.river_rats.rats import (
     MAX_STEP,
     PARTS,

@@ -8,12 +8,12 @@ from typing import Any
 from tripot.bots.kits import Kit
 from tripot.config.rulebook import Changes, Variant
 from tripot.config.values import Row
-from tripot.game.case import Case
-from tripot.game.form import Section
+from tripot.game.cases.case import Case
+from tripot.game.cases.lineup import Lineup
 from tripot.game.interface import Game, Setup
-from tripot.game.layouts import Layout
-from tripot.game.lineup import Lineup
-from tripot.game.wording import ABSENT
+from tripot.game.results.table_specs import Layout
+from tripot.game.words.form import Section
+from tripot.game.words.wording import ABSENT
 from tripot.river_rats import crews, form, tables
 from tripot.river_rats.engine.entries import LOOP
 from tripot.river_rats.engine.fight_rules import rules_along, schedule

@@ -3,8 +3,8 @@
 import numpy as np
 
 from tripot.bots.seat import Player
-from tripot.game.engine import Moves
-from tripot.game.kinds import Kind, Kinds, Sieve, bits_of
+from tripot.game.kernel.engine import Moves
+from tripot.game.kernel.move_kinds import Kind, Kinds, Sieve, bits_of
 from tripot.river_rats.engine.entries import LOOP
 from tripot.river_rats.engine.moves import (
     DISCARD,

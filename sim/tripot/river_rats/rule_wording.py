@@ -1,6 +1,6 @@
 """Each setting of River Rats as a rulebook would state it. `Clause` explains the form."""
 
-from tripot.game.wording import Clause, either
+from tripot.game.words.wording import Clause, either
 
 _SUITS = ("Club", "Diamond", "Heart", "Spade")
 

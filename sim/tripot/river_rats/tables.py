@@ -7,10 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from tripot.game.case import Case
-from tripot.game.driver import count_names
-from tripot.game.layouts import Cell, Column, Layout, Tally, with_interval
-from tripot.game.tables import CONDITIONS, WIN_RATE_COLUMNS, lengths_table, tallies_table
+from tripot.game.cases.case import Case
+from tripot.game.cases.driver import count_names
+from tripot.game.results.common_tables import (
+    CONDITIONS,
+    WIN_RATE_COLUMNS,
+    lengths_table,
+    tallies_table,
+)
+from tripot.game.results.table_specs import Cell, Column, Layout, Tally, with_interval
 from tripot.river_rats.engine import moves
 from tripot.river_rats.engine.state import Counts, Rules
 from tripot.river_rats.fights import PLACES

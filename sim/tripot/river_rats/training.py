@@ -1,6 +1,6 @@
 """`tripot train river-rats`: the work belongs to the strategy that learns."""
 
-from tripot.game.findings import Findings
+from tripot.game.results.findings import Findings
 from tripot.river_rats.commands import TrainOptions
 from tripot.river_rats.game import GAME
 

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
-from tripot.game.changes import Change
-from tripot.game.clauses import as_effect
-from tripot.game.wording import Curves, Headline, Lot, Shares, Wording
+from tripot.game.words.changes import Change
+from tripot.game.words.clauses import as_effect
+from tripot.game.words.wording import Curves, Headline, Lot, Shares, Wording
 from tripot.river_rats import rule_wording
 
 CHOICES = {"by": "order, rat, crew, ace", "table": "rounds", "even": "orders, aces"}

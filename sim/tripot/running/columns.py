@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tripot.game.case import PlayedGame
+from tripot.game.cases.case import PlayedGame
 from tripot_evaluators.jit.structs import Array
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from tripot.bots.strategy import Bot
-from tripot.game.case import Case
+from tripot.game.cases.case import Case
 from tripot.running.columns import Columns
 from tripot.running.jobs import Job
 from tripot.user_code.source import Source

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from tripot.game.case import Case
-from tripot.game.watching import Watcher
+from tripot.game.cases.case import Case
+from tripot.game.cases.choice_counts import Watcher
 from tripot.running.jobs import Job, PairTally
 from tripot.stats.measures import Kind, Moments
 from tripot_evaluators.jit.structs import Array

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tripot.game.case import Case, PlayedGame
-from tripot.game.driver import Driver
+from tripot.game.cases.case import Case, PlayedGame
+from tripot.game.cases.driver import Driver
 from tripot.running.columns import Columns, columns_of
 from tripot.running.warming import engine_compiled_beside
 from tripot.stats.measures import Kind, Measure, Moments

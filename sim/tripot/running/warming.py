@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 
 import numpy as np
 
-from tripot.game.case import PlayedGame
+from tripot.game.cases.case import PlayedGame
 from tripot.game.installed import BUILT_IN, built_in
 from tripot_evaluators.jit.structs import new
 from tripot_evaluators.notices import on_compile

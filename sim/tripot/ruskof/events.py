@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from tripot.config.values import Row, counted
-from tripot.game.match import Event
+from tripot.game.play.match import Event
 from tripot.ruskof.engine.moves import STOP, TAP, THROW_ALL, Move, format_move, kept_dice
 from tripot.ruskof.engine.state import CHARGE, OPENING, OVER, Rules, State
 from tripot.ruskof.engine.turns import is_plain_charge

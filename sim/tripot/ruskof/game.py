@@ -6,9 +6,9 @@ from typing import Any
 
 from tripot.bots.kits import Kit
 from tripot.config.values import Row
-from tripot.game.case import Case
-from tripot.game.form import Section, entries, plain
+from tripot.game.cases.case import Case
 from tripot.game.interface import Game
+from tripot.game.words.form import Section, entries, plain
 from tripot.ruskof import records, tables
 from tripot.ruskof.engine.entries import LOOP
 from tripot.ruskof.engine.state import compile_rules

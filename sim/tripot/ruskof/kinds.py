@@ -1,8 +1,8 @@
 """Ruskof's kinds of move, and what a bot does when the move that it wants is denied."""
 
 from tripot.bots.seat import Player
-from tripot.game.engine import Moves
-from tripot.game.kinds import Kind, Kinds, Sieve, bits_of
+from tripot.game.kernel.engine import Moves
+from tripot.game.kernel.move_kinds import Kind, Kinds, Sieve, bits_of
 from tripot.ruskof.engine.entries import LOOP
 from tripot.ruskof.engine.moves import STOP, TAP, Move
 from tripot.ruskof.engine.state import Rules, View

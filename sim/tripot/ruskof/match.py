@@ -1,9 +1,9 @@
 """A session of Ruskof in progress. Every throw is a step, even one that leaves no choice."""
 
 from tripot.config.values import Row
-from tripot.game.case import Case, PlayedGame
-from tripot.game.driver import Driver
-from tripot.game.match import NO_SEAT, Event, Match, Told, people
+from tripot.game.cases.case import Case, PlayedGame
+from tripot.game.cases.driver import Driver
+from tripot.game.play.match import NO_SEAT, Event, Match, Told, people
 from tripot.ruskof import records
 from tripot.ruskof.engine.entries import LOOP
 from tripot.ruskof.engine.moves import THROW_ALL, Move, format_move, parse_move

@@ -6,7 +6,7 @@ from typing import Any
 from tripot.config.errors import InputError
 from tripot.config.settings import Whole, setting
 from tripot.config.values import Row
-from tripot.game.records import Mismatch, Record, check_outcome
+from tripot.game.play.records import Mismatch, Record, check_outcome
 from tripot.ruskof.engine.entries import LOOP
 from tripot.ruskof.engine.moves import THROW_ALL, Move, parse_move
 from tripot.ruskof.engine.state import (

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from tripot.game.case import Case
-from tripot.game.driver import count_names
-from tripot.game.layouts import Cell, Column, Layout, Tally, with_interval
-from tripot.game.tables import LONGEST, lengths_table, tallies_table
+from tripot.game.cases.case import Case
+from tripot.game.cases.driver import count_names
+from tripot.game.results.common_tables import LONGEST, lengths_table, tallies_table
+from tripot.game.results.table_specs import Cell, Column, Layout, Tally, with_interval
 from tripot.ruskof.engine.state import FAMILIES, Counts
 from tripot.stats.measures import Measure, Moments, Symmetry
 from tripot_evaluators.jit import kernel

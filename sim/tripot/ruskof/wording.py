@@ -1,6 +1,6 @@
 """How Ruskof's results are put into words and figures."""
 
-from tripot.game.wording import ExactCurve, Headline, Shares, Wording, either
+from tripot.game.words.wording import ExactCurve, Headline, Shares, Wording, either
 
 CHOICES = {"by": "starts, position, tokens"}
 

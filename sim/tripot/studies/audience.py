@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from tripot.config.values import Row
-from tripot.game.audience import Audience
-from tripot.game.case import Case
-from tripot.game.seating import stream_of
+from tripot.game.cases.audience import Audience
+from tripot.game.cases.case import Case
+from tripot.game.kernel.seating import stream_of
 from tripot.running.jobs import Job
 from tripot.stats.blends import Blend, Mix
 from tripot.stats.measures import Moments

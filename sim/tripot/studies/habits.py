@@ -11,13 +11,13 @@ from tripot.bots.strategy import BOUNDS
 from tripot.config.errors import RunError, warn
 from tripot.config.grouping import grouped
 from tripot.config.values import Row
-from tripot.game.case import Case
-from tripot.game.findings import Findings
-from tripot.game.kinds import TOO_MANY
+from tripot.game.cases.case import Case
+from tripot.game.kernel.move_kinds import TOO_MANY
 from tripot.game.options import TableOptions
 from tripot.game.registry import find_game
+from tripot.game.results.common_tables import CONDITIONS
+from tripot.game.results.findings import Findings
 from tripot.game.selection import Selection, cautions, check_seat
-from tripot.game.tables import CONDITIONS
 from tripot.running.habit_jobs import HabitJob, HabitTally
 from tripot.running.jobs import PairTally
 from tripot.running.runner import Runner

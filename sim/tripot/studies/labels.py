@@ -6,10 +6,10 @@ from dataclasses import replace
 from typing import Any
 
 from tripot.config.values import Row
-from tripot.game.case import Case
+from tripot.game.cases.case import Case
 from tripot.game.interface import StudiedGame
-from tripot.game.layouts import Layout
-from tripot.game.wording import ABSENT
+from tripot.game.results.table_specs import Layout
+from tripot.game.words.wording import ABSENT
 
 
 def main_layout(cases: Sequence[Case]) -> Layout:

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 
 from tripot.bots.strategy import Bot
 from tripot.config.values import Row
-from tripot.game.audience import GRADED
-from tripot.game.case import Case
+from tripot.game.cases.audience import GRADED
+from tripot.game.cases.case import Case
 from tripot.running.runner import Runner
 from tripot.stats.forecasts import COLUMNS
 from tripot.stats.intervals import ALPHA

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from tripot.config.grouping import grouped
 from tripot.config.values import Row
-from tripot.game.case import Case
-from tripot.game.layouts import Cell, Layout
-from tripot.game.wording import ABSENT, lot_name
+from tripot.game.cases.case import Case
+from tripot.game.results.table_specs import Cell, Layout
+from tripot.game.words.wording import ABSENT, lot_name
 from tripot.stats.evenness import out_of_line, spread
 from tripot.stats.intervals import ALPHA
 from tripot.studies.pooling import pool

@@ -12,7 +12,7 @@ from tripot.game.options import (
     Text,
     Value,
 )
-from tripot.game.wording import with_own_choices
+from tripot.game.words.wording import with_own_choices
 
 DEFAULT_GAMES = 10_000
 DEFAULT_CAP = 10_000_000

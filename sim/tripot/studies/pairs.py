@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from tripot.config.values import Row, counted
-from tripot.game.case import Case
+from tripot.game.cases.case import Case
 from tripot.running.jobs import Job, PairTally
 from tripot.stats.blends import Blend
 from tripot.stats.differences import paired, paired_variance, unpaired

@@ -8,9 +8,9 @@ from typing import Any
 
 from tripot.config.grouping import grouped
 from tripot.config.values import Row
-from tripot.game.case import Case
-from tripot.game.layouts import Cell, Column, Layout, Tally, with_interval
-from tripot.game.tables import CONDITIONS
+from tripot.game.cases.case import Case
+from tripot.game.results.common_tables import CONDITIONS
+from tripot.game.results.table_specs import Cell, Column, Layout, Tally, with_interval
 from tripot.stats.blends import Blend, Mix
 from tripot.stats.evenness import evenly
 from tripot.stats.forecasts import forecast

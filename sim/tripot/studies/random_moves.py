@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from tripot.bots.strategy import BOUNDS
-from tripot.game.audience import GRADED
-from tripot.game.case import Case
+from tripot.game.cases.audience import GRADED
+from tripot.game.cases.case import Case
 
 _NOTE = (
     "A bot that is denied the move that it wants makes any other at random, so never and always "

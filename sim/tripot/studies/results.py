@@ -8,9 +8,9 @@ from typing import Any, Literal
 from pydantic import ConfigDict, Field
 
 from tripot.config.values import Row
-from tripot.game.changes import Change
-from tripot.game.findings import Findings
-from tripot.game.wording import Frozen, Wording
+from tripot.game.results.findings import Findings
+from tripot.game.words.changes import Change
+from tripot.game.words.wording import Frozen, Wording
 from tripot.stats.forecasts import COLUMNS
 
 ONLY_A, ONLY_B = "only in A", "only in B"

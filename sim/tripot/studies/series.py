@@ -8,7 +8,7 @@ from functools import cache, cached_property
 from typing import Any, TypeVar
 
 from tripot.config.grouping import grouped
-from tripot.game.case import Case
+from tripot.game.cases.case import Case
 from tripot.running.jobs import CaseTally, Job
 from tripot.running.runner import Keep, Runner
 from tripot.stats.evenness import Sharing

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from tripot.config.values import Row
-from tripot.game.case import Case
-from tripot.game.tables import CONDITIONS
-from tripot.game.wording import ABSENT
+from tripot.game.cases.case import Case
+from tripot.game.results.common_tables import CONDITIONS
+from tripot.game.words.wording import ABSENT
 from tripot.stats.measures import Measure
 from tripot.studies.labels import keys_of, main_layout
 from tripot.studies.pairs import Contrast, Pair, Paired, Unpaired

@@ -7,10 +7,10 @@ from operator import or_
 from tripot.config.errors import InputError
 from tripot.config.grouping import grouped
 from tripot.config.values import Row, one_of
-from tripot.game.case import Case
-from tripot.game.layouts import Cell, Layout
+from tripot.game.cases.case import Case
+from tripot.game.results.common_tables import LONGEST
+from tripot.game.results.table_specs import Cell, Layout
 from tripot.game.selection import check_seat
-from tripot.game.tables import LONGEST
 from tripot.running.jobs import CaseTally, Job
 from tripot.running.runner import Runner
 from tripot.stats.forecasts import COLUMNS

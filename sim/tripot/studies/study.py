@@ -10,10 +10,10 @@ from typing import Any, ClassVar
 from tripot.config.errors import InputError, warn
 from tripot.config.rulebook import Variant
 from tripot.config.values import fold, one_of, shown
-from tripot.game.audience import Audience
-from tripot.game.case import Case
-from tripot.game.changes import Change, changes_between
+from tripot.game.cases.audience import Audience
+from tripot.game.cases.case import Case
 from tripot.game.selection import Selection, cautions
+from tripot.game.words.changes import Change, changes_between
 from tripot.running.jobs import Job
 from tripot.running.runner import Runner
 from tripot.studies.audience import audience_note

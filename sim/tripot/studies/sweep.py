@@ -8,8 +8,8 @@ from functools import partial
 from tripot.config.errors import InputError
 from tripot.config.files import located
 from tripot.config.values import changes_text, shown
-from tripot.game.case import Case
-from tripot.game.layouts import Cell
+from tripot.game.cases.case import Case
+from tripot.game.results.table_specs import Cell
 from tripot.game.selection import check_seat, check_size
 from tripot.running.runner import Runner
 from tripot.studies.axes import axes_of

@@ -19,7 +19,7 @@ from tripot.config.errors import InputError, RunError, log
 from tripot.config.files import check_nesting, check_writable
 from tripot.config.settings import Settings
 from tripot.config.values import Row
-from tripot.game.records import records_kept
+from tripot.game.play.records import records_kept
 from tripot.web import requests, rules_form
 from tripot.web.catalogue import Catalogue
 from tripot.web.forecasts import Forecasts

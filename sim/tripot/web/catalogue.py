@@ -8,12 +8,12 @@ from typing import Any
 from tripot.bots.strategy import Bot
 from tripot.config.errors import InputError, unknown
 from tripot.config.values import Row
-from tripot.game.audience import GRADED
 from tripot.game.audience_file import read_audience
+from tripot.game.cases.audience import GRADED
+from tripot.game.cases.lineup import scale_of
 from tripot.game.installed import BUILT_IN, game_names
 from tripot.game.interface import ShownGame
-from tripot.game.lineup import scale_of
-from tripot.game.records import HUMAN
+from tripot.game.play.records import HUMAN
 from tripot.game.registry import find_game
 from tripot.web.options import ServeOptions
 

@@ -2,7 +2,7 @@
 
 from tripot.config.settings import Switch, Whole, setting
 from tripot.game.options import MAX_SEED, WORKERS_HELP, Names, Options, Text
-from tripot.game.records import USUAL_FILE
+from tripot.game.play.records import USUAL_FILE
 
 
 class ServeOptions(Options):

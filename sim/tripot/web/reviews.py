@@ -10,9 +10,9 @@ from typing import Any
 from tripot.config.errors import InputError
 from tripot.config.files import decode
 from tripot.config.values import Row, fold
-from tripot.game.match import ALL_SHOWN, Match
-from tripot.game.records import HUMAN, Mismatch, format_record, records_in, records_kept
-from tripot.game.review import Choice, Review
+from tripot.game.play.match import ALL_SHOWN, Match
+from tripot.game.play.records import HUMAN, Mismatch, format_record, records_in, records_kept
+from tripot.game.play.review import Choice, Review
 from tripot.web import requests
 from tripot.web.catalogue import Catalogue
 from tripot.web.tables import MAX_MOVES

@@ -9,9 +9,9 @@ from tripot.bots.strategy import Bot
 from tripot.config.errors import InputError
 from tripot.config.rulebook import EVERY_MODE, Variant
 from tripot.config.values import Row, shown
-from tripot.game.form import Addition, Section
+from tripot.game.cases.lineup import Lineup
 from tripot.game.interface import Game
-from tripot.game.lineup import Lineup
+from tripot.game.words.form import Addition, Section
 from tripot.web import requests
 
 _MOST_SUSPECTS = 12

@@ -17,9 +17,9 @@ from tripot.config.files import located, locked, read_text, take_header, write_f
 from tripot.config.settings import Settings
 from tripot.config.values import Row
 from tripot.game.interface import ShownGame
-from tripot.game.match import ALL_SHOWN, ONLOOKER, Match
-from tripot.game.records import HUMAN, add_record, settings_played
-from tripot.game.review import Choice, hint
+from tripot.game.play.match import ALL_SHOWN, ONLOOKER, Match
+from tripot.game.play.records import HUMAN, add_record, settings_played
+from tripot.game.play.review import Choice, hint
 from tripot.web import requests
 from tripot.web.catalogue import Catalogue
 

@@ -12,7 +12,7 @@ from pydantic import AfterValidator
 
 from tripot.bots.strategy import Bot, Strategy, StrategySettings, for_any_game
 from tripot.config.settings import Number, named, setting
-from tripot.game.audience import MIXED
+from tripot.game.cases.audience import MIXED
 from tripot_strategies.generic import search
 
 LEAST_SKILL, MOST_SKILL = 5, 90

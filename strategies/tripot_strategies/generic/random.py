@@ -2,7 +2,7 @@
 
 from tripot.bots.seat import Player
 from tripot.bots.strategy import Strategy
-from tripot.game.engine import Moves, Opaque
+from tripot.game.kernel.engine import Moves, Opaque
 from tripot_evaluators.jit import kernel
 from tripot_evaluators.jit.calls import call
 from tripot_evaluators.jit.structs import scratch

@@ -13,9 +13,9 @@ from pydantic import PlainSerializer, PlainValidator
 from tripot.bots.seat import Player, Role
 from tripot.bots.strategy import Bot, Strategy, StrategySettings, for_any_game
 from tripot.config.settings import Whole, setting
-from tripot.game.engine import MAX_MOVES, Moves, Opaque
-from tripot.game.playouts import plan_rollouts
-from tripot.game.rollouts import Rollouts, RolloutScratch, play_on
+from tripot.game.kernel.engine import MAX_MOVES, Moves, Opaque
+from tripot.game.kernel.rollouts import Rollouts, RolloutScratch, play_on
+from tripot.game.play.move_odds import plan_rollouts
 from tripot.user_code.faults import FAILED
 from tripot_evaluators.jit import compiled, inlined, kernel
 from tripot_evaluators.jit.calls import call, is_raised

@@ -4,7 +4,7 @@ from typing import Any
 
 from tripot.bots.seat import Player
 from tripot.bots.strategy import Strategy
-from tripot.game.engine import Moves
+from tripot.game.kernel.engine import Moves
 from tripot.ruskof.engine.entries import list_moves
 from tripot.ruskof.engine.moves import Move
 from tripot.ruskof.engine.state import Rules, View

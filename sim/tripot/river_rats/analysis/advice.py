@@ -6,9 +6,9 @@ from pathlib import Path
 from tripot.bots.strategy import Bot
 from tripot.config.errors import InputError, warn
 from tripot.config.files import located, read_text, read_toml
-from tripot.game.findings import Findings
-from tripot.game.playouts import Playouts
-from tripot.game.records import MAX_RECORD_BYTES, Mismatch, read_records
+from tripot.game.play.move_odds import Playouts
+from tripot.game.play.records import MAX_RECORD_BYTES, Mismatch, read_records
+from tripot.game.results.findings import Findings
 from tripot.river_rats.commands import AdviseOptions
 from tripot.river_rats.engine.entries import LOOP
 from tripot.river_rats.engine.moves import format_move

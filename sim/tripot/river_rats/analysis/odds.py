@@ -7,7 +7,7 @@ import numpy as np
 
 from tripot.config.errors import InputError
 from tripot.config.values import Row
-from tripot.game.findings import Findings
+from tripot.game.results.findings import Findings
 from tripot.river_rats.commands import OddsOptions
 from tripot.river_rats.engine.fight_rules import compile_rules
 from tripot.river_rats.engine.hands import beats, judge, rat_strength

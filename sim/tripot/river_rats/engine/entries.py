@@ -4,8 +4,8 @@ A game holds the address of its present fight's rules, so the table's own are ne
 """
 
 from tripot.bots.seat import SETUP_STREAM, TABLE_STREAM
-from tripot.game import engine
-from tripot.game.loop import Loop
+from tripot.game.kernel import engine
+from tripot.game.kernel.loop import Loop
 from tripot.river_rats.engine.legal import list_moves
 from tripot.river_rats.engine.rounds import set_up, start_round
 from tripot.river_rats.engine.state import NONE, OVER, PerSeat, PerSuit, Rules, State, View

@@ -1,6 +1,6 @@
 """Which moves a player may make. It takes no more than the view to tell."""
 
-from tripot.game.engine import Moves
+from tripot.game.kernel.engine import Moves
 from tripot.river_rats.engine.moves import (
     DISCARD,
     DRAW,

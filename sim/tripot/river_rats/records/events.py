@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property, reduce
 from operator import or_
 
-from tripot.game.match import Event
+from tripot.game.play.match import Event
 from tripot.river_rats.engine import moves
 from tripot.river_rats.engine.moves import Move, card_in, incoming, kind_of
 from tripot.river_rats.engine.state import OVER, PUSHING, Rules, State

@@ -4,9 +4,9 @@ import itertools
 from collections.abc import Iterable
 
 from tripot.config.values import Row
-from tripot.game.case import Case, PlayedGame
-from tripot.game.driver import Driver
-from tripot.game.match import Event, Match, Told, people
+from tripot.game.cases.case import Case, PlayedGame
+from tripot.game.cases.driver import Driver
+from tripot.game.play.match import Event, Match, Told, people
 from tripot.river_rats.engine.entries import LOOP
 from tripot.river_rats.engine.moves import PASS, Move, format_move, parse_move
 from tripot.river_rats.engine.state import OVER, PUSHING, TAPE

@@ -8,8 +8,8 @@ from typing import Any
 from tripot.config.errors import InputError
 from tripot.config.files import located
 from tripot.config.values import Row, fold
-from tripot.game.engine import Moves, Opaque
-from tripot.game.records import Mismatch, Record, check_outcome
+from tripot.game.kernel.engine import Moves, Opaque
+from tripot.game.play.records import Mismatch, Record, check_outcome
 from tripot.river_rats.engine.entries import LOOP
 from tripot.river_rats.engine.fight_rules import compile_rules, schedule
 from tripot.river_rats.engine.moves import PASS, PUSH, Move, format_move, parse_move

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from tripot.config.values import Row
-from tripot.game.match import ALL_SHOWN
+from tripot.game.play.match import ALL_SHOWN
 from tripot.river_rats.engine.state import OVER, State
 from tripot.river_rats.engine.view import plays_face_down, rules_of
 from tripot.river_rats.rats import Rat

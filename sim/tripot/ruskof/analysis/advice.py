@@ -4,7 +4,7 @@ from typing import Any
 
 from tripot.config.errors import InputError
 from tripot.config.values import counted
-from tripot.game.findings import Findings
+from tripot.game.results.findings import Findings
 from tripot.ruskof.commands import AdviseOptions
 from tripot.ruskof.engine.moves import (
     MOVES,

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from tripot.config.errors import InputError
 from tripot.config.values import Row
-from tripot.game.findings import Findings
+from tripot.game.results.findings import Findings
 from tripot.ruskof.engine.moves import KEPT_DICE
 from tripot.ruskof.rules import NAME, RULEBOOK, RuskofSettings
 from tripot.ruskof.solver.card import Card, Lead, best_card, chance_of_paying

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tripot.game.findings import Findings
+from tripot.game.results.findings import Findings
 from tripot.ruskof.commands import OddsOptions
 from tripot.ruskof.engine.state import FREELY, compile_rules
 from tripot.ruskof.rules import NAME, RULEBOOK, read_combination

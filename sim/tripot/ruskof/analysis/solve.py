@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from tripot.config.errors import InputError
-from tripot.game.findings import Findings
+from tripot.game.results.findings import Findings
 from tripot.ruskof.analysis.card import pocket_card
 from tripot.ruskof.commands import SolveOptions
 from tripot.ruskof.engine.moves import (

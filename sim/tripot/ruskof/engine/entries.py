@@ -1,9 +1,9 @@
 """Ruskof as an engine. Steps that leave no choice are run through."""
 
 from tripot.bots.seat import TABLE_STREAM
-from tripot.game import engine
-from tripot.game.engine import Moves, Opaque
-from tripot.game.loop import Loop
+from tripot.game.kernel import engine
+from tripot.game.kernel.engine import Moves, Opaque
+from tripot.game.kernel.loop import Loop
 from tripot.ruskof.engine.moves import THROW_ALL, Move
 from tripot.ruskof.engine.state import DICE_IN_HAND, OVER, Rules, State, View
 from tripot.ruskof.engine.turns import has_choice, legal_moves, take_step

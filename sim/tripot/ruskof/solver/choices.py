@@ -4,7 +4,7 @@ from typing import Annotated
 
 import numpy as np
 
-from tripot.game.engine import Moves
+from tripot.game.kernel.engine import Moves
 from tripot.ruskof.engine.moves import KEPT, KEPT_DICE, MOVES, STOP, TAP, THROWS, WAYS, Move
 from tripot.ruskof.engine.state import BY_TAP, FREELY, Rules, View
 from tripot.ruskof.engine.turns import leads, legal_moves

@@ -7,7 +7,7 @@ from functools import reduce
 from operator import add
 
 from tripot.config.grouping import grouped
-from tripot.game.case import Case
+from tripot.game.cases.case import Case
 from tripot.stats.evenness import spread
 from tripot.stats.forecasts import Forecast, forecast
 from tripot.stats.intervals import ALPHA, Estimate, estimate

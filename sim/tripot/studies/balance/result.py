@@ -5,7 +5,7 @@ import itertools
 from typing import Literal
 
 from tripot.config.values import Row
-from tripot.game.wording import Frozen
+from tripot.game.words.wording import Frozen
 from tripot.studies.results import (
     StudyResult,
     check_table,

@@ -9,12 +9,12 @@ import numpy as np
 from tripot.config.errors import InputError, warn
 from tripot.config.files import check_writable, write_file
 from tripot.config.values import Row, counted, one_of, unaccented
-from tripot.game.audience import Audience
 from tripot.game.audience_file import format_audience
-from tripot.game.findings import Findings
+from tripot.game.cases.audience import Audience
+from tripot.game.cases.lineup import scale_of
 from tripot.game.interface import StudiedGame
-from tripot.game.lineup import scale_of
 from tripot.game.registry import find_game
+from tripot.game.results.findings import Findings
 from tripot.game.selection import cautions, pick_seed
 from tripot.running.runner import Runner
 from tripot.studies.calibrate.curves import every_grade

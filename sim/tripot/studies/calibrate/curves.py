@@ -10,11 +10,11 @@ from typing import Any
 
 import numpy as np
 
-from tripot.game.audience import GRADED, Audience, Member
-from tripot.game.case import PlayedGame
+from tripot.game.cases.audience import GRADED, Audience, Member
+from tripot.game.cases.case import PlayedGame
+from tripot.game.cases.lineup import scale_of
 from tripot.game.interface import StudiedGame
-from tripot.game.layouts import Cell
-from tripot.game.lineup import scale_of
+from tripot.game.results.table_specs import Cell
 from tripot.running.jobs import CaseTally, Job
 from tripot.running.runner import Runner
 from tripot.stats.logistic import Term, smooth

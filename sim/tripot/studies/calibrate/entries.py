@@ -11,7 +11,7 @@ from tripot.config.errors import InputError
 from tripot.config.files import decode, located, read_bytes, take, take_header
 from tripot.config.values import fold
 from tripot.game.interface import StudiedGame
-from tripot.game.records import (
+from tripot.game.play.records import (
     HUMAN,
     MAX_RECORD_BYTES,
     RECORD_VERSION,

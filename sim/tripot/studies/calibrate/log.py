@@ -11,10 +11,10 @@ from tripot.config.errors import InputError
 from tripot.config.files import located
 from tripot.config.rulebook import EVERY_MODE, Variant
 from tripot.config.values import fold, tidy, unaccented, whole
-from tripot.game.audience import Audience
-from tripot.game.case import Case
+from tripot.game.cases.audience import Audience
+from tripot.game.cases.case import Case
+from tripot.game.cases.lineup import Lineup
 from tripot.game.interface import StudiedGame
-from tripot.game.lineup import Lineup
 from tripot.game.options import RulesOptions
 from tripot.game.selection import check_players
 from tripot.studies.calibrate import words

@@ -10,9 +10,9 @@ import numpy as np
 
 from tripot.config.grouping import grouped
 from tripot.config.values import Row
-from tripot.game.audience import Audience, Member
+from tripot.game.cases.audience import Audience, Member
+from tripot.game.cases.lineup import scale_of
 from tripot.game.interface import StudiedGame
-from tripot.game.lineup import scale_of
 from tripot.running.runner import Runner
 from tripot.stats.skill import Curves, Fit, differ, three_points
 from tripot.studies.calibrate.curves import Trials, usual_games

@@ -7,7 +7,7 @@ from itertools import takewhile
 from tripot.config.errors import InputError
 from tripot.config.values import tidy, unaccented, whole
 from tripot.game.interface import StudiedGame
-from tripot.game.wording import Lot
+from tripot.game.words.wording import Lot
 
 _HEADINGS = {
     "players": "players number-of-players nombre-de-joueurs nb-de-joueurs nb-joueurs"

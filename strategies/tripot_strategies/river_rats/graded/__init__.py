@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from tripot.bots.seat import Player
 from tripot.bots.strategy import Strategy
 from tripot.config.settings import named, setting
-from tripot.game.audience import MIXED
+from tripot.game.cases.audience import MIXED
 from tripot.river_rats.engine.legal import list_moves
 from tripot.river_rats.engine.moves import Move
 from tripot.river_rats.engine.state import Rules, View

@@ -1,6 +1,6 @@
 """Rules of thumb: match what is on the table. They count no cards, and never weigh the Rat."""
 
-from tripot.game.engine import Moves
+from tripot.game.kernel.engine import Moves
 from tripot.river_rats.engine import moves as kinds
 from tripot.river_rats.engine.moves import Move, card_in, incoming, kind_of
 from tripot.river_rats.engine.state import Rules, View

@@ -5,7 +5,7 @@ from typing import Annotated
 import numpy as np
 
 from tripot.bots.seat import Player
-from tripot.game.engine import Moves
+from tripot.game.kernel.engine import Moves
 from tripot.river_rats.engine.moves import MAX_MOVES, REMOVE, REMOVE_HIDDEN, Move, card_in, kind_of
 from tripot.river_rats.engine.state import Rules, View
 from tripot.river_rats.engine.threat import Threat, possible_hidden, weigh_rat

@@ -12,9 +12,9 @@ from tripot.config.files import check_writable, write_file
 from tripot.config.progress import Progress
 from tripot.config.settings import Attachment
 from tripot.config.shell import shell_line
-from tripot.game.case import Case
-from tripot.game.findings import Findings
+from tripot.game.cases.case import Case
 from tripot.game.options import TableOptions
+from tripot.game.results.findings import Findings
 from tripot.game.selection import Selection
 from tripot.river_rats.commands import TrainOptions
 from tripot.river_rats.rules import NAME

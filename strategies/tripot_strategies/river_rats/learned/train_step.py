@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tripot.bots.seat import Player
-from tripot.game.case import Case
-from tripot.game.driver import Driver
+from tripot.game.cases.case import Case
+from tripot.game.cases.driver import Driver
 from tripot.river_rats.engine.entries import LOOP
 from tripot.river_rats.engine.fight_rules import schedule
 from tripot.river_rats.engine.state import Rules, State, View

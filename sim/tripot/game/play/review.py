@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from tripot.config.values import Row
-from tripot.game.match import Match
-from tripot.game.playouts import Playouts
+from tripot.game.play.match import Match
+from tripot.game.play.move_odds import Playouts
 from tripot.stats.differences import tango
 from tripot.stats.intervals import ALPHA, Estimate, wilson, z_for
 from tripot_evaluators.jit.structs import Array

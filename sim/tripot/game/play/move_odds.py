@@ -11,10 +11,10 @@ import numpy as np
 from tripot.bots.strategy import Bot
 from tripot.config.errors import RunError
 from tripot.config.progress import Progress
-from tripot.game.driver import DEALT_AGAIN
-from tripot.game.engine import WIN, Opaque
-from tripot.game.rollouts import Rollouts, RolloutScratch, score_world
-from tripot.game.seating import seat_bot
+from tripot.game.cases.driver import DEALT_AGAIN
+from tripot.game.kernel.engine import WIN, Opaque
+from tripot.game.kernel.rollouts import Rollouts, RolloutScratch, score_world
+from tripot.game.kernel.seating import seat_bot
 from tripot.user_code.faults import FAILED, take_fault
 from tripot_evaluators.jit.structs import Array, address_of, new, struct_at
 

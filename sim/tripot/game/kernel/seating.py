@@ -10,8 +10,8 @@ import numpy as np
 from tripot.bots.delegation import Panel, choose_with_panel, number_of
 from tripot.bots.seat import Player, Role
 from tripot.bots.strategy import Bot
-from tripot.game import mistakes
-from tripot.game.engine import Opaque
+from tripot.game.kernel import mistakes
+from tripot.game.kernel.engine import Opaque
 from tripot_evaluators.jit.calls import entry_address
 from tripot_evaluators.jit.structs import address_of, new
 

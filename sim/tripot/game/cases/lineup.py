@@ -8,7 +8,7 @@ from typing import Any
 from tripot.bots.strategy import Bot, Host
 from tripot.config.errors import InputError
 from tripot.config.values import fold
-from tripot.game.audience import GRADED, MEMBERS_OWN, MIXED, Audience, Member
+from tripot.game.cases.audience import GRADED, MEMBERS_OWN, MIXED, Audience, Member
 
 
 def scale_of(game: Host) -> tuple[list[float], list[str]]:

@@ -5,9 +5,9 @@ from typing import Any
 
 from tripot.bots.strategy import Bot
 from tripot.config.errors import RunError
-from tripot.game.case import Case
-from tripot.game.engine import FAULT
-from tripot.game.seating import seat_bot, stream_of
+from tripot.game.cases.case import Case
+from tripot.game.kernel.engine import FAULT
+from tripot.game.kernel.seating import seat_bot, stream_of
 from tripot.user_code.both_ways import check_next
 from tripot.user_code.faults import FAILED, Fault, take_fault
 from tripot_evaluators.jit.structs import dtype_of, new

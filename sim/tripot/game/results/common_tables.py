@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
-from tripot.game.case import Case
-from tripot.game.layouts import Cell, Column, Layout, Tally, with_interval
+from tripot.game.cases.case import Case
+from tripot.game.results.table_specs import Cell, Column, Layout, Tally, with_interval
 from tripot.stats.measures import Measure, Moments
 
 CONDITIONS = ("mode", "players", "strategy")

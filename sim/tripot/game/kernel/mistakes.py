@@ -1,7 +1,7 @@
 """A mistake in a game that has none of its own: any other legal move."""
 
 from tripot.bots.seat import Player
-from tripot.game.engine import Moves, Opaque
+from tripot.game.kernel.engine import Moves, Opaque
 from tripot.user_code.faults import FAILED
 from tripot_evaluators.jit import kernel
 from tripot_evaluators.jit.calls import call

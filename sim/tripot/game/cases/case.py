@@ -17,9 +17,9 @@ from tripot.stats.measures import Measure
 
 if TYPE_CHECKING:  # These load numba, which a report does without.
     from tripot.bots.strategy import Bot, Strategy
-    from tripot.game.kinds import Kinds
-    from tripot.game.lineup import Lineup
-    from tripot.game.loop import Loop
+    from tripot.game.cases.lineup import Lineup
+    from tripot.game.kernel.loop import Loop
+    from tripot.game.kernel.move_kinds import Kinds
     from tripot.user_code.source import Code, Source
 
 

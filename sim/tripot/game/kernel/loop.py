@@ -4,7 +4,7 @@ from functools import cached_property
 from typing import Annotated, Any
 
 from tripot.bots.seat import Player, take_seat
-from tripot.game.engine import MAX_SEATS, OVER, Engine, Hooks, Moves, fixed_rules
+from tripot.game.kernel.engine import MAX_SEATS, OVER, Engine, Hooks, Moves, fixed_rules
 from tripot.user_code.faults import FAILED
 from tripot_evaluators.jit import compiled, inlined, kernel
 from tripot_evaluators.jit.calls import call, entry_address, is_raised

@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import ConfigDict
 
-from tripot.game.wording import Frozen, Wording, wording_for
+from tripot.game.words.wording import Frozen, Wording, wording_for
 from tripot.version import __version__
 
 RESULT_VERSION = 1

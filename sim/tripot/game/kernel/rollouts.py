@@ -5,7 +5,7 @@ from typing import Annotated
 import numpy as np
 
 from tripot.bots.seat import Player, Role, take_seat
-from tripot.game.engine import MAX_SEATS, MAX_STATE_WORDS, OVER, Hooks, Moves, Opaque
+from tripot.game.kernel.engine import MAX_SEATS, MAX_STATE_WORDS, OVER, Hooks, Moves, Opaque
 from tripot.user_code.faults import FAILED
 from tripot_evaluators.jit import inlined, kernel
 from tripot_evaluators.jit.calls import call

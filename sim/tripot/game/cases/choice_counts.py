@@ -6,8 +6,8 @@ from typing import Any, Self
 import numpy as np
 
 from tripot.bots.seat import Player
-from tripot.game.driver import Driver
-from tripot.game.engine import Moves, Opaque
+from tripot.game.cases.driver import Driver
+from tripot.game.kernel.engine import Moves, Opaque
 from tripot.user_code.faults import FAILED
 from tripot_evaluators.jit import inlined, kernel
 from tripot_evaluators.jit.calls import call, entry_address

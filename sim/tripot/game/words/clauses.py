@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 
 from tripot.config.values import SWITCH, capital, counted, listed, shown
-from tripot.game.changes import BASE, Change
-from tripot.game.wording import RuleWording
+from tripot.game.words.changes import BASE, Change
+from tripot.game.words.wording import RuleWording
 
 T = TypeVar("T")
 _SLOT = re.compile(r"\{([^{}]*)\}")

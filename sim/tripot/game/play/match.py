@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 from tripot.bots.strategy import Bot, Strategy
 from tripot.config.errors import InputError
 from tripot.config.values import Row, fold
-from tripot.game.case import PlayedGame
-from tripot.game.driver import Driver
-from tripot.game.lineup import Lineup
-from tripot.game.playouts import Playouts
-from tripot.game.records import HUMAN, heading_of
+from tripot.game.cases.case import PlayedGame
+from tripot.game.cases.driver import Driver
+from tripot.game.cases.lineup import Lineup
+from tripot.game.play.move_odds import Playouts
+from tripot.game.play.records import HUMAN, heading_of
 from tripot_evaluators.jit.structs import copy_into, new, struct_at
 
 ALL_SHOWN, ONLOOKER = -1, -2

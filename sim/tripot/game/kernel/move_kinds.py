@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from tripot.bots.seat import Player
 from tripot.config.errors import InputError
 from tripot.config.values import one_of
-from tripot.game.engine import Engine, Moves
+from tripot.game.kernel.engine import Engine, Moves
 from tripot.user_code.faults import FAILED
 from tripot_evaluators.jit import compiled, inlined, kernel
 from tripot_evaluators.jit.calls import call, entry_address

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, Protocol
 
 from tripot.config.values import Row
-from tripot.game.case import Case
+from tripot.game.cases.case import Case
 from tripot.stats.measures import Measure, Moments
 
 APART = "apart"

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from tripot.config.rulebook import Variant
-from tripot.game.wording import Frozen
+from tripot.game.words.wording import Frozen
 
 BASE = "base"
 """In place of a setting: a mode is new, and its `new` value is the mode that it starts from."""

@@ -22,7 +22,7 @@ from tripot.config.files import (
 from tripot.config.rulebook import EVERY_MODE, Rulebook
 from tripot.config.settings import Settings, Switch
 from tripot.config.values import Row, flatten, fold, unaccented
-from tripot.game.case import Case
+from tripot.game.cases.case import Case
 
 RECORD_VERSION = 3
 HUMAN = "human"

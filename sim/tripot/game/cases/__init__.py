@@ -1,0 +1,1 @@
+"""What is to be played, by whom, and setting that up at a table."""

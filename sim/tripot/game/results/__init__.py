@@ -1,0 +1,1 @@
+"""What a game says of its tables, and what a command finds."""

@@ -1,0 +1,1 @@
+"""How a game's rules and results are worded. It is all plain data."""

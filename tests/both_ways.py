@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-import tripot.own_game.numba_types  # noqa: F401
+import tripot.own_game.engine.numba_types  # noqa: F401
 from programs import OUTPUTS
-from tripot.own_game.piles import Pile
+from tripot.own_game.language.piles import Pile
 from tripot.user_code.both_ways import _attempt
 from tripot.user_code.compiling.obstacles import Obstacles, listed
 from tripot.user_code.compiling.twins import compile_entry

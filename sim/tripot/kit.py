@@ -1,7 +1,7 @@
 """For writing a game of your own, as one Python file. See docs/your-own-game.md."""
 
-from tripot.own_game.asking import built_in
-from tripot.own_game.declarations import (
+from tripot.own_game.language.built_in import built_in
+from tripot.own_game.language.declarations import (
     face_down,
     face_up,
     hands,
@@ -11,7 +11,7 @@ from tripot.own_game.declarations import (
     strategy,
     tally,
 )
-from tripot.own_game.moves import DRAW, LOST, WON, Move, move_kinds, won_by
+from tripot.own_game.language.moves import DRAW, LOST, WON, Move, move_kinds, won_by
 
 __all__ = [
     "DRAW",

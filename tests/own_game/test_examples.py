@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 import tripot
 from support import cases, near
-from tripot.own_game.engine import LOOP
-from tripot.own_game.layout import Position
-from tripot.own_game.stepper import Stepper
+from tripot.own_game.engine.entries import LOOP
+from tripot.own_game.engine.stepper import Stepper
+from tripot.own_game.language.layout import Position
 from tripot_evaluators.jit.structs import address_of, struct_at, words_of
 
 EXACT = [("pig", "hold@at=20", 0.5346983), ("shut-the-box", "random", 0.0203935)]

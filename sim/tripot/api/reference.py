@@ -102,7 +102,7 @@ def games(*, new: tuple[str, str | Path] | None = None, check: str | Path | None
     if new and check:
         raise InputError("give either new or check")
     if check:
-        from tripot.own_game.check import check_game
+        from tripot.own_game.check_command import check_game
 
         return Result(check_game(str(check)))
     if not new:

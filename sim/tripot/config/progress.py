@@ -21,10 +21,10 @@ _QUICK = (
     "tripot.running",
     "tripot.bots.seat",
     "tripot.user_code.both_ways",
-    "tripot.own_game.table",
+    "tripot.own_game.language.board",
 )
 _PARTS = (
-    ("tripot.own_game.referee", "your game"),
+    ("tripot.own_game.engine.referee", "your game"),
     ("tripot.bots", "your strategy"),
     ("tripot_evaluators", "an evaluator"),
     ("tripot.", "the game's engine"),

@@ -7,12 +7,12 @@ from tripot.bots.kits import Kit
 from tripot.bots.script import KINDS, Script, ScriptSettings, settings_like, summary_of
 from tripot.bots.seat import Player
 from tripot.config.errors import InputError
-from tripot.own_game.definition import Definition
-from tripot.own_game.engine import Rules, copy_for
-from tripot.own_game.layout import Position
-from tripot.own_game.moves import Kind, Move, code_of
-from tripot.own_game.piles import FIRST_CARD, LENGTH
-from tripot.own_game.referee import Referee
+from tripot.own_game.engine.entries import Rules, copy_for
+from tripot.own_game.engine.referee import Referee
+from tripot.own_game.language.definition import Definition
+from tripot.own_game.language.layout import Position
+from tripot.own_game.language.moves import Kind, Move, code_of
+from tripot.own_game.language.piles import FIRST_CARD, LENGTH
 from tripot.user_code.faults import FAILED
 from tripot_evaluators.jit import compiled
 from tripot_evaluators.jit.structs import words_of

@@ -19,17 +19,18 @@ from tripot.game.cases.audience import GRADED
 from tripot.game.cases.case import Case
 from tripot.game.interface import Game
 from tripot.game.strategies import installed_strategies
-from tripot.own_game import records, tables
 from tripot.own_game.adapter import kit_of, script_in
-from tripot.own_game.definition import Definition
-from tripot.own_game.kinds import kinds_in
-from tripot.own_game.knobs import ablations_of, knobs_of
-from tripot.own_game.match import OwnMatch, reopen
-from tripot.own_game.refereed import RefereedGame
-from tripot.own_game.searching import search_cautions
+from tripot.own_game.checks.determinism import fails_at_once, own_chance
+from tripot.own_game.checks.search_fairness import search_cautions
+from tripot.own_game.engine.move_kinds import kinds_in
+from tripot.own_game.engine.refereed_game import RefereedGame
+from tripot.own_game.language.definition import Definition
+from tripot.own_game.play import records
+from tripot.own_game.play.match import OwnMatch, reopen
+from tripot.own_game.results import tables
+from tripot.own_game.results.knobs import ablations_of, knobs_of
+from tripot.own_game.results.wording import wording_of
 from tripot.own_game.strategy_digest import strategy_digest
-from tripot.own_game.trials import fails_at_once, own_chance
-from tripot.own_game.wording import wording_of
 from tripot.user_code.both_ways import SLOWER
 from tripot.user_code.compiling.obstacles import Obstacles, listed
 from tripot.user_code.compiling.twins import compile_entry

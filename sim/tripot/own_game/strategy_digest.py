@@ -11,7 +11,7 @@ from typing import Any
 
 from tripot.bots.delegation import BuiltIn
 from tripot.bots.strategy import Bot
-from tripot.own_game.moves import Kind
+from tripot.own_game.language.moves import Kind
 from tripot.user_code.call_graph import definition_of, is_users, named_by, reachable, used_by
 from tripot.user_code.imports import imported_by
 from tripot.user_code.source import Source, digest_of

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from tripot.bots.delegation import BuiltIn
-from tripot.own_game.moves import Move, move_of
+from tripot.own_game.language.moves import Move, move_of
 from tripot_evaluators.jit import compiled
 
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from tripot.config.errors import RunError
-from tripot.own_game.declarations import EVERYONE, Cards
-from tripot.own_game.piles import Pile, Piles
-from tripot.own_game.stepper import Stepper
+from tripot.own_game.engine.stepper import Stepper
+from tripot.own_game.language.declarations import EVERYONE, Cards
+from tripot.own_game.language.piles import Pile, Piles
 
 
 @dataclass

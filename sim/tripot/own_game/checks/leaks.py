@@ -15,10 +15,10 @@ from typing import Any
 
 from tripot.config.errors import RunError
 from tripot.game.cases.case import Case
-from tripot.own_game.moves import move_of
-from tripot.own_game.refereed import RefereedGame
-from tripot.own_game.snapshots import Snapshot, result_of
-from tripot.own_game.stepper import Stepper
+from tripot.own_game.engine.refereed_game import RefereedGame
+from tripot.own_game.engine.snapshots import Snapshot, result_of
+from tripot.own_game.engine.stepper import Stepper
+from tripot.own_game.language.moves import move_of
 
 _GAMES, _MOST_MOVES, _TRIES = 16, 1500, 12
 _EVERY_TIME = 8

@@ -5,9 +5,9 @@ from contextlib import contextmanager
 from typing import Any
 
 from tripot.config.errors import RunError
-from tripot.own_game.declarations import Cards
-from tripot.own_game.definition import Definition
-from tripot.own_game.piles import IS_HIDDEN, Pile, Piles
+from tripot.own_game.language.declarations import Cards
+from tripot.own_game.language.definition import Definition
+from tripot.own_game.language.piles import IS_HIDDEN, Pile, Piles
 
 
 def _numbers(pile: Pile) -> Iterator[str]:

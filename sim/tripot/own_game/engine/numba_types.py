@@ -22,9 +22,9 @@ from numba.extending import (
     type_callable,
 )
 
-from tripot.own_game.layout import HEADER, NUMBER, PILE, PILES, SWITCH, Field
-from tripot.own_game.piles import Pile, Piles, cards_of
-from tripot.own_game.table import READ_ONLY, Table
+from tripot.own_game.language.board import READ_ONLY, Table
+from tripot.own_game.language.layout import HEADER, NUMBER, PILE, PILES, SWITCH, Field
+from tripot.own_game.language.piles import Pile, Piles, cards_of
 from tripot_evaluators.jit import primitive
 from tripot_evaluators.jit.methods import model_fields
 from tripot_evaluators.jit.pipelines import HELPER

@@ -8,8 +8,8 @@ import numpy as np
 from tripot.config.errors import RunError
 from tripot.config.rulebook import Variant
 from tripot.game.cases.driver import Driver
-from tripot.own_game.definition import EDITION
-from tripot.own_game.refereed import RefereedGame
+from tripot.own_game.engine.refereed_game import RefereedGame
+from tripot.own_game.language.definition import EDITION
 from tripot.user_code.call_graph import definition_of, named_by, reachable
 from tripot.user_code.unseeded_chance import own_luck
 

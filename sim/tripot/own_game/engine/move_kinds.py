@@ -6,10 +6,10 @@ from tripot.bots.seat import Player
 from tripot.config.values import fold
 from tripot.game.kernel.engine import Moves
 from tripot.game.kernel.move_kinds import MAX_KINDS, Kind, Kinds, Sieve
-from tripot.own_game.definition import Definition
-from tripot.own_game.engine import LOOP, Rules
-from tripot.own_game.layout import Position
-from tripot.own_game.moves import move_of
+from tripot.own_game.engine.entries import LOOP, Rules
+from tripot.own_game.language.definition import Definition
+from tripot.own_game.language.layout import Position
+from tripot.own_game.language.moves import move_of
 from tripot_evaluators.jit import inlined
 from tripot_evaluators.rng import below
 

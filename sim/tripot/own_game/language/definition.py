@@ -19,11 +19,11 @@ from tripot.config.files import located
 from tripot.config.rulebook import Rulebook, Variant
 from tripot.config.values import flatten, fold
 from tripot.game.kernel.engine import MAX_SEATS
-from tripot.own_game.declarations import Setting
-from tripot.own_game.layout import Layout
-from tripot.own_game.moves import Kind, Move
-from tripot.own_game.rewrites import guard_loops
-from tripot.own_game.table import RESERVED
+from tripot.own_game.language.board import RESERVED
+from tripot.own_game.language.declarations import Setting
+from tripot.own_game.language.layout import Layout
+from tripot.own_game.language.moves import Kind, Move
+from tripot.own_game.language.rewrites import guard_loops
 from tripot.user_code.source import Source
 
 EDITION = "standard"

@@ -8,10 +8,10 @@ from tripot.bots.seat import TABLE_STREAM, Player, users_memory
 from tripot.game.kernel import engine
 from tripot.game.kernel.engine import DRAW, FAULT, LOSS, MAX_SEATS, OVER, WIN, Moves
 from tripot.game.kernel.loop import Loop
-from tripot.own_game.layout import MAX_COUNTS, MAX_WORDS, Position, Secret
-from tripot.own_game.piles import FIRST_CARD, LENGTH
-from tripot.own_game.referee import START
-from tripot.own_game.secrets import copy_position, rearrange
+from tripot.own_game.engine.hidden_cards import copy_position, rearrange
+from tripot.own_game.engine.referee import START
+from tripot.own_game.language.layout import MAX_COUNTS, MAX_WORDS, Position, Secret
+from tripot.own_game.language.piles import FIRST_CARD, LENGTH
 from tripot.user_code.both_ways import Line
 from tripot_evaluators.jit import compiled, inlined, kernel
 from tripot_evaluators.jit.calls import attempt, call_back

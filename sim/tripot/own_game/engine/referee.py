@@ -6,12 +6,12 @@ import numpy as np
 from numba import from_dtype
 
 from tripot.game.kernel.engine import MAX_MOVES
-from tripot.own_game.definition import Definition
-from tripot.own_game.layout import HEADER
-from tripot.own_game.moves import EVERY_SEAT, Move, Outcome, move_of
-from tripot.own_game.numba_types import TableType, compiled_tables
-from tripot.own_game.rewrites import offering
-from tripot.own_game.table import fields_of, plain_tables
+from tripot.own_game.engine.numba_types import TableType, compiled_tables
+from tripot.own_game.language.board import fields_of, plain_tables
+from tripot.own_game.language.definition import Definition
+from tripot.own_game.language.layout import HEADER
+from tripot.own_game.language.moves import EVERY_SEAT, Move, Outcome, move_of
+from tripot.own_game.language.rewrites import offering
 from tripot.user_code.both_ways import BothWays
 from tripot.user_code.compiling.twins import Twins
 from tripot.user_code.faults import FAILED, Fault, note_fault

@@ -4,8 +4,8 @@ from typing import Annotated
 
 import numpy as np
 
-from tripot.own_game.layout import MAX_WORDS, Position
-from tripot.own_game.piles import FIRST_CARD, IS_HIDDEN, LENGTH
+from tripot.own_game.language.layout import MAX_WORDS, Position
+from tripot.own_game.language.piles import FIRST_CARD, IS_HIDDEN, LENGTH
 from tripot_evaluators.jit import compiled, inlined
 from tripot_evaluators.jit.structs import Array, Struct, scratch, words_of
 from tripot_evaluators.rng import below

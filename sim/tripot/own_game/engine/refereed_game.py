@@ -9,10 +9,10 @@ from tripot.game.cases.case import Case, PlayedGame
 from tripot.game.cases.driver import DEALT_AGAIN
 from tripot.game.cases.lineup import Lineup
 from tripot.game.results.common_tables import LONGEST
-from tripot.own_game.definition import EDITION, read_definition
-from tripot.own_game.descriptions import parts_of
-from tripot.own_game.engine import LOOP, MOVES
-from tripot.own_game.referee import Referee
+from tripot.own_game.engine.entries import LOOP, MOVES
+from tripot.own_game.engine.referee import Referee
+from tripot.own_game.language.definition import EDITION, read_definition
+from tripot.own_game.language.descriptions import parts_of
 from tripot.user_code.source import Source
 from tripot_evaluators.jit.structs import address_of, words_of
 

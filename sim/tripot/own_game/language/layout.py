@@ -7,8 +7,8 @@ import numpy as np
 
 from tripot.config.errors import InputError
 from tripot.game.kernel.engine import MAX_MOVES
-from tripot.own_game.declarations import EVERYONE, OWNER, USUAL_SIZE, Cards, Count, Numbers
-from tripot.own_game.piles import FIRST_CARD, LENGTH
+from tripot.own_game.language.declarations import EVERYONE, OWNER, USUAL_SIZE, Cards, Count, Numbers
+from tripot.own_game.language.piles import FIRST_CARD, LENGTH
 from tripot_evaluators.jit.structs import Array, Struct, dtype_of
 
 MAX_WORDS = 3000

@@ -7,11 +7,11 @@ from tripot.config.values import Row
 from tripot.game.cases.case import Case
 from tripot.game.cases.driver import Driver
 from tripot.game.kernel.engine import FAULT, OVER
-from tripot.own_game.declarations import NOBODY
-from tripot.own_game.descriptions import naming, parts_of
-from tripot.own_game.engine import LOOP
-from tripot.own_game.moves import code_of, move_of
-from tripot.own_game.refereed import RefereedGame
+from tripot.own_game.engine.entries import LOOP
+from tripot.own_game.engine.refereed_game import RefereedGame
+from tripot.own_game.language.declarations import NOBODY
+from tripot.own_game.language.descriptions import naming, parts_of
+from tripot.own_game.language.moves import code_of, move_of
 from tripot.user_code.both_ways import check_next
 from tripot_evaluators.jit.structs import address_of, copy_into
 

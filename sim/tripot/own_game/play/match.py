@@ -8,14 +8,14 @@ from tripot.config.values import Row
 from tripot.game.cases.case import Case
 from tripot.game.play.match import ALL_SHOWN, ONLOOKER, Event, Match, Told
 from tripot.game.play.move_odds import Playouts
-from tripot.own_game import records
-from tripot.own_game.declarations import EVERYONE, OWNER, Cards, Numbers
-from tripot.own_game.descriptions import naming
-from tripot.own_game.leaks import Leak
-from tripot.own_game.refereed import RefereedGame
-from tripot.own_game.searching import leaks_among
-from tripot.own_game.stepper import Stepper
-from tripot.own_game.veiling import veiled_name
+from tripot.own_game.checks.leaks import Leak
+from tripot.own_game.checks.search_fairness import leaks_among
+from tripot.own_game.engine.refereed_game import RefereedGame
+from tripot.own_game.engine.stepper import Stepper
+from tripot.own_game.language.declarations import EVERYONE, OWNER, Cards, Numbers
+from tripot.own_game.language.descriptions import naming
+from tripot.own_game.play import records
+from tripot.own_game.play.move_visibility import veiled_name
 
 
 def _spelt(value: Any) -> str:

@@ -17,9 +17,9 @@ from tripot.game.cases.case import Case
 from tripot.game.cases.driver import Driver
 from tripot.game.cases.lineup import Lineup, scale_of
 from tripot.game.kernel.engine import WIN
-from tripot.own_game.engine import LOOP
-from tripot.own_game.leaks import Leak, leaks_in
-from tripot.own_game.refereed import RefereedGame
+from tripot.own_game.checks.leaks import Leak, leaks_in
+from tripot.own_game.engine.entries import LOOP
+from tripot.own_game.engine.refereed_game import RefereedGame
 from tripot.user_code.source import output_set_aside
 from tripot.user_code.unseeded_chance import pieces_of
 from tripot_evaluators.jit.structs import address_of

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from tripot.config.rulebook import Changes
-from tripot.own_game.declarations import Setting
-from tripot.own_game.definition import Definition
+from tripot.own_game.language.declarations import Setting
+from tripot.own_game.language.definition import Definition
 
 _MOST_VALUES = 21
 

@@ -6,7 +6,7 @@ import pytest
 
 import tripot
 from support import ROOT, cases, near
-from tripot.own_game.leaks import Leak, leaks_in
+from tripot.own_game.checks.leaks import Leak, leaks_in
 
 HEAD = "from tripot.kit import *\n"
 BIDS = """PLAYERS = 2

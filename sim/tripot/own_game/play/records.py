@@ -8,8 +8,8 @@ from tripot.config.rulebook import Rulebook
 from tripot.config.settings import Switch, Whole
 from tripot.config.values import Row, fold
 from tripot.game.play.records import Mismatch, Record, settings_played
-from tripot.own_game.refereed import RefereedGame
-from tripot.own_game.stepper import Stepper
+from tripot.own_game.engine.refereed_game import RefereedGame
+from tripot.own_game.engine.stepper import Stepper
 
 
 class OwnRecord(Record):

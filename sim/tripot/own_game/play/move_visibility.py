@@ -8,10 +8,10 @@ import re
 from collections import Counter
 from collections.abc import Callable
 
-from tripot.own_game.definition import Definition
-from tripot.own_game.moves import Move, move_of
-from tripot.own_game.snapshots import Snapshot, result_of
-from tripot.own_game.stepper import Stepper
+from tripot.own_game.engine.snapshots import Snapshot, result_of
+from tripot.own_game.engine.stepper import Stepper
+from tripot.own_game.language.definition import Definition
+from tripot.own_game.language.moves import Move, move_of
 
 _BLANK = re.compile(r"\{(card|seat)?\}")
 _DEALS = 16

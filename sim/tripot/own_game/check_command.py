@@ -17,13 +17,13 @@ from tripot.game.cases.case import Case
 from tripot.game.cases.driver import Driver
 from tripot.game.registry import find_game
 from tripot.game.results.findings import Findings
-from tripot.own_game.definition import EDITION
-from tripot.own_game.engine import LOOP, State
+from tripot.own_game.checks.leaks import Leak
+from tripot.own_game.checks.search_fairness import blind_search, leaks_among
+from tripot.own_game.engine.entries import LOOP, State
+from tripot.own_game.engine.stepper import Stepper
 from tripot.own_game.game import OwnGame
-from tripot.own_game.layout import Position
-from tripot.own_game.leaks import Leak
-from tripot.own_game.searching import blind_search, leaks_among
-from tripot.own_game.stepper import Stepper
+from tripot.own_game.language.definition import EDITION
+from tripot.own_game.language.layout import Position
 from tripot.user_code.source import output_set_aside
 from tripot_evaluators.jit.structs import address_of, new, struct_at
 

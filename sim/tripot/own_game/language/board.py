@@ -4,9 +4,9 @@ from functools import lru_cache
 from typing import Any
 
 from tripot.bots.seat import USERS_WORDS
-from tripot.own_game.layout import HEADER, NUMBER, PILE, SWITCH, Field, Header, Layout
-from tripot.own_game.moves import Move, code_of, move_of
-from tripot.own_game.piles import Pile, Piles, cards_of, whole
+from tripot.own_game.language.layout import HEADER, NUMBER, PILE, SWITCH, Field, Header, Layout
+from tripot.own_game.language.moves import Move, code_of, move_of
+from tripot.own_game.language.piles import Pile, Piles, cards_of, whole
 from tripot_evaluators.jit import kernel
 from tripot_evaluators.jit.structs import struct_at, words_at
 from tripot_evaluators.rng import below, uniform

@@ -1,7 +1,7 @@
 """How the results of a designer's game are put into words and figures."""
 
 from tripot.game.words.wording import Headline, Wording, title_for
-from tripot.own_game.definition import Definition
+from tripot.own_game.language.definition import Definition
 
 
 def wording_of(definition: Definition) -> Wording:

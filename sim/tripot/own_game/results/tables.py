@@ -10,7 +10,7 @@ from tripot.game.results.common_tables import (
     tallies_table,
 )
 from tripot.game.results.table_specs import Cell, Column, Layout, Tally
-from tripot.own_game.definition import Definition
+from tripot.own_game.language.definition import Definition
 from tripot.stats.measures import Measure
 
 _WINS = (

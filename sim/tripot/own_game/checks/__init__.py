@@ -1,0 +1,1 @@
+"""What would make a study of a designer's game wrong."""

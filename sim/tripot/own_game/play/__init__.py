@@ -1,0 +1,1 @@
+"""A designer's game a move at a time, and its records."""

@@ -1,0 +1,1 @@
+"""What is measured, varied and worded in a designer's game."""

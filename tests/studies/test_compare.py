@@ -4,7 +4,7 @@ import json
 import pytest
 
 import tripot
-from tripot.studies.like_players import MOST_GAMES
+from tripot.studies.compare.symmetry import MOST_GAMES
 
 
 @pytest.mark.parametrize(

@@ -18,10 +18,10 @@ from tripot.running.former_keys import former_marks
 from tripot.running.pools import Pool, Threads, every_core
 from tripot.running.runner import Runner, kind_of
 from tripot.running.store import Store
-from tripot.studies.audience import member_jobs
-from tripot.studies.options import RunOptions
-from tripot.studies.results import StudyResult
-from tripot.studies.study import Study
+from tripot.studies.common.options import RunOptions
+from tripot.studies.common.results import StudyResult
+from tripot.studies.common.study import Study
+from tripot.studies.pooling.blending import member_jobs
 from tripot.user_code.source import output_set_aside
 
 _TRIAL_SECONDS = 0.1

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 from tripot.api.signatures import split, takes
 from tripot.config.errors import InputError
 from tripot.reporting.result import Result
-from tripot.studies.names import study_name
-from tripot.studies.options import (
+from tripot.studies.common.names import study_name
+from tripot.studies.common.options import (
     KINDS,
     BalanceOptions,
     BatchOptions,

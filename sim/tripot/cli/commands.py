@@ -17,7 +17,7 @@ from tripot.game.installed import BUILT_IN, GAME_ALIASES, own_commands
 from tripot.game.results.findings import Findings
 from tripot.reporting.formats import OTHER_TABLES
 from tripot.reporting.result import Result
-from tripot.studies.options import KINDS, BatchOptions, SingleRunOptions
+from tripot.studies.common.options import KINDS, BatchOptions, SingleRunOptions
 from tripot.web.options import ServeOptions
 
 _PLAIN: dict[str, Any] = {

@@ -10,7 +10,7 @@ from tripot.config.values import Row, counted, flatten, listed, shown
 from tripot.game.words.changes import Change
 from tripot.game.words.clauses import clauses, in_outline, part_name, switch_name
 from tripot.game.words.wording import Wording
-from tripot.studies.results import StudyResult, is_number
+from tripot.studies.common.results import StudyResult, is_number
 
 WITHOUT = "without "
 _HEADER = ("version", "game", "edition")

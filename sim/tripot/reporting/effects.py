@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from tripot.config.values import Row, capital
 from tripot.reporting.changes import WITHOUT, ablation_in_words, is_of_players, label_in_words
 from tripot.reporting.phrases import Finding, Style, about, figure, split
-from tripot.studies.results import ONLY_A, ONLY_B, Differences
+from tripot.studies.common.results import ONLY_A, ONLY_B, Differences
 
 _NAMED = 3
 _ON_AVERAGE = ", on average only"

@@ -20,7 +20,7 @@ from tripot.reporting.effects import change_in_words
 from tripot.reporting.phrases import describe, split, varying, without
 from tripot.reporting.recommendation import aim_of
 from tripot.studies.balance.result import Candidates
-from tripot.studies.results import Differences, Rates
+from tripot.studies.common.results import Differences, Rates
 
 MAX_CHARTS = 32
 _MAX_LINES = 7

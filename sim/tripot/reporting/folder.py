@@ -12,8 +12,8 @@ from tripot.config.files import located, write_file
 from tripot.config.shell import shell_line
 from tripot.reporting.formats import columns_of, to_csv
 from tripot.reporting.stored import Damaged, Stored, read_json, read_study
-from tripot.studies.names import study_name
-from tripot.studies.results import StudyResult
+from tripot.studies.common.names import study_name
+from tripot.studies.common.results import StudyResult
 
 FOLDER_VERSION = 1
 MANIFEST = "manifest.json"

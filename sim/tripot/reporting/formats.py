@@ -9,7 +9,7 @@ from tripot.config.errors import InputError
 from tripot.config.values import listed, one_of
 from tripot.game.results.findings import Findings
 from tripot.studies.balance.result import Candidates
-from tripot.studies.results import Differences
+from tripot.studies.common.results import Differences
 
 OTHER_TABLES = {
     "compare": ("length", "skill"),

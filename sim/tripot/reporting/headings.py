@@ -3,7 +3,7 @@
 from tripot.config.values import Row
 from tripot.game.results.findings import Findings
 from tripot.reporting.phrases import SIGNED, Style
-from tripot.studies.results import StudyResult
+from tripot.studies.common.results import StudyResult
 
 _HEADINGS = {
     "a": "before (A)",

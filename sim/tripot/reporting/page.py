@@ -24,7 +24,7 @@ from tripot.reporting.players import who_played
 from tripot.reporting.sentences import conditions_of, findings_of, sentences_of
 from tripot.reporting.sheets import sheets_of
 from tripot.reporting.text import head_of, notes_of, title_of
-from tripot.studies.results import StudyResult
+from tripot.studies.common.results import StudyResult
 from tripot.version import __version__
 
 if TYPE_CHECKING:

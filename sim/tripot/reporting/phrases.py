@@ -12,7 +12,7 @@ from tripot.game.results.common_tables import LONGEST
 from tripot.game.results.findings import Findings
 from tripot.game.words.wording import Terms
 from tripot.reporting.changes import given_changes
-from tripot.studies.results import Rates, StudyResult
+from tripot.studies.common.results import Rates, StudyResult
 
 SIGNED = ("difference", "fresh_difference")
 _PLAIN_LABELS = ("mode", "strategy", "change", "changes")

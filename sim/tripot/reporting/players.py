@@ -7,7 +7,7 @@ from typing import Any
 from tripot.config.values import capital, counted, listed, shown
 from tripot.game.options import OWN_OPTIONS
 from tripot.game.words.wording import Terms
-from tripot.studies.results import StudyResult
+from tripot.studies.common.results import StudyResult
 
 _USUAL_SIZE = 2
 _MOST_NAMED = 6

@@ -21,7 +21,7 @@ from tripot.reporting.phrases import (
 from tripot.reporting.recommendation import findings_of_balance
 from tripot.stats.intervals import ALPHA, z_for
 from tripot.studies.balance.result import Candidates
-from tripot.studies.results import Differences, Rates, StudyResult
+from tripot.studies.common.results import Differences, Rates, StudyResult
 
 MAX_SENTENCES = 5
 _NAMED = 3

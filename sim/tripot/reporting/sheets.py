@@ -15,7 +15,7 @@ from tripot.reporting.headings import heading
 from tripot.reporting.phrases import Style, describe, figure, split, without
 from tripot.reporting.players import sizes_of
 from tripot.studies.balance.result import Candidates
-from tripot.studies.results import ONLY_LUCK, Differences, Rates, StudyResult
+from tripot.studies.common.results import ONLY_LUCK, Differences, Rates, StudyResult
 
 _DOUBTS = ("luck_high", "skill_doubt", "style_doubt")
 """Of an audience. A note tells of the last two."""

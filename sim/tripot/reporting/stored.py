@@ -12,7 +12,7 @@ from tripot.game.results.findings import RESULT_VERSION
 from tripot.game.words.wording import Frozen, Wording, wording_for
 from tripot.reporting.formats import to_json
 from tripot.studies.balance.result import Candidates
-from tripot.studies.results import Differences, Rates, StudyResult
+from tripot.studies.common.results import Differences, Rates, StudyResult
 
 STUDY_VERSION = 2
 """Version 1 kept no wording, and was of the built-in games alone."""

@@ -9,7 +9,7 @@ from tripot.reporting.recommendation import kept_in_order, lengths_told, sizes_t
 from tripot.reporting.sheets import sheets_of
 from tripot.reporting.terminal_table import WIDTH, aligned
 from tripot.studies.balance.result import Candidates
-from tripot.studies.results import Rates, StudyResult
+from tripot.studies.common.results import Rates, StudyResult
 
 
 def title_of(findings: StudyResult) -> str:

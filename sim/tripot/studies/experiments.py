@@ -8,11 +8,11 @@ from tripot.config.errors import InputError, unknown
 from tripot.config.files import located, read_toml, take, take_header
 from tripot.config.values import fold, one_of
 from tripot.studies.balance.study import Balance
-from tripot.studies.compare import Comparison
-from tripot.studies.names import study_name
-from tripot.studies.options import KINDS, SingleRunOptions, StudyOptions
+from tripot.studies.common.names import study_name
+from tripot.studies.common.options import KINDS, SingleRunOptions, StudyOptions
+from tripot.studies.common.study import Study
+from tripot.studies.compare.study import Comparison
 from tripot.studies.simulate import Simulation
-from tripot.studies.study import Study
 from tripot.studies.sweep import Sweep
 
 EXPERIMENT_VERSION = 1

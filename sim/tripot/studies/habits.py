@@ -23,8 +23,8 @@ from tripot.running.jobs import PairTally
 from tripot.running.runner import Runner
 from tripot.stats.differences import paired
 from tripot.stats.intervals import ALPHA, Estimate, estimate, or_none
-from tripot.studies.commands import command_line
-from tripot.studies.series import copies
+from tripot.studies.common.command_line import command_line
+from tripot.studies.pooling.series import copies
 
 Bound = tuple[str, str]
 """`never` or `always`, and a kind of move."""

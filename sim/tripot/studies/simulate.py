@@ -15,11 +15,14 @@ from tripot.running.jobs import CaseTally, Job
 from tripot.running.runner import Runner
 from tripot.stats.forecasts import COLUMNS
 from tripot.stats.intervals import Estimate
-from tripot.studies.audience import doubt_note
-from tripot.studies.labels import aligned, with_members
-from tripot.studies.lots import over_lots
-from tripot.studies.options import SimulateOptions
-from tripot.studies.pooling import (
+from tripot.studies.common.options import SimulateOptions
+from tripot.studies.common.random_moves import random_moves_note
+from tripot.studies.common.results import Rates, Unsigned
+from tripot.studies.common.study import Study
+from tripot.studies.pooling.blending import doubt_note
+from tripot.studies.pooling.labels import aligned, with_members
+from tripot.studies.pooling.overall_rates import over_lots
+from tripot.studies.pooling.rows import (
     CellSums,
     every_length,
     intervals_of,
@@ -28,10 +31,7 @@ from tripot.studies.pooling import (
     pool,
     shared_labels,
 )
-from tripot.studies.random_moves import random_moves_note
-from tripot.studies.results import Rates, Unsigned
-from tripot.studies.series import Series, extend, play_until
-from tripot.studies.study import Study
+from tripot.studies.pooling.series import Series, extend, play_until
 from tripot_evaluators.jit.structs import Array
 
 _MANY_LOTS = "So many {lot.title}s are shown by {lot.member}. CSV and JSON have a row for each."

@@ -12,11 +12,11 @@ from tripot.game.cases.case import Case
 from tripot.game.results.table_specs import Cell
 from tripot.game.selection import check_seat, check_size
 from tripot.running.runner import Runner
-from tripot.studies.axes import axes_of
-from tripot.studies.like_players import immovable_note
-from tripot.studies.options import SweepOptions
-from tripot.studies.results import Unsigned
-from tripot.studies.series import Series
+from tripot.studies.common.axes import axes_of
+from tripot.studies.common.options import SweepOptions
+from tripot.studies.common.results import Unsigned
+from tripot.studies.compare.symmetry import immovable_note
+from tripot.studies.pooling.series import Series
 from tripot.studies.simulate import Simulation
 
 

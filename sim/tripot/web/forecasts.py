@@ -18,8 +18,8 @@ from tripot.game.selection import Selection
 from tripot.reporting.result import Result
 from tripot.stats.differences import newcombe
 from tripot.stats.intervals import Estimate
-from tripot.studies.audience import are_few
-from tripot.studies.options import SimulateOptions
+from tripot.studies.common.options import SimulateOptions
+from tripot.studies.pooling.blending import are_few
 from tripot.web import requests
 from tripot.web.catalogue import Catalogue
 

@@ -13,8 +13,8 @@ from tripot.stats.forecasts import Forecast, forecast
 from tripot.stats.intervals import ALPHA, Estimate, estimate
 from tripot.stats.measures import Measure
 from tripot.studies.balance.result import OPEN, OUTSIDE, WITHIN
-from tripot.studies.labels import keys_of, main_layout, spelt_out
-from tripot.studies.series import Series, copies, sharing, widest
+from tripot.studies.pooling.labels import keys_of, main_layout, spelt_out
+from tripot.studies.pooling.series import Series, copies, sharing, widest
 
 CLEAR_FIT = 0.8
 """In tolerances. A candidate that is further off may well fail when it is measured again."""

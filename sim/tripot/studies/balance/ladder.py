@@ -18,7 +18,7 @@ from tripot.studies.balance.goals import Goal
 from tripot.studies.balance.mode import series_of
 from tripot.studies.balance.plans import Changes, Option, Plan
 from tripot.studies.balance.result import IN_ORDER, LEVEL, REVERSED, Step
-from tripot.studies.series import Series, copies, extend
+from tripot.studies.pooling.series import Series, copies, extend
 
 _SEARCH_LOOKS, _REPORT_LOOKS = (600, 1200, 2400, 4800), (1200, 2400, 4800, 9600)
 """The games of a mode at each look, for as long as it is level with its neighbour."""

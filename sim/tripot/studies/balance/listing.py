@@ -15,7 +15,7 @@ from tripot.stats.intervals import ALPHA, or_none, variance
 from tripot.studies.balance.mode import Mode, series_of
 from tripot.studies.balance.result import OPEN, OUTSIDE, WITHIN
 from tripot.studies.balance.spaces import Point
-from tripot.studies.series import Series, copies, extend, fresh_seed, moments_of
+from tripot.studies.pooling.series import Series, copies, extend, fresh_seed, moments_of
 
 _CLOSER_LOOK = 9
 """So many times the games make an interval a third as wide."""

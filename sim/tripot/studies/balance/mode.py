@@ -16,8 +16,8 @@ from tripot.stats.measures import Measure
 from tripot.studies.balance.goals import Goal
 from tripot.studies.balance.requirements import Requirement
 from tripot.studies.balance.spaces import Point, Space
-from tripot.studies.options import DEFAULT_CAP, MAX_TRIALS
-from tripot.studies.series import Series, extend, moments_of, play_until
+from tripot.studies.common.options import DEFAULT_CAP, MAX_TRIALS
+from tripot.studies.pooling.series import Series, extend, moments_of, play_until
 
 _MOST_SIFTED = 200_000
 _DRIFT = 0.05

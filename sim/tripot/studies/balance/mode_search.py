@@ -18,7 +18,7 @@ from tripot.studies.balance.plans import Fit, Option
 from tripot.studies.balance.result import WITHIN
 from tripot.studies.balance.spaces import Point
 from tripot.studies.balance.surrogate import hoped_misses
-from tripot.studies.series import Series, extend, fresh_seed
+from tripot.studies.pooling.series import Series, extend, fresh_seed
 
 _LEADS = 24
 """To even things out: how many neighbours of the best so far are worth a look."""

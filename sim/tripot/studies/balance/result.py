@@ -6,7 +6,7 @@ from typing import Literal
 
 from tripot.config.values import Row
 from tripot.game.words.wording import Frozen
-from tripot.studies.results import (
+from tripot.studies.common.results import (
     StudyResult,
     check_table,
     is_figure,

@@ -14,8 +14,6 @@ from tripot.config.values import Row, flatten, fold, one_of
 from tripot.game.selection import Selection, cautions, check_seat
 from tripot.running.jobs import Job
 from tripot.running.runner import Runner
-from tripot.studies.audience import doubt_note
-from tripot.studies.axes import axes_of
 from tripot.studies.balance.goals import Goal
 from tripot.studies.balance.ladder import Games, Ladder, aims_of_others
 from tripot.studies.balance.listing import Listing, Second, report_seed
@@ -27,12 +25,14 @@ from tripot.studies.balance.result import Candidates, disorder_of
 from tripot.studies.balance.search import Search
 from tripot.studies.balance.stages import Stages
 from tripot.studies.balance.targets import read_targets
-from tripot.studies.like_players import immovable_note
-from tripot.studies.options import BalanceOptions
-from tripot.studies.pooling import of_seat
-from tripot.studies.results import Unsigned
-from tripot.studies.series import fresh_seed
-from tripot.studies.study import Study
+from tripot.studies.common.axes import axes_of
+from tripot.studies.common.options import BalanceOptions
+from tripot.studies.common.results import Unsigned
+from tripot.studies.common.study import Study
+from tripot.studies.compare.symmetry import immovable_note
+from tripot.studies.pooling.blending import doubt_note
+from tripot.studies.pooling.rows import of_seat
+from tripot.studies.pooling.series import fresh_seed
 
 _OTHERS = ("weak", "strong")
 _MORE_MISTAKES = 0.05

@@ -20,8 +20,8 @@ from tripot.running.runner import Runner
 from tripot.stats.logistic import Term, smooth
 from tripot.stats.skill import Curves
 from tripot.studies.calibrate.log import Condition
-from tripot.studies.pooling import CellSums
-from tripot.studies.series import Series, extend
+from tripot.studies.pooling.rows import CellSums
+from tripot.studies.pooling.series import Series, extend
 from tripot_evaluators.jit.structs import Array
 
 _RUNGS = 7

@@ -7,9 +7,12 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from tripot.config import spreadsheets as sheets
 from tripot.config.errors import InputError
 from tripot.config.files import decode, located, read_bytes, take, take_header
+from tripot.config.spreadsheets import TITLE_ROWS, Sheet
 from tripot.config.values import fold
+from tripot.config.workbook_survey import is_error
 from tripot.game.interface import StudiedGame
 from tripot.game.play.records import (
     HUMAN,
@@ -18,10 +21,7 @@ from tripot.game.play.records import (
     read_records,
     settings_played,
 )
-from tripot.studies.calibrate import sheets
 from tripot.studies.calibrate.rows import Entry, check_errors, counts_games
-from tripot.studies.calibrate.sheets import TITLE_ROWS, Sheet
-from tripot.studies.calibrate.survey import is_error
 from tripot.studies.calibrate.words import heading, headings_of, plain
 
 MAX_GAMES = 100_000

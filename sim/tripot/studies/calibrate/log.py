@@ -20,7 +20,7 @@ from tripot.game.selection import check_players
 from tripot.studies.calibrate import words
 from tripot.studies.calibrate.entries import MAX_GAMES, TOO_MANY_GAMES, UNFINISHED, Entries
 from tripot.studies.calibrate.rows import Entry
-from tripot.studies.labels import main_layout
+from tripot.studies.pooling.labels import main_layout
 
 MAX_CASES = 2000
 MAX_GROUPS = 100

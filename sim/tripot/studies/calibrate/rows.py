@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from tripot.config.errors import InputError
 from tripot.config.values import listed
-from tripot.studies.calibrate.survey import NO_VALUE, is_error
+from tripot.config.workbook_survey import NO_VALUE, is_error
 
 _MOST_PLACES = 10
 _SHORTEST_NUMBERING = 3

@@ -16,8 +16,8 @@ from tripot.stats.evenness import evenly
 from tripot.stats.forecasts import forecast
 from tripot.stats.intervals import Estimate, or_none, value_of
 from tripot.stats.measures import Measure, Moments
-from tripot.studies.audience import blended
-from tripot.studies.series import copies
+from tripot.studies.pooling.blending import blended
+from tripot.studies.pooling.series import copies
 
 
 class CellSums:

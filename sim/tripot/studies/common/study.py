@@ -16,11 +16,11 @@ from tripot.game.selection import Selection, cautions
 from tripot.game.words.changes import Change, changes_between
 from tripot.running.jobs import Job
 from tripot.running.runner import Runner
-from tripot.studies.audience import audience_note
-from tripot.studies.commands import command_line, found_from
-from tripot.studies.labels import spelt_out
-from tripot.studies.options import DEFAULT_CAP, DEFAULT_GAMES, StudyOptions
-from tripot.studies.results import StudyResult, Unsigned
+from tripot.studies.common.command_line import command_line, found_from
+from tripot.studies.common.options import DEFAULT_CAP, DEFAULT_GAMES, StudyOptions
+from tripot.studies.common.results import StudyResult, Unsigned
+from tripot.studies.pooling.blending import audience_note
+from tripot.studies.pooling.labels import spelt_out
 
 _FINEST_PRECISION = 1e-6
 

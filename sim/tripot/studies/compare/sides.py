@@ -9,8 +9,8 @@ from tripot.game.cases.case import Case
 from tripot.game.results.common_tables import CONDITIONS
 from tripot.game.words.wording import ABSENT
 from tripot.stats.measures import Measure
-from tripot.studies.labels import keys_of, main_layout
-from tripot.studies.pairs import Contrast, Pair, Paired, Unpaired
+from tripot.studies.compare.contrasts import Contrast, Pair, Paired, Unpaired
+from tripot.studies.pooling.labels import keys_of, main_layout
 
 
 class Meeting(NamedTuple):

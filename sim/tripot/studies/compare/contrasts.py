@@ -13,8 +13,8 @@ from tripot.stats.differences import paired, paired_variance, unpaired
 from tripot.stats.forecasts import Forecast, forecast, forecast_difference
 from tripot.stats.intervals import Estimate, estimate, or_none, variance
 from tripot.stats.measures import Measure, Moments
-from tripot.studies.results import ONLY_A, ONLY_B
-from tripot.studies.series import Series, copies, moments_of
+from tripot.studies.common.results import ONLY_A, ONLY_B
+from tripot.studies.pooling.series import Series, copies, moments_of
 from tripot_evaluators.jit.structs import Array
 
 Pair = tuple[Case, Case]

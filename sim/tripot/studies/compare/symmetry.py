@@ -10,9 +10,9 @@ from tripot.running.runner import Runner
 from tripot.stats.forecasts import COLUMNS
 from tripot.stats.intervals import ALPHA
 from tripot.stats.measures import Measure, Symmetry
-from tripot.studies.pairs import FIGURES, Contrast, Paired
-from tripot.studies.results import ONLY_LUCK, SideTable
-from tripot.studies.series import extend
+from tripot.studies.common.results import ONLY_LUCK, SideTable
+from tripot.studies.compare.contrasts import FIGURES, Contrast, Paired
+from tripot.studies.pooling.series import extend
 
 MOST_GAMES = 20_000
 """For each row of each sheet, and never more than the comparison's own row had."""

@@ -9,7 +9,7 @@ from typing import Any
 from xml.etree.ElementTree import ParseError
 
 from tripot.config.errors import InputError
-from tripot.studies.calibrate.survey import Survey, surveys
+from tripot.config.workbook_survey import Survey, surveys
 
 MAX_UNPACKED = 64 << 20
 TITLE_ROWS = 100

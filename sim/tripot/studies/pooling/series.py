@@ -14,7 +14,7 @@ from tripot.running.runner import Keep, Runner
 from tripot.stats.evenness import Sharing
 from tripot.stats.intervals import Estimate
 from tripot.stats.measures import Measure
-from tripot.studies.audience import blended, member_jobs
+from tripot.studies.pooling.blending import blended, member_jobs
 
 S = TypeVar("S", bound="Series")
 FIRST_LOOK = 400

@@ -9,8 +9,8 @@ from tripot.game.results.table_specs import Cell, Layout
 from tripot.game.words.wording import ABSENT, lot_name
 from tripot.stats.evenness import out_of_line, spread
 from tripot.stats.intervals import ALPHA
-from tripot.studies.pooling import pool
-from tripot.studies.series import sharing
+from tripot.studies.pooling.rows import pool
+from tripot.studies.pooling.series import sharing
 
 MANY_LOTS = 30
 """More than these are shown by member."""

@@ -17,18 +17,18 @@ from tripot.running.jobs import Job
 from tripot.running.runner import Runner
 from tripot.stats.forecasts import COLUMNS
 from tripot.stats.intervals import ALPHA
-from tripot.studies.audience import doubt_note
-from tripot.studies.axes import varied_name
-from tripot.studies.labels import main_layout
-from tripot.studies.like_players import are_alike, luck_note, side_sheets, without_luck
-from tripot.studies.options import CompareOptions
-from tripot.studies.pairs import FIGURES, UNCLEAR, Contrast
-from tripot.studies.pooling import of_seat, shared_labels
-from tripot.studies.random_moves import random_moves_note
-from tripot.studies.results import Differences, Unsigned
-from tripot.studies.series import extend, fresh_seed, play_until
-from tripot.studies.sides import Meeting, rows_of
-from tripot.studies.study import Study
+from tripot.studies.common.axes import varied_name
+from tripot.studies.common.options import CompareOptions
+from tripot.studies.common.random_moves import random_moves_note
+from tripot.studies.common.results import Differences, Unsigned
+from tripot.studies.common.study import Study
+from tripot.studies.compare.contrasts import FIGURES, UNCLEAR, Contrast
+from tripot.studies.compare.sides import Meeting, rows_of
+from tripot.studies.compare.symmetry import are_alike, luck_note, side_sheets, without_luck
+from tripot.studies.pooling.blending import doubt_note
+from tripot.studies.pooling.labels import main_layout
+from tripot.studies.pooling.rows import of_seat, shared_labels
+from tripot.studies.pooling.series import extend, fresh_seed, play_until
 
 _EARLY_CAP = 200_000
 _UNPAIRED = "Where A and B have different {}, each is the average over its own."

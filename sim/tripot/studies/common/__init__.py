@@ -1,0 +1,1 @@
+"""What all studies share: their options, their base class and their results."""

@@ -1,0 +1,1 @@
+"""Playing jobs on, and pooling their totals into rows."""

@@ -5,10 +5,10 @@ from support import SAMPLES
 from tripot.game.words.changes import Change
 from tripot.game.words.clauses import clause
 from tripot.game.words.wording import Wording
-from tripot.reporting.changes import own_rules
-from tripot.reporting.folder import read_folder
-from tripot.reporting.players import who_played
-from tripot.reporting.sentences import sentences_of
+from tripot.reporting.prose.changes import own_rules
+from tripot.reporting.prose.players import who_played
+from tripot.reporting.prose.sentences import sentences_of
+from tripot.reporting.storage.folder import read_folder
 from tripot.river_rats import rules as rats
 from tripot.river_rats.wording import WORDING as RATS
 from tripot.ruskof import rules as bar

@@ -8,9 +8,9 @@ import pytest
 import tripot
 from headless import chromium
 from support import SAMPLES
-from tripot.reporting.folder import read_folder
-from tripot.reporting.sentences import sentences_of
-from tripot.reporting.text import to_text
+from tripot.reporting.prose.sentences import sentences_of
+from tripot.reporting.storage.folder import read_folder
+from tripot.reporting.tables.text import to_text
 
 HOSTILE = "<img src=x onerror=alert(1)> $\\frac$ &"
 PROBE = """

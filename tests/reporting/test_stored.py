@@ -8,10 +8,10 @@ import pytest
 
 import tripot
 from support import SAMPLES
-from tripot.reporting.figures import charts_of
-from tripot.reporting.sentences import sentences_of
-from tripot.reporting.stored import read_study
-from tripot.reporting.text import to_text
+from tripot.reporting.figures.charts import charts_of
+from tripot.reporting.prose.sentences import sentences_of
+from tripot.reporting.storage.stored import read_study
+from tripot.reporting.tables.text import to_text
 
 STUDIES = sorted(SAMPLES.glob("**/data/*.json"))
 GONE = object()
@@ -80,7 +80,7 @@ def problem_with(file):
 @pytest.mark.parametrize("file", [f for f in STUDIES if f.stem != "own"], ids=name_of)
 def test_any_damage_is_one_clear_line_or_does_no_harm(file, tmp_path, monkeypatch):
     for mark in ("curves", "dots", "heat_map"):
-        monkeypatch.setattr(f"tripot.reporting.drawing.{mark}", lambda *_, **__: None)
+        monkeypatch.setattr(f"tripot.reporting.figures.drawing.{mark}", lambda *_, **__: None)
     table, copied, refused = json.loads(file.read_text("utf-8")), tmp_path / "a.json", 0
     for path in places(table):
         for value in (GONE, None, "x", -1, [[]]):

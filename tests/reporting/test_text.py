@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import tripot
-from tripot.reporting.sheets import Sheet
-from tripot.reporting.terminal_table import aligned
+from tripot.reporting.tables.fitting import aligned
+from tripot.reporting.tables.sheets import Sheet
 
 
 @pytest.mark.parametrize("listing", [tripot.rules, tripot.strategies])

@@ -12,7 +12,7 @@ import pytest
 import tripot
 from batches import EXPERIMENT, saved_games, tables, wait_for
 from support import SAMPLES, TRIPOT, process
-from tripot.reporting.folder import Folder
+from tripot.reporting.storage.folder import Folder
 
 POSIX = pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals and limits")
 

@@ -7,11 +7,11 @@ import sys
 import pytest
 
 from support import TRIPOT
-from tripot.config import progress
+from tripot.console import progress
 
 PROGRAM = """
 import logging, tripot
-from tripot.config import progress
+from tripot.console import progress
 from tripot_evaluators.notices import on_compile
 {setup}
 tripot.simulate

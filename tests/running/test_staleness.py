@@ -169,7 +169,7 @@ def test_a_damaged_manifest_is_made_again(tmp_path, damage):
 
 
 def test_a_manifest_that_is_held_open_costs_no_results(tmp_path, monkeypatch, caplog):
-    from tripot.reporting import folder
+    from tripot.reporting.storage import folder
 
     def held(path, content, write=folder.write_file):
         if path.name == "manifest.json":

@@ -4,7 +4,7 @@ import pytest
 
 import tripot
 from modelled import NO_OTHERS
-from tripot.config.progress import Progress
+from tripot.console.progress import Progress
 
 MODES = ["intro", "normal", "advanced", "expert"]
 

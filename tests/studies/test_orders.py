@@ -7,8 +7,8 @@ import pytest
 
 import tripot
 from modelled import NO_OTHERS
-from tripot.reporting.folder import read_folder
-from tripot.reporting.sentences import sentences_of
+from tripot.reporting.prose.sentences import sentences_of
+from tripot.reporting.storage.folder import read_folder
 
 QUICK = {"mode": "normal", "games": 30, "seed": 1}
 RATS = ["first_rat", "second_rat", "third_rat", "fourth_rat"]

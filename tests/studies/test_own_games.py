@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import tripot
-from tripot.reporting.sentences import sentences_of
+from tripot.reporting.prose.sentences import sentences_of
 
 PIG = {"strategy": "hold", "games": 500, "seed": 1}
 LIGHTHOUSE = {"strategy": "careful", "games": 500, "seed": 1}

@@ -16,7 +16,7 @@ import pytest
 import tripot
 from support import SAMPLES, TRIPOT
 from tripot.game.registry import find_game
-from tripot.web.tables import Table
+from tripot.web.sittings import Table
 
 RATS = {"game": "river-rats"}
 SHORT = RATS | {"changes": {"crew_debt_limit": 2, "rat_debt_limit": 1}}

@@ -8,16 +8,16 @@ from itertools import chain
 from pathlib import Path
 
 from tripot.config.errors import InputError, RunError, log
-from tripot.config.grouping import grouped
-from tripot.config.progress import duration
 from tripot.config.values import Row, counted
+from tripot.console.progress import duration
 from tripot.game.results.findings import Findings
 from tripot.game.selection import pick_seed
-from tripot.reporting.folder import Folder
+from tripot.reporting.storage.folder import Folder
 from tripot.running.former_keys import former_marks
 from tripot.running.pools import Pool, Threads, every_core
 from tripot.running.runner import Runner, kind_of
 from tripot.running.store import Store
+from tripot.stats.grouping import grouped
 from tripot.studies.common.options import RunOptions
 from tripot.studies.common.results import StudyResult
 from tripot.studies.common.study import Study

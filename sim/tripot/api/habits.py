@@ -29,7 +29,7 @@ def habits(game: str, **options: Any) -> Result:
     """Show which kinds of move are made, and how much each matters."""
     from tripot.api.execute import on_threads
     from tripot.game.selection import pick_seed
-    from tripot.reporting.habits import habit_lines
+    from tripot.reporting.tables.habits import habit_lines
     from tripot.studies.habits import Habits
 
     asked = HabitsOptions.of(options)

@@ -7,8 +7,8 @@ from tripot.api.signatures import takes
 from tripot.config.errors import InputError, warn
 from tripot.config.files import write_file
 from tripot.config.settings import setting
-from tripot.config.shell import shell_line
 from tripot.config.values import one_of
+from tripot.console.shell import shell_line
 from tripot.game.cases.case import PlayedGame
 from tripot.game.installed import game_names, installed
 from tripot.game.options import RulesOptions, Text

@@ -82,7 +82,7 @@ def _folder(given: object) -> str | Path:
 
 def load(folder: str | Path) -> "dict[str, DataFrame]":
     """The studies of a result folder, by name. Each frame's `attrs` say where it came from."""
-    from tripot.reporting.folder import read_folder
+    from tripot.reporting.storage.folder import read_folder
 
     studies = read_folder(_folder(folder))
     return {name: Result(findings).to_frame() for name, findings in studies.items()}
@@ -99,8 +99,8 @@ def report(
 
     A `brief` is one printed page about a balance study, whose `name` picks it among several.
     """
-    from tripot.reporting.brief import write_brief
-    from tripot.reporting.page import write_report
+    from tripot.reporting.pages.brief import write_brief
+    from tripot.reporting.pages.report import write_report
 
     paths = [_folder(folder) for folder in folders]
     if name is not None and not brief:

@@ -15,8 +15,8 @@ from tripot.config.errors import InputError
 from tripot.config.values import fold, listed, one_of
 from tripot.game.installed import BUILT_IN, GAME_ALIASES, own_commands
 from tripot.game.results.findings import Findings
-from tripot.reporting.formats import OTHER_TABLES
 from tripot.reporting.result import Result
+from tripot.reporting.storage.formats import OTHER_TABLES
 from tripot.studies.common.options import KINDS, BatchOptions, SingleRunOptions
 from tripot.web.options import ServeOptions
 

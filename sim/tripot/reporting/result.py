@@ -3,8 +3,8 @@
 from typing import TYPE_CHECKING, Any
 
 from tripot.game.results.findings import Findings
-from tripot.reporting.formats import columns_of, to_csv, to_json
-from tripot.reporting.text import to_text
+from tripot.reporting.storage.formats import columns_of, to_csv, to_json
+from tripot.reporting.tables.text import to_text
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -36,7 +36,7 @@ class Result:
 
     def figures(self) -> "dict[str, Figure]":
         """The matplotlib figures that a report would show, by name."""
-        from tripot.reporting.figures import charts_of
+        from tripot.reporting.figures.charts import charts_of
 
         return {chart.name: chart.figure for chart in charts_of(self._findings)}
 
@@ -44,6 +44,6 @@ class Result:
         return to_text(self._findings).rstrip("\n")
 
     def _repr_html_(self) -> str:
-        from tripot.reporting.page import to_html
+        from tripot.reporting.pages.report import to_html
 
         return to_html(self._findings)

@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from tripot.config.errors import InputError, RunError, warn
-from tripot.config.progress import Progress
+from tripot.console.progress import Progress
 from tripot.running.evidence import Evidence
 from tripot.running.jobs import Job, Played
 from tripot.running.pools import POLL_SECONDS, Chunk, Pool

@@ -9,7 +9,6 @@ import numpy as np
 
 from tripot.bots.strategy import BOUNDS
 from tripot.config.errors import RunError, warn
-from tripot.config.grouping import grouped
 from tripot.config.values import Row
 from tripot.game.cases.case import Case
 from tripot.game.kernel.move_kinds import TOO_MANY
@@ -22,6 +21,7 @@ from tripot.running.habit_jobs import HabitJob, HabitTally
 from tripot.running.jobs import PairTally
 from tripot.running.runner import Runner
 from tripot.stats.differences import paired
+from tripot.stats.grouping import grouped
 from tripot.stats.intervals import ALPHA, Estimate, estimate, or_none
 from tripot.studies.common.command_line import command_line
 from tripot.studies.pooling.series import copies

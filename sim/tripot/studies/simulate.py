@@ -5,7 +5,6 @@ from functools import partial
 from operator import or_
 
 from tripot.config.errors import InputError
-from tripot.config.grouping import grouped
 from tripot.config.values import Row, one_of
 from tripot.game.cases.case import Case
 from tripot.game.results.common_tables import LONGEST
@@ -14,6 +13,7 @@ from tripot.game.selection import check_seat
 from tripot.running.jobs import CaseTally, Job
 from tripot.running.runner import Runner
 from tripot.stats.forecasts import COLUMNS
+from tripot.stats.grouping import grouped
 from tripot.stats.intervals import Estimate
 from tripot.studies.common.options import SimulateOptions
 from tripot.studies.common.random_moves import random_moves_note

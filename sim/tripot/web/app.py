@@ -14,11 +14,11 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
-from tripot.config.cancelling import Cancelled
 from tripot.config.errors import InputError, RunError, log
 from tripot.config.files import check_nesting, check_writable
 from tripot.config.settings import Settings
 from tripot.config.values import Row
+from tripot.console.cancelling import Cancelled
 from tripot.game.play.records import records_kept
 from tripot.web import requests, rules_form
 from tripot.web.catalogue import Catalogue
@@ -26,7 +26,7 @@ from tripot.web.forecasts import Forecasts
 from tripot.web.guards import Guard
 from tripot.web.options import ServeOptions
 from tripot.web.reviews import Reviews
-from tripot.web.tables import Table, Tables
+from tripot.web.sittings import Table, Tables
 from tripot_evaluators.notices import CannotCompile
 
 _USUAL_SEED = 1

@@ -10,9 +10,9 @@ from functools import lru_cache
 from typing import Any
 
 from tripot.api.studies import simulate
-from tripot.config.cancelling import cancelled_by
 from tripot.config.errors import InputError
 from tripot.config.values import Row
+from tripot.console.cancelling import cancelled_by
 from tripot.game.interface import StudiedGame
 from tripot.game.selection import Selection
 from tripot.reporting.result import Result

@@ -15,7 +15,7 @@ from tripot.game.play.records import HUMAN, Mismatch, format_record, records_in,
 from tripot.game.play.review import Choice, Review
 from tripot.web import requests
 from tripot.web.catalogue import Catalogue
-from tripot.web.tables import MAX_MOVES
+from tripot.web.sittings import MAX_MOVES
 
 OWN_FILE = "file"
 MAX_LISTED = 200

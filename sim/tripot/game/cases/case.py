@@ -9,8 +9,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self, cast
 
 from tripot.config.rulebook import Rulebook, Variant
-from tripot.config.shell import shell_line
 from tripot.config.values import shown
+from tripot.console.shell import shell_line
 from tripot.stats.blends import Mix
 from tripot.stats.forecasts import STYLE_ALLOWANCE
 from tripot.stats.measures import Measure

@@ -10,7 +10,7 @@ import numpy as np
 
 from tripot.bots.strategy import Bot
 from tripot.config.errors import RunError
-from tripot.config.progress import Progress
+from tripot.console.progress import Progress
 from tripot.game.cases.driver import DEALT_AGAIN
 from tripot.game.kernel.engine import WIN, Opaque
 from tripot.game.kernel.rollouts import Rollouts, RolloutScratch, score_world

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import reduce
 from operator import add
 
-from tripot.config.grouping import grouped
 from tripot.game.cases.case import Case
 from tripot.stats.evenness import spread
 from tripot.stats.forecasts import Forecast, forecast
+from tripot.stats.grouping import grouped
 from tripot.stats.intervals import ALPHA, Estimate, estimate
 from tripot.stats.measures import Measure
 from tripot.studies.balance.result import OPEN, OUTSIDE, WITHIN

@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from tripot.config.grouping import grouped
 from tripot.config.values import Row
 from tripot.game.cases.audience import Audience, Member
 from tripot.game.cases.lineup import scale_of
 from tripot.game.interface import StudiedGame
 from tripot.running.runner import Runner
+from tripot.stats.grouping import grouped
 from tripot.stats.skill import Curves, Fit, differ, three_points
 from tripot.studies.calibrate.curves import Trials, usual_games
 from tripot.studies.calibrate.log import Playtest

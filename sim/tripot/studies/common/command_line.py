@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from tripot.config.rulebook import Variant
-from tripot.config.shell import shell_line
 from tripot.config.values import fold, shown, split_settings
+from tripot.console.shell import shell_line
 
 _OF_STRATEGIES = ("strategy", "seats", "confirm", "weak", "strong")
 

@@ -9,13 +9,13 @@ from typing import Any
 
 from tripot.config.errors import InputError
 from tripot.config.files import located
-from tripot.config.grouping import grouped
 from tripot.config.rulebook import Changes
 from tripot.config.values import Row, changes_text, shown
 from tripot.game.selection import check_seat, check_size
 from tripot.running.jobs import Job
 from tripot.running.runner import Runner
 from tripot.stats.forecasts import COLUMNS
+from tripot.stats.grouping import grouped
 from tripot.stats.intervals import ALPHA
 from tripot.studies.common.axes import varied_name
 from tripot.studies.common.options import CompareOptions

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from tripot.config.grouping import grouped
 from tripot.config.values import Row
 from tripot.game.cases.case import Case
 from tripot.game.results.table_specs import Cell, Layout
 from tripot.game.words.wording import ABSENT, lot_name
 from tripot.stats.evenness import out_of_line, spread
+from tripot.stats.grouping import grouped
 from tripot.stats.intervals import ALPHA
 from tripot.studies.pooling.rows import pool
 from tripot.studies.pooling.series import sharing

@@ -6,7 +6,6 @@ from functools import reduce
 from operator import add
 from typing import Any
 
-from tripot.config.grouping import grouped
 from tripot.config.values import Row
 from tripot.game.cases.case import Case
 from tripot.game.results.common_tables import CONDITIONS
@@ -14,6 +13,7 @@ from tripot.game.results.table_specs import Cell, Column, Layout, Tally, with_in
 from tripot.stats.blends import Blend, Mix
 from tripot.stats.evenness import evenly
 from tripot.stats.forecasts import forecast
+from tripot.stats.grouping import grouped
 from tripot.stats.intervals import Estimate, or_none, value_of
 from tripot.stats.measures import Measure, Moments
 from tripot.studies.pooling.blending import blended

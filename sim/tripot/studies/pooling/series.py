@@ -7,11 +7,11 @@ from dataclasses import replace
 from functools import cache, cached_property
 from typing import Any, TypeVar
 
-from tripot.config.grouping import grouped
 from tripot.game.cases.case import Case
 from tripot.running.jobs import CaseTally, Job
 from tripot.running.runner import Keep, Runner
 from tripot.stats.evenness import Sharing
+from tripot.stats.grouping import grouped
 from tripot.stats.intervals import Estimate
 from tripot.stats.measures import Measure
 from tripot.studies.pooling.blending import blended, member_jobs

@@ -9,9 +9,9 @@ from typing import Any
 
 from tripot.config.errors import InputError, log
 from tripot.config.files import check_writable, write_file
-from tripot.config.progress import Progress
 from tripot.config.settings import Attachment
-from tripot.config.shell import shell_line
+from tripot.console.progress import Progress
+from tripot.console.shell import shell_line
 from tripot.game.cases.case import Case
 from tripot.game.options import TableOptions
 from tripot.game.results.findings import Findings

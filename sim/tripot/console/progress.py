@@ -9,8 +9,8 @@ import time
 from functools import cache
 from typing import Any
 
-from tripot.config.cancelling import stop_if_cancelled
 from tripot.config.errors import log
+from tripot.console.cancelling import stop_if_cancelled
 
 _QUIET_SECONDS = 1
 _LINE_SECONDS = 15

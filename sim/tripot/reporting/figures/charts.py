@@ -13,12 +13,12 @@ from tripot.config.values import Row, capital
 from tripot.game.results.common_tables import LONGEST
 from tripot.game.results.findings import Findings
 from tripot.game.words.wording import ABSENT, ExactCurve, Shares, Terms
-from tripot.reporting import drawing
-from tripot.reporting.changes import WITHOUT, label_in_words
-from tripot.reporting.drawing import Point
-from tripot.reporting.effects import change_in_words
-from tripot.reporting.phrases import describe, split, varying, without
-from tripot.reporting.recommendation import aim_of
+from tripot.reporting.figures import drawing
+from tripot.reporting.figures.drawing import Point
+from tripot.reporting.prose.changes import WITHOUT, label_in_words
+from tripot.reporting.prose.effects import change_in_words
+from tripot.reporting.prose.phrases import describe, split, varying, without
+from tripot.reporting.prose.recommendation import aim_of
 from tripot.studies.balance.result import Candidates
 from tripot.studies.common.results import Differences, Rates
 

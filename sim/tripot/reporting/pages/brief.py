@@ -10,12 +10,11 @@ from tripot.config.errors import InputError
 from tripot.config.files import write_file
 from tripot.config.values import capital, counted, listed, one_of, shown
 from tripot.game.words.changes import Change
-from tripot.reporting.changes import by_modes, own_changes
-from tripot.reporting.folder import read_folder
-from tripot.reporting.page import image_of, page_path, template
-from tripot.reporting.phrases import Style, figure
-from tripot.reporting.players import bot_in_words, sizes_of, who_played
-from tripot.reporting.recommendation import (
+from tripot.reporting.pages.report import image_of, page_path, template
+from tripot.reporting.prose.changes import by_modes, own_changes
+from tripot.reporting.prose.phrases import Style, figure
+from tripot.reporting.prose.players import bot_in_words, sizes_of, who_played
+from tripot.reporting.prose.recommendation import (
     aim_of,
     kept_in_order,
     lengths_told,
@@ -23,7 +22,8 @@ from tripot.reporting.recommendation import (
     recommended,
     unchanged_modes,
 )
-from tripot.reporting.sheets import Sheet, ladder_sheet, sizes_sheet
+from tripot.reporting.storage.folder import read_folder
+from tripot.reporting.tables.sheets import Sheet, ladder_sheet, sizes_sheet
 from tripot.studies.balance.result import Candidates
 from tripot.version import __version__
 
@@ -206,7 +206,7 @@ def _type_size(texts: Sequence[tuple[str, float]], rows: int) -> float:
 def write_brief(
     folders: Sequence[str | Path], out: str | Path | None, title: str | None, name: str | None
 ) -> Path:
-    from tripot.reporting.figures import before_and_after
+    from tripot.reporting.figures.charts import before_and_after
 
     result = _study(folders, name)
     page = page_path(out or Path(folders[0]) / "brief.html")

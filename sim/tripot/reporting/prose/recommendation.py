@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from tripot.config.values import Row, capital, counted, listed
 from tripot.game.words.changes import Change, gathered
-from tripot.reporting.changes import changes_of, in_words, label_in_words, read_label
-from tripot.reporting.phrases import Finding, Style, figure
-from tripot.reporting.players import sizes_of
+from tripot.reporting.prose.changes import changes_of, in_words, label_in_words, read_label
+from tripot.reporting.prose.phrases import Finding, Style, figure
+from tripot.reporting.prose.players import sizes_of
 from tripot.studies.balance.result import IN_ORDER, OPEN, OUTSIDE, Candidates
 
 _WEIGHT, _WEIGHT_OF_A_MISS = 100, 50

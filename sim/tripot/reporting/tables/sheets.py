@@ -4,16 +4,16 @@ import itertools
 from collections.abc import Collection
 from typing import NamedTuple
 
-from tripot.config.grouping import grouped
 from tripot.config.values import Row
 from tripot.game.results.common_tables import CONDITIONS
 from tripot.game.results.findings import Findings
 from tripot.game.words.wording import lot_name
-from tripot.reporting.effects import verdict_in_words
-from tripot.reporting.formats import columns_of
-from tripot.reporting.headings import heading
-from tripot.reporting.phrases import Style, describe, figure, split, without
-from tripot.reporting.players import sizes_of
+from tripot.reporting.prose.effects import verdict_in_words
+from tripot.reporting.prose.phrases import Style, describe, figure, split, without
+from tripot.reporting.prose.players import sizes_of
+from tripot.reporting.storage.formats import columns_of
+from tripot.reporting.tables.headings import heading
+from tripot.stats.grouping import grouped
 from tripot.studies.balance.result import Candidates
 from tripot.studies.common.results import ONLY_LUCK, Differences, Rates, StudyResult
 

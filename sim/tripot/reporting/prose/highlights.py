@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
-from tripot.reporting.phrases import Finding
+from tripot.reporting.prose.phrases import Finding
 
 MAX_HIGHLIGHTS = 5
 _TITLED, _SAME_TOPIC, _SAME_STUDY = 1.5, 0.4, 0.7

@@ -13,24 +13,24 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from tripot.config.errors import InputError
 from tripot.config.files import check_writable, write_file
-from tripot.config.grouping import grouped
-from tripot.config.shell import shell_line
 from tripot.config.values import Row
+from tripot.console.shell import shell_line
 from tripot.game.results.findings import Findings
-from tripot.reporting.folder import read_folder
-from tripot.reporting.highlights import highlights
-from tripot.reporting.phrases import Finding
-from tripot.reporting.players import who_played
-from tripot.reporting.sentences import conditions_of, findings_of, sentences_of
-from tripot.reporting.sheets import sheets_of
-from tripot.reporting.text import head_of, notes_of, title_of
+from tripot.reporting.prose.highlights import highlights
+from tripot.reporting.prose.phrases import Finding
+from tripot.reporting.prose.players import who_played
+from tripot.reporting.prose.sentences import conditions_of, findings_of, sentences_of
+from tripot.reporting.storage.folder import read_folder
+from tripot.reporting.tables.sheets import sheets_of
+from tripot.reporting.tables.text import head_of, notes_of, title_of
+from tripot.stats.grouping import grouped
 from tripot.studies.common.results import StudyResult
 from tripot.version import __version__
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from tripot.reporting.figures import Chart
+    from tripot.reporting.figures.charts import Chart
 
 MAX_TABLE_LINES = 500
 _DOTS_AN_INCH = 160
@@ -38,7 +38,7 @@ _DOTS_AN_INCH = 160
 
 @cache
 def template(name: str) -> Template:
-    loader = PackageLoader("tripot.reporting")
+    loader = PackageLoader("tripot.reporting.pages")
     settings = Environment(
         loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True
     )
@@ -66,7 +66,7 @@ def image_of(draw: "Callable[[], Figure]", kind: str) -> bytes:
     """As "png" or "svg", with nothing in it that changes from run to run."""
     import matplotlib as mpl
 
-    from tripot.reporting.drawing import STYLE
+    from tripot.reporting.figures.drawing import STYLE
 
     image = io.BytesIO()
     metadata = {"Software": None} if kind == "png" else {"Date": None, "Creator": None}
@@ -96,7 +96,7 @@ class Part:
     def __init__(
         self, name: str, folder: str, path: str | Path, result: StudyResult, figures: Path
     ) -> None:
-        from tripot.reporting.figures import charts_of
+        from tripot.reporting.figures.charts import charts_of
 
         self.name, self.folder, self.result = name, folder, result
         self.heading, self.title = result.options.title or name, title_of(result)

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from tripot.config.values import Row, counted
 from tripot.game.results.common_tables import CONDITIONS
 from tripot.game.results.findings import Findings
-from tripot.reporting.phrases import describe, split
-from tripot.reporting.sheets import Sheet
-from tripot.reporting.terminal_table import WIDTH, aligned
+from tripot.reporting.prose.phrases import describe, split
+from tripot.reporting.tables.fitting import WIDTH, aligned
+from tripot.reporting.tables.sheets import Sheet
 
 _HEADER = ["kind", "a game", "when it can", "cost of never", "cost of always", "verdict"]
 _KEY = (

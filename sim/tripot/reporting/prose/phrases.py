@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
-from tripot.config.grouping import grouped
 from tripot.config.values import Row, capital, changes_text, counted
 from tripot.game.results.common_tables import LONGEST
 from tripot.game.results.findings import Findings
 from tripot.game.words.wording import Terms
-from tripot.reporting.changes import given_changes
+from tripot.reporting.prose.changes import given_changes
+from tripot.stats.grouping import grouped
 from tripot.studies.common.results import Rates, StudyResult
 
 SIGNED = ("difference", "fresh_difference")

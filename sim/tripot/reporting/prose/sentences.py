@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from tripot.config.values import Row, counted
 from tripot.game.results.common_tables import LONGEST
 from tripot.game.words.wording import lot_name
-from tripot.reporting.changes import changes_of, files_in_words, in_words, own_rules
-from tripot.reporting.effects import effects_of
-from tripot.reporting.phrases import (
+from tripot.reporting.prose.changes import changes_of, files_in_words, in_words, own_rules
+from tripot.reporting.prose.effects import effects_of
+from tripot.reporting.prose.phrases import (
     Finding,
     Style,
     about,
@@ -18,7 +18,7 @@ from tripot.reporting.phrases import (
     varying,
     without,
 )
-from tripot.reporting.recommendation import findings_of_balance
+from tripot.reporting.prose.recommendation import findings_of_balance
 from tripot.stats.intervals import ALPHA, z_for
 from tripot.studies.balance.result import Candidates
 from tripot.studies.common.results import Differences, Rates, StudyResult

@@ -4,7 +4,7 @@ import itertools
 import textwrap
 from collections.abc import Sequence
 
-from tripot.reporting.sheets import Sheet
+from tripot.reporting.tables.sheets import Sheet
 
 WIDTH = 100
 _GAP = "  "

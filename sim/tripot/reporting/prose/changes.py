@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from pathlib import PurePath
 from typing import Any
 
-from tripot.config.grouping import grouped
 from tripot.config.values import Row, counted, flatten, listed, shown
 from tripot.game.words.changes import Change
 from tripot.game.words.clauses import clauses, in_outline, part_name, switch_name
 from tripot.game.words.wording import Wording
+from tripot.stats.grouping import grouped
 from tripot.studies.common.results import StudyResult, is_number
 
 WITHOUT = "without "

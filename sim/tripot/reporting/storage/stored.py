@@ -10,7 +10,7 @@ from tripot.config.errors import InputError
 from tripot.config.files import decode, located, read_bytes, take_header
 from tripot.game.results.findings import RESULT_VERSION
 from tripot.game.words.wording import Frozen, Wording, wording_for
-from tripot.reporting.formats import to_json
+from tripot.reporting.storage.formats import to_json
 from tripot.studies.balance.result import Candidates
 from tripot.studies.common.results import Differences, Rates, StudyResult
 

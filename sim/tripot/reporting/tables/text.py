@@ -3,11 +3,16 @@
 import textwrap
 
 from tripot.game.results.findings import Findings
-from tripot.reporting.phrases import changed_rules
-from tripot.reporting.players import who_played
-from tripot.reporting.recommendation import kept_in_order, lengths_told, sizes_that_miss, summary
-from tripot.reporting.sheets import sheets_of
-from tripot.reporting.terminal_table import WIDTH, aligned
+from tripot.reporting.prose.phrases import changed_rules
+from tripot.reporting.prose.players import who_played
+from tripot.reporting.prose.recommendation import (
+    kept_in_order,
+    lengths_told,
+    sizes_that_miss,
+    summary,
+)
+from tripot.reporting.tables.fitting import WIDTH, aligned
+from tripot.reporting.tables.sheets import sheets_of
 from tripot.studies.balance.result import Candidates
 from tripot.studies.common.results import Rates, StudyResult
 

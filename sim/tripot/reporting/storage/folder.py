@@ -9,9 +9,9 @@ from typing import Any, Self
 
 from tripot.config.errors import InputError, RunError, log
 from tripot.config.files import located, write_file
-from tripot.config.shell import shell_line
-from tripot.reporting.formats import columns_of, to_csv
-from tripot.reporting.stored import Damaged, Stored, read_json, read_study
+from tripot.console.shell import shell_line
+from tripot.reporting.storage.formats import columns_of, to_csv
+from tripot.reporting.storage.stored import Damaged, Stored, read_json, read_study
 from tripot.studies.common.names import study_name
 from tripot.studies.common.results import StudyResult
 

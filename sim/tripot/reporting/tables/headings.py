@@ -2,7 +2,7 @@
 
 from tripot.config.values import Row
 from tripot.game.results.findings import Findings
-from tripot.reporting.phrases import SIGNED, Style
+from tripot.reporting.prose.phrases import SIGNED, Style
 from tripot.studies.common.results import StudyResult
 
 _HEADINGS = {

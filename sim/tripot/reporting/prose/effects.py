@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from tripot.config.values import Row, capital
-from tripot.reporting.changes import WITHOUT, ablation_in_words, is_of_players, label_in_words
-from tripot.reporting.phrases import Finding, Style, about, figure, split
+from tripot.reporting.prose.changes import WITHOUT, ablation_in_words, is_of_players, label_in_words
+from tripot.reporting.prose.phrases import Finding, Style, about, figure, split
 from tripot.studies.common.results import ONLY_A, ONLY_B, Differences
 
 _NAMED = 3

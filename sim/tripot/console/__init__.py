@@ -1,0 +1,1 @@
+"""Showing and stopping long work, and quoting commands for a shell."""

@@ -1,10 +1,9 @@
 """The commands that each built-in game answers in its own way."""
 
-from importlib import import_module
 from typing import Any
 
 from tripot.config.errors import InputError
-from tripot.game.installed import BUILT_IN, game_name, is_file, own_commands
+from tripot.game.installed import BUILT_IN, built_in, game_name, is_file, own_commands
 from tripot.reporting.result import Result
 
 
@@ -13,9 +12,7 @@ def _ask(command: str, game: str, options: dict[str, Any]) -> Result:
     if command not in own_commands(game):
         games = [name for name in BUILT_IN if command in own_commands(name)]
         raise InputError(f"{command} is for {' and '.join(games)} only")
-    model, answer = own_commands(game)[command]
-    module, _, function = answer.partition(":")
-    return Result(getattr(import_module(module), function)(model.of(options)))
+    return Result(built_in(game, command)(own_commands(game)[command].of(options)))
 
 
 def odds(game: str, **options: Any) -> Result:

@@ -256,7 +256,7 @@ def hand(
 
 
 def _add_own_command(group: typer.Typer, command: str, game: str) -> None:
-    model = own_commands(game)[command][0]
+    model = own_commands(game)[command]
 
     def ask(style: Format = "table", **options: Any) -> None:
         show(lambda: getattr(tripot, command)(game, **options), style)

@@ -26,7 +26,7 @@ def load_entry(point: metadata.EntryPoint) -> Any:
 
 @cache
 def built_in(game: str, part: str) -> Any:
-    """Its `game`, `wording`, own `commands` or own `options`. None if it has no such part."""
+    """Its `game`, `wording`, `commands`, `options`, or a command's answer. None if it has none."""
     points = metadata.distribution("tripot").entry_points.select(group="tripot.built_in")
     return next((point.load() for point in points if point.name == f"{game}.{part}"), None)
 
@@ -57,5 +57,5 @@ def own_options(game: str) -> dict[str, str]:
 
 
 def own_commands(game: str) -> dict[str, Any]:
-    """For each of a game's own commands, its options and what answers it."""
+    """The options of each of a game's own commands."""
     return built_in(game, "commands") or {}

@@ -71,8 +71,5 @@ class TrainOptions(_RiverRatsOptions):
     workers: Whole | None = setting(None, WORKERS_HELP, 1, 1024)
 
 
-COMMANDS = {
-    "odds": (OddsOptions, "tripot.river_rats.analysis.odds:odds"),
-    "advise": (AdviseOptions, "tripot.river_rats.analysis.advice:advise"),
-    "train": (TrainOptions, "tripot.river_rats.training:train"),
-}
+COMMANDS = {"odds": OddsOptions, "advise": AdviseOptions, "train": TrainOptions}
+"""An entry point of the same name leads to what answers each."""

@@ -37,8 +37,5 @@ class AdviseOptions(_RuskofOptions):
     )
 
 
-COMMANDS = {
-    "odds": (OddsOptions, "tripot.ruskof.analysis.odds:odds"),
-    "advise": (AdviseOptions, "tripot.ruskof.analysis.advice:advise"),
-    "solve": (SolveOptions, "tripot.ruskof.analysis.solve:solve"),
-}
+COMMANDS = {"odds": OddsOptions, "advise": AdviseOptions, "solve": SolveOptions}
+"""An entry point of the same name leads to what answers each."""

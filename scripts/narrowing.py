@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from tripot.config.settings import Attachment
-from tripot.game.options import TableOptions
+from tripot.game.options import CaseOptions
 from tripot.game.selection import Selection
 from tripot_evaluators.jit.structs import Array, new
 from tripot_strategies.river_rats.learned.layers import PART, Layers
@@ -21,7 +21,7 @@ RIDGE = 1e-7
 
 
 def first_layer_on_positions(wide: Weights, first: Array) -> Array:
-    options = TableOptions.of({"strategy": "naive", "players": "1..4", "mode": "all"})
+    options = CaseOptions.of({"strategy": "naive", "players": "1..4", "mode": "all"})
     cases = Selection.of("river-rats", options).cases()
     trainer, sums = Trainer(wide.layers, wide.parts, cases, 1, 0, Method()), []
     for step in range(4):

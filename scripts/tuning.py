@@ -10,7 +10,7 @@ from dataclasses import replace
 import numpy as np
 
 from tripot.game.cases.driver import Driver
-from tripot.game.options import TableOptions
+from tripot.game.options import CaseOptions
 from tripot.game.selection import Selection
 from tripot.river_rats.game import GAME
 from tripot_evaluators.jit.structs import address_of
@@ -50,7 +50,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--steps", type=int, default=400)
     steps = parser.parse_args().steps
-    cases = Selection.of(GAME.name, TableOptions.of({"players": "1..4"})).cases()
+    cases = Selection.of(GAME.name, CaseOptions.of({"players": "1..4"})).cases()
     drivers = [Driver(replace(case, deals=f"tuning {case.key}"), 0) for case in cases]
     point, random, path = point_of(Weights()), np.random.default_rng(0), []
     for step in range(steps):

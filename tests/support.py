@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from tripot.game.cases.driver import Driver
-from tripot.game.options import TableOptions
+from tripot.game.options import CaseOptions
 from tripot.game.selection import Selection
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -27,7 +27,7 @@ def reference(name):
 
 
 def cases(game, **options):
-    return Selection.of(game, TableOptions.of(options), every_mode=False).cases()
+    return Selection.of(game, CaseOptions.of(options), every_mode=False).cases()
 
 
 def counts_of(case, games, seed=0):

@@ -21,15 +21,15 @@ def game():
     """The choices of a poor player who leads, with their exact chances and the hints given."""
     options = {"seats": "solver,random", "seed": 6}
     match, choices, exact, hints = deal("ruskof", PlayOptions.of(options))[0], [], {}, {}
-    playouts = match.playouts("solver")
+    odds = match.odds("solver")
     while not match.is_over:
         move = match.bots_move()
         if len(match.legal()) > 1 and match.seat == match.state.leader == 1:
             choices.append(choice := Choice.of(match, move))
-            exact[choice.step], hints[choice.step] = exact_chances(match), hint(choice, playouts)
+            exact[choice.step], hints[choice.step] = exact_chances(match), hint(choice, odds)
         match.make(move)
     assert len(choices) >= 3
-    return choices, playouts, exact, hints
+    return choices, odds, exact, hints
 
 
 def test_a_hint_gives_each_move_its_true_chance(game):
@@ -42,8 +42,8 @@ def test_a_hint_gives_each_move_its_true_chance(game):
 
 
 def test_a_review_finds_what_a_move_truly_cost(game):
-    choices, playouts, exact, _ = game
-    review = Review(choices, playouts, 1, [1])
+    choices, odds, exact, _ = game
+    review = Review(choices, odds, 1, [1])
     shares = list(review.work())
     assert shares == sorted(shares)
     for point, choice in zip(review.chart, choices, strict=True):
@@ -56,12 +56,12 @@ def test_a_review_finds_what_a_move_truly_cost(game):
 
 
 def test_no_move_of_a_perfect_player_is_called_costly(game):
-    choices, playouts, exact, _ = game
+    choices, odds, exact, _ = game
     perfect = [
         choice._replace(made=max(choice.names, key=lambda m: exact[choice.step][choice.names[m]]))
         for choice in choices
     ]
-    review = Review(perfect, playouts, 1, [1])
+    review = Review(perfect, odds, 1, [1])
     list(review.work())
     assert len(review.chart) == len(choices)
     assert all(row["close"] for row in review.costliest)

@@ -111,7 +111,7 @@ def test_dealing_unseen_cards_again_changes_neither_the_view_nor_searchs_move(
         seats[:] = before
         seen.add((bytes(words_of(view)), stepper.driver.choice()))
         with pytest.raises(LookupError, match="hidden"):
-            case.game.referee.table_at(address_of(view)).deck[0]
+            case.game.referee.board_at(address_of(view)).deck[0]
         swap_unseen_cards(stepper, random)
     assert len(seen) == (not stepper.is_over)
 

@@ -130,14 +130,14 @@ def test_a_new_kind_of_move_counts_zero_and_another_new_count_needs_its_games(
     tmp_path, monkeypatch
 ):
     job = jobs.Job(cases("ruskof")[0], 1, range(500))
-    old, tally = job.columns, jobs.play(job, job.games).tally
+    old, totals = job.columns, jobs.play(job, job.games).totals
     with closing(Store(tmp_path / "games.sqlite")) as store:
-        store.add(job, job.games, tally, whole=True)
+        store.add(job, job.games, totals, whole=True)
         new = old._replace(counts=("moves.9", *old.counts))
         monkeypatch.setattr(jobs, "columns_of", lambda _: new)
-        wider = store.tally(job, *store.parts(job)).tolist()
-        sums = dict(zip(old.sums, tally.tolist(), strict=False))
-        assert wider == [sums.get(name, 0) for name in new.sums] + tally[len(old.sums) :].tolist()
+        wider = store.totals(job, *store.parts(job)).tolist()
+        sums = dict(zip(old.sums, totals.tolist(), strict=False))
+        assert wider == [sums.get(name, 0) for name in new.sums] + totals[len(old.sums) :].tolist()
         monkeypatch.setattr(
             jobs, "columns_of", lambda _: old._replace(counts=("sighs", *old.counts))
         )

@@ -5,7 +5,7 @@ import pytest
 from scipy.stats import binom, binomtest, multinomial
 
 import tripot
-from tripot.running.jobs import PairTally
+from tripot.running.jobs import PairTotals
 from tripot.stats.differences import paired, tango
 from tripot.stats.evenness import spread
 from tripot.stats.intervals import estimate, z_for
@@ -86,7 +86,7 @@ def test_the_spread_is_corrected_for_noise(size):
 def drawn_pair(kind, columns):
     """From a row a game of A's numerator and denominator, and B's."""
     table = np.column_stack([np.ones(len(columns[0]), int), *columns])
-    return PairTally(kind, table.T @ table)
+    return PairTotals(kind, table.T @ table)
 
 
 @pytest.mark.parametrize("kind", ["mean", "share"])

@@ -116,7 +116,7 @@ def test_a_row_has_its_own_rules_file_or_else_the_options(tmp_path):
     (tmp_path / "same.toml").write_text("market_size = 2")
     rows = [[2, "normal", "won", file] for file in ("wide.toml", "", "same.toml")]
     path = written(tmp_path / "log.csv", [["players", "mode", "result", "rules"], *rows])
-    tables = [each.condition.table for each in read(path, rules={"market_size": 2}).playtests]
+    tables = [each.condition.variation for each in read(path, rules={"market_size": 2}).playtests]
     assert [table.cases[0].rules.market_size for table in tables] == [4, 2, 2]
     assert tables[1] is tables[2]
 
@@ -135,7 +135,7 @@ def test_only_the_records_of_people_who_took_no_hints_are_fitted(tmp_path):
     log = read(write_records(tmp_path / "games.jsonl", people, *others, record))
     won = record["result"] == "win"
     assert games(log) == [(2, "advanced", ("spades", "clubs"), won, len(told.rows), "")] * 2
-    assert log.playtests[0].condition.table.cases[0].rules.market_size == 4
+    assert log.playtests[0].condition.variation.cases[0].rules.market_size == 4
     assert (log.source.left_out, log.source.unsigned) == ({"with_hints": 1, "with_bots": 1}, 1)
 
 

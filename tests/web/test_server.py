@@ -16,7 +16,7 @@ import pytest
 import tripot
 from support import SAMPLES, TRIPOT
 from tripot.game.registry import find_game
-from tripot.web.sittings import Table
+from tripot.web.sittings import Sitting
 
 RATS = {"game": "river-rats"}
 SHORT = RATS | {"changes": {"crew_debt_limit": 2, "rat_debt_limit": 1}}
@@ -268,7 +268,7 @@ def test_a_game_that_is_given_up_at_one_server_does_not_come_back_at_the_other(s
 
 def test_of_two_moves_made_at_once_at_two_servers_the_later_is_refused(serve, monkeypatch):
     first, second = serve(), serve()
-    state, move = first.ask("deal", **RATS, seats=["human"]), Table.move
+    state, move = first.ask("deal", **RATS, seats=["human"]), Sitting.move
     at = {"id": state["id"], "step": 0}
 
     def overtaken(table, text):
@@ -276,7 +276,7 @@ def test_of_two_moves_made_at_once_at_two_servers_the_later_is_refused(serve, mo
             second.ask("move", **at, move=state["moves"][-1])
         move(table, text)
 
-    monkeypatch.setattr(Table, "move", overtaken)
+    monkeypatch.setattr(Sitting, "move", overtaken)
     assert "another window" in first.refusal("move", **at, move="draw")
     assert "takes" in first.ask("table", id=at["id"])["latest"][0]["text"]
 

@@ -15,7 +15,7 @@ from tripot.game.selection import pick_seed
 from tripot.reporting.storage.folder import Folder
 from tripot.running.former_keys import former_marks
 from tripot.running.pools import Pool, Threads, every_core
-from tripot.running.runner import Runner, kind_of
+from tripot.running.runner import Runner, workload_of
 from tripot.running.store import Store
 from tripot.stats.grouping import grouped
 from tripot.studies.common.options import RunOptions
@@ -112,7 +112,7 @@ def dry_run(studies: Mapping[str, Study], options: RunOptions) -> Findings:
         for name, study in studies.items():
             shared, seconds, to_play = list(map(member_jobs, study.jobs(seeds[name]))), 0.0, 0
             jobs, size = list(chain(*shared)), len(shared)
-            for alike in grouped(jobs, kind_of).values():
+            for alike in grouped(jobs, workload_of).values():
                 games = sum(len(gap) for job in alike for gap in reader.split(job)[1])
                 sample, until = 1, trial.seconds + _TRIAL_SECONDS
                 while games and trial.seconds < until:

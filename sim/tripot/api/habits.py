@@ -5,11 +5,11 @@ from typing import Any
 from tripot.api.signatures import takes
 from tripot.config.errors import InputError
 from tripot.config.settings import Fraction, Whole, setting
-from tripot.game.options import MAX_GAMES, MAX_PLAYERS, WORKERS_HELP, Names, TableOptions
+from tripot.game.options import MAX_GAMES, MAX_PLAYERS, WORKERS_HELP, CaseOptions, Names
 from tripot.reporting.result import Result
 
 
-class HabitsOptions(TableOptions):
+class HabitsOptions(CaseOptions):
     strategy: Names | None = setting(
         None, "The bot to watch, such as graded@skill=40 or your FILE.py (default: a strong one)"
     )

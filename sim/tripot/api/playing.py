@@ -11,7 +11,7 @@ from tripot.config.files import check_writable, located
 from tripot.config.settings import Switch, Whole, setting
 from tripot.config.values import fold
 from tripot.game.installed import BUILT_IN, game_name, is_file
-from tripot.game.options import MAX_GAMES, Counts, Names, TableOptions, Text
+from tripot.game.options import MAX_GAMES, CaseOptions, Counts, Names, Text
 from tripot.game.play.records import (
     HUMAN,
     USUAL_FILE,
@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from tripot.game.selection import Selection
 
 
-class PlayOptions(TableOptions):
+class PlayOptions(CaseOptions):
     players: Counts | None = setting(None, "The number of players (default 2)")
     mode: Names | None = setting(None, "The mode of difficulty, such as expert")
     strategy: Names | None = setting(

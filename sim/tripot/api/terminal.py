@@ -83,7 +83,7 @@ class Terminal:
         self.viewer = self.humans[0] if len(self.humans) == 1 else ONLOOKER
         self._told = 0
         self._last_seen = dict.fromkeys(self.humans, 0)
-        self._playouts = match.hints and match.playouts()
+        self._odds = match.hints and match.odds()
 
     def _catch_up(self) -> None:
         for event in self.match.log(self.viewer, slice(self._told, None)):
@@ -110,11 +110,11 @@ class Terminal:
             self._turn_to(ONLOOKER, self._told)
 
     def _show_hint(self) -> None:
-        if playouts := self._playouts:
-            rows = interruptibly(lambda: hint(Choice.of(self.match), playouts))
+        if odds := self._odds:
+            rows = interruptibly(lambda: hint(Choice.of(self.match), odds))
             about = (
                 f"Hint: the chance of {self.match.goal}, in {rows[0]['games']:,} games a move that "
-                f"{playouts.guide.label} played on, with 95% intervals:"
+                f"{odds.guide.label} played on, with 95% intervals:"
             )
             _say_filled([about])
             _say_wrapped(map(_chance, rows[:6]))

@@ -14,7 +14,7 @@ from tripot.game.cases.case import Case, PlayedGame
 from tripot.game.cases.lineup import Lineup
 from tripot.game.installed import built_in
 from tripot.game.play.match import Match
-from tripot.game.results.table_specs import Layout
+from tripot.game.results.table_specs import TableSpec
 from tripot.game.strategies import installed_strategies, load_strategy
 from tripot.game.words.form import Section, plain
 from tripot.game.words.wording import Wording
@@ -36,7 +36,7 @@ class StudiedGame(PlayedGame):
 
     wording: Wording
     players: range
-    tables: Mapping[str, Layout]
+    tables: Mapping[str, TableSpec]
     """The first is the default."""
     knobs: Mapping[str, Mapping[str, Sequence[Any]]]
     """What `balance` varies by default: to reach a `target`, and for each thing it can even out."""
@@ -62,7 +62,7 @@ class StudiedGame(PlayedGame):
         result = "won" if record.get("winners") else "lost"
         return {"players": record["players"], "result": result, "moves": len(record["moves"])}
 
-    def tables_for(self, cases: Sequence[Case]) -> Mapping[str, Layout]:
+    def tables_for(self, cases: Sequence[Case]) -> Mapping[str, TableSpec]:
         """`tables`, with any more labels that the rules of these cases bring."""
         return self.tables
 

@@ -107,7 +107,7 @@ _fields: Any = {name: (Names | None, setting(None, text)) for name, text in OWN_
 _GamesOwn: Any = create_model("GamesOwn", __base__=RulesOptions, **_fields)
 
 
-class TableOptions(_GamesOwn):
+class CaseOptions(_GamesOwn):
     """Who plays, and under which conditions."""
 
     players: Counts | None = setting(

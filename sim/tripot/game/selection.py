@@ -17,7 +17,7 @@ from tripot.game.cases.case import Case
 from tripot.game.cases.lineup import Lineup
 from tripot.game.installed import own_options
 from tripot.game.interface import Game, StudiedGame
-from tripot.game.options import OWN_OPTIONS, TableOptions
+from tripot.game.options import OWN_OPTIONS, CaseOptions
 from tripot.game.registry import find_game
 from tripot.game.results.table_specs import APART
 
@@ -74,7 +74,7 @@ def _neighbours(given: Any) -> frozenset[str]:
     return frozenset(paths | {word for word in words if "#" in word})
 
 
-def _lineups(game: StudiedGame, options: TableOptions, neighbours: frozenset[str]) -> list[Lineup]:
+def _lineups(game: StudiedGame, options: CaseOptions, neighbours: frozenset[str]) -> list[Lineup]:
     parse = partial(Bot.parse, game, neighbours=neighbours)
     audience = getattr(options, "audience", None)
     if audience and (options.strategy or options.seats):
@@ -96,14 +96,14 @@ def _lineups(game: StudiedGame, options: TableOptions, neighbours: frozenset[str
 @dataclass(frozen=True)
 class Selection:
     game: Game
-    options: TableOptions
+    options: CaseOptions
     variant: Variant
     lineups: list[Lineup]
     picks: Mapping[str, list[str]]
     neighbours: frozenset[str]
 
     @classmethod
-    def of(cls, name: str, options: TableOptions, *, every_mode: bool = True) -> "Selection":
+    def of(cls, name: str, options: CaseOptions, *, every_mode: bool = True) -> "Selection":
         game = find_game(name)
         picks = {key: getattr(options, key) for key in ("mode", *OWN_OPTIONS)}
         picks = {key: value for key, value in picks.items() if value is not None}
@@ -152,7 +152,7 @@ class Selection:
             if fold(own[name]) == "all":
                 del picks[name]
         if "seats" in own:
-            seated = TableOptions.of({"seats": own["seats"]})
+            seated = CaseOptions.of({"seats": own["seats"]})
             lineups = _lineups(self.game, seated, self.neighbours) * len(lineups)
         if "players" in own:
             size = check_players(self.game, whole(own["players"]))

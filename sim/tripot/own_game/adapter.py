@@ -35,7 +35,7 @@ def kit_of(referee: Referee) -> Kit:
         return compiled_at(copy_for(view, player))
 
     def read_plain(view: Position, rules: Rules, player: Player) -> Any:
-        return referee.table_at(copy_for(view, player))
+        return referee.board_at(copy_for(view, player))
 
     def show(move: Any) -> str:
         if isinstance(move, Kind):

@@ -71,13 +71,13 @@ class _Check:
     def _watch(self, stepper: Stepper) -> None:
         """Each move needs a name of its own, and the list must tell nothing of hidden cards."""
         game, world, line = self.game, new(State), self.game.definition.line_of("moves")
-        legal = list(stepper.table._legal)
+        legal = list(stepper.board._legal)
         if len({stepper.name_of(move) for move in legal}) < len(set(legal)):
             self._note(f"{game.name}: two moves of moves() on line {line} have the same name.")
         view = struct_at(LOOP.look(stepper.state, stepper.rules), Position)
-        LOOP.imagine(view, stepper.rules, stepper.table.moves_made, world)
-        table = game.referee.table_at(address_of(world.position))
-        if set(game.definition.names["moves"](table) or ()) != set(stepper.table.moves):
+        LOOP.imagine(view, stepper.rules, stepper.board.moves_made, world)
+        board = game.referee.board_at(address_of(world.position))
+        if set(game.definition.names["moves"](board) or ()) != set(stepper.board.moves):
             self._note(
                 f"{game.name}: moves() on line {line} depends on chance or on cards that the "
                 "player cannot see, so the list of moves gives them away."
@@ -87,9 +87,9 @@ class _Check:
         movers: list[int] = []
         for number in range(_WATCHED_GAMES):
             stepper = Stepper(case, _SEED, number)
-            while not stepper.is_over and stepper.table.moves_made < _WATCHED_MOVES:
+            while not stepper.is_over and stepper.board.moves_made < _WATCHED_MOVES:
                 self._watch(stepper)
-                movers.append(stepper.table.seat)
+                movers.append(stepper.board.seat)
                 stepper.make(stepper.driver.choice())
         if case.bots[1:] and len(set(movers)) == 1 and len(movers) >= _MOVES_TO_PASS_THE_TURN:
             line = self.game.definition.line_of("play")

@@ -11,7 +11,7 @@ from tripot.config.values import Row
 from tripot.game.cases.case import Case
 from tripot.game.cases.lineup import Lineup
 from tripot.game.interface import Game, Setup
-from tripot.game.results.table_specs import Layout
+from tripot.game.results.table_specs import TableSpec
 from tripot.game.words.form import Section
 from tripot.game.words.wording import ABSENT
 from tripot.river_rats import crews, form, tables
@@ -100,7 +100,7 @@ class RiverRats(Game):
             "rounds": len(record["rounds"]),
         }
 
-    def tables_for(self, cases: Sequence[Case]) -> Mapping[str, Layout]:
+    def tables_for(self, cases: Sequence[Case]) -> Mapping[str, TableSpec]:
         return tables.tables_of(_places(cases))
 
     def knobs_for(self, aim: str, rules: Any) -> Mapping[str, Sequence[Any]]:

@@ -15,7 +15,7 @@ from tripot.game.results.common_tables import (
     lengths_table,
     tallies_table,
 )
-from tripot.game.results.table_specs import Cell, Column, Layout, Tally, with_interval
+from tripot.game.results.table_specs import Cell, Column, TableSpec, Totals, with_interval
 from tripot.river_rats.engine import moves
 from tripot.river_rats.engine.state import Counts, Rules
 from tripot.river_rats.fights import PLACES
@@ -107,36 +107,38 @@ _ROUNDS = (
 )
 
 
-def _win_cells(case: Case, tally: Tally, _: Sequence[str]) -> Iterator[Cell]:
+def _win_cells(case: Case, totals: Totals, _: Sequence[str]) -> Iterator[Cell]:
     names = {column.measure for column in _WINS}
-    yield Cell(dict(case.labels), {name: tally.moments(MEASURES[name]) for name in names})
+    yield Cell(dict(case.labels), {name: totals.moments(MEASURES[name]) for name in names})
 
 
-def _round_cells(case: Case, tally: Tally, kept: Sequence[str]) -> Iterator[Cell]:
+def _round_cells(case: Case, totals: Totals, kept: Sequence[str]) -> Iterator[Cell]:
     for which in PLACES[: case.rules.rats_to_beat]:
         labels = {**case.labels, "rat": case.labels[f"{which}_rat"], "fought": which}
-        yield Cell(labels, {"rounds": tally.moments(MEASURES[f"{which}_rat_round_win_rate"])})
+        yield Cell(labels, {"rounds": totals.moments(MEASURES[f"{which}_rat_round_win_rate"])})
 
 
-def _tally_cells(every: Layout, case: Case, tally: Tally, kept: Sequence[str]) -> Iterator[Cell]:
+def _tally_cells(
+    every: TableSpec, case: Case, totals: Totals, kept: Sequence[str]
+) -> Iterator[Cell]:
     """Those of a Rat that the rules never bring out are left out."""
     unmet = [f"{which}_rat_round_win_rate" for which in PLACES[case.rules.rats_to_beat :]]
-    return (c for c in every.cells(case, tally, kept) if c.labels["measure"] not in unmet)
+    return (c for c in every.cells(case, totals, kept) if c.labels["measure"] not in unmet)
 
 
-def _with_members(table: Layout, rats: tuple[str, ...]) -> Layout:
+def _with_members(table: TableSpec, rats: tuple[str, ...]) -> TableSpec:
     """Any table can be by crew, by Ace or by Rat."""
     members = {"ace": ("crew",)} | ({} if "rat" in table.labels else {"rat": rats})
     return replace(table, optional=(*table.optional, "crew"), members=members)
 
 
-def tables_of(rats: tuple[str, ...]) -> dict[str, Layout]:
+def tables_of(rats: tuple[str, ...]) -> dict[str, TableSpec]:
     """With these labels for an order."""
     shown, labels = CONDITIONS, ("mode", "players", *rats, "strategy")
     tallies = tallies_table(shown, labels, MEASURES)
     tables = {
-        "wins": Layout(labels, _WINS, _win_cells, down=rats),
-        "rounds": Layout(
+        "wins": TableSpec(labels, _WINS, _win_cells, down=rats),
+        "rounds": TableSpec(
             (*shown, "rat", "fought"), _ROUNDS, _round_cells, kept=("fought",), optional=rats
         ),
         "tallies": replace(tallies, cells=partial(_tally_cells, tallies)),

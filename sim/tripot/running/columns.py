@@ -1,4 +1,4 @@
-"""Which sums a tally holds, and how one that was stored with other columns is read."""
+"""Which sums a job's totals hold, and how those that were stored with other columns are read."""
 
 import json
 from functools import cache
@@ -11,7 +11,7 @@ from tripot_evaluators.jit.structs import Array
 
 
 class Columns(NamedTuple):
-    """A tally holds the sums of these counts, then of their squares, then of these products."""
+    """Totals hold the sums of these counts, then of their squares, then of these products."""
 
     counts: tuple[str, ...]
     products: tuple[tuple[str, str], ...]
@@ -51,6 +51,6 @@ def fits(old: Columns, new: Columns) -> bool:
     return _places(old, new) is not None
 
 
-def converted(tally: Array, old: Columns, new: Columns) -> Array:
+def converted(totals: Array, old: Columns, new: Columns) -> Array:
     size = len(old.sums)
-    return np.concatenate([np.append(tally[:size], 0)[_places(old, new)], tally[size:]])
+    return np.concatenate([np.append(totals[:size], 0)[_places(old, new)], totals[size:]])

@@ -7,8 +7,8 @@ import numpy as np
 
 from tripot.game.cases.case import Case
 from tripot.game.cases.choice_counts import Watcher
-from tripot.running.jobs import Job, PairTally
-from tripot.stats.measures import Kind, Moments
+from tripot.running.jobs import Job, PairTotals
+from tripot.stats.measures import MeasureType, Moments
 from tripot_evaluators.jit.structs import Array
 
 _PAIR = 5 * 5
@@ -31,22 +31,22 @@ class HabitJob(Job):
         rivals = (Watcher.of_random_moves(other, self.seats) for other in others)
         return [Watcher.of_choices(own, self.seats), *rivals]
 
-    def tally(self, drivers: list[Any], sides: list[Array]) -> Array:
-        pairs = [Job.tally(self, drivers, [sides[0], side]) for side in sides]
+    def totals(self, drivers: list[Any], sides: list[Array]) -> Array:
+        pairs = [Job.totals(self, drivers, [sides[0], side]) for side in sides]
         columns = np.insert(drivers[0].rows, 0, 1, axis=2)
         choices = np.einsum("gki,gkj->kij", columns, columns).ravel()
         at_random = np.array([np.count_nonzero(rival.rows) for rival in drivers[1:]], np.int64)
         return np.concatenate([*pairs, at_random, choices])
 
 
-class HabitTally:
+class HabitTotals:
     """The case paired with itself and with each rival, then `random_games`, then `choices`."""
 
-    def __init__(self, kind: Kind, rivals: int, numbers: Array) -> None:
+    def __init__(self, kind: MeasureType, rivals: int, numbers: Array) -> None:
         pairs, at_random, choices = np.split(numbers, np.cumsum([_PAIR * (1 + rivals), rivals]))
         self.random_games: list[int] = at_random.tolist()
         """By rival: the games in which a denied move was replaced at random."""
-        own, *self.pairs = (PairTally(kind, pair) for pair in pairs.reshape(-1, _PAIR))
+        own, *self.pairs = (PairTotals(kind, pair) for pair in pairs.reshape(-1, _PAIR))
         self.outcome = own.a
         self.choices = [
             Moments("share", sums[0][0], sums[0][2], sums[0][1], sums[2][2], sums[1][1], sums[1][2])

@@ -1,4 +1,4 @@
-"""A job is a range of games. It gives a tally: integers that add up exactly, however it is cut."""
+"""A job is a range of games. It gives totals: integers that add up exactly, however it is cut."""
 
 import hashlib
 import time
@@ -13,7 +13,7 @@ from tripot.game.cases.case import Case, PlayedGame
 from tripot.game.cases.driver import Driver
 from tripot.running.columns import Columns, columns_of
 from tripot.running.warming import engine_compiled_beside
-from tripot.stats.measures import Kind, Measure, Moments
+from tripot.stats.measures import Measure, MeasureType, Moments
 from tripot.user_code.both_ways import distrust, sample
 from tripot.user_code.source import Code, Observed
 from tripot_evaluators.jit import kernel
@@ -60,9 +60,9 @@ class Job:
         """For each case, what plays its games."""
         return [Driver(case, self.seed, stop) for case in self.cases]
 
-    def tally(self, drivers: list[Any], sides: list[Array]) -> Array:
+    def totals(self, drivers: list[Any], sides: list[Array]) -> Array:
         """Of the games that its drivers have just played, given each case's counts."""
-        return _batch_tally(self, sides)
+        return _batch_totals(self, sides)
 
     @cached_property
     def key(self) -> str:
@@ -74,7 +74,7 @@ class Job:
 
 
 class Played(NamedTuple):
-    tally: Array
+    totals: Array
     seconds: float
     digests: dict[int, int]
     """Of those games that are witnesses, by their number."""
@@ -101,7 +101,7 @@ def _add_moments(counts: Array, pairs: Array, sums: Array, squares: Array, produ
             products[pair] += counts[game, pairs[pair, 0]] * counts[game, pairs[pair, 1]]
 
 
-class CaseTally:
+class CaseTotals:
     """The sums of each count, of their squares and of some products, then the game's histogram."""
 
     def __init__(self, game: PlayedGame, numbers: Array) -> None:
@@ -120,10 +120,10 @@ class CaseTally:
         return Moments(measure.kind, games, sums[x], sums[y], squares[x], squares[y], xy)
 
 
-class PairTally:
+class PairTotals:
     """The sums of all products of 1, A's numerator and denominator, and B's."""
 
-    def __init__(self, kind: Kind, numbers: Array) -> None:
+    def __init__(self, kind: MeasureType, numbers: Array) -> None:
         self.kind = kind
         self.products: list[list[int]] = numbers.reshape(5, 5).tolist()
         self.games = self.products[0][0]
@@ -139,7 +139,7 @@ class Stopped(Exception):
     """The stop flag was raised before a chunk ended."""
 
 
-def _batch_tally(job: Job, sides: list[Array]) -> Array:
+def _batch_totals(job: Job, sides: list[Array]) -> Array:
     names, pairs = _columns(job.case.game)
     if job.measure:
         wanted = [names[job.measure.numerator], names[job.measure.denominator]]
@@ -168,14 +168,14 @@ def play(job: Job, games: range, stop: int = 0) -> Played:
         sample(job.sources, is_new_row=games.start == job.games.start)
     buffers = np.empty((len(players), min(len(games), _BATCH), len(game.counts)), np.int64)
     started, digests = time.perf_counter(), {}
-    tally: Any = 0
+    totals: Any = 0
     for first in games[::_BATCH] or [games.start]:
         sides = list(buffers[:, : games.stop - first])
         for player, counts in zip(players, sides, strict=True):
             if player(first, counts) < len(counts):
                 raise Stopped
-        tally = tally + job.tally(players, sides)
+        totals = totals + job.totals(players, sides)
         for number in range(first, min(games.stop, job.witnesses)):
             digests[number] = _digest(job, sides, number - first)
     observed = {source.digest: source.observed.copy() for source in job.sources}
-    return Played(tally, time.perf_counter() - started, digests, observed)
+    return Played(totals, time.perf_counter() - started, digests, observed)

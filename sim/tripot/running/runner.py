@@ -1,4 +1,4 @@
-"""Cutting jobs into short chunks, playing them on a pool, and adding up their tallies."""
+"""Cutting jobs into short chunks, playing them on a pool, and adding up their totals."""
 
 import time
 from collections import Counter, deque
@@ -23,7 +23,7 @@ _ADVICE = (
 )
 
 T = TypeVar("T")
-Kind = tuple[Any, ...]
+Workload = tuple[Any, ...]
 Keep = Callable[[Job, Array], Any]
 
 
@@ -31,8 +31,8 @@ class _CompiledDiffers(Exception):
     """It holds the user's file."""
 
 
-def kind_of(job: Job) -> Kind:
-    """Jobs of one kind need the same compiled code, and play at about the same speed."""
+def workload_of(job: Job) -> Workload:
+    """Jobs of one workload need the same compiled code, and play at about the same speed."""
     return (job.case.game, *(label for case in job.cases for label in case.lineup.labels))
 
 
@@ -50,11 +50,11 @@ class Runner:
         """A study of many runs says what it is doing, its share done and its seconds left."""
         self._distrusted: set[str] = set()
         """The digests of users' files that have made other moves compiled than as plain Python."""
-        self._pace: dict[Kind, tuple[float, int]] = {}
+        self._pace: dict[Workload, tuple[float, int]] = {}
         self._trusted: set[str] = set()
 
     def seconds_a_game(self, job: Job) -> float:
-        return self._pace.get(kind_of(job), (0.0, 0))[0]
+        return self._pace.get(workload_of(job), (0.0, 0))[0]
 
     def _may_reuse(self, job: Job) -> bool:
         """No digest covers all that a user's code may depend on."""
@@ -124,16 +124,16 @@ class Runner:
                 warnings.append(differs_note(source))
                 warn(warnings[-1])
 
-    def run(self, jobs: Sequence[Job], keep: Keep = lambda _, tally: tally) -> list[Any]:
-        """What `keep` makes of each job's tally."""
+    def run(self, jobs: Sequence[Job], keep: Keep = lambda _, totals: totals) -> list[Any]:
+        """What `keep` makes of each job's totals."""
         jobs = [self._as_trusted(job) for job in jobs]
         for game in {job.case.game for job in jobs}:
             game.prepare()
         if self.store:
             self._vouch(self.store, jobs)
         run = _Run(self, jobs, keep)
-        for kind in run.left_by_kind.keys() - self._pace.keys():
-            self._compile(run.examples[kind])
+        for workload in run.left_by_workload.keys() - self._pace.keys():
+            self._compile(run.examples[workload])
         started = time.perf_counter()
         try:
             return run.finish()
@@ -148,38 +148,41 @@ class Runner:
     def _compile(self, job: Job) -> None:
         """Play no games, so that compiling is over before the clock starts."""
         self._wait_for(self.pool.submit(job, range(0)))
-        self._pace[kind_of(job)] = (0.0, 0)
+        self._pace[workload_of(job)] = (0.0, 0)
         self.progress.restart()
 
     def chunk_size(self, job: Job) -> int:
-        seconds, sample = self._pace[kind_of(job)]
+        seconds, sample = self._pace[workload_of(job)]
         return max(1, min(sample * _GROWTH, int(self.pool.chunk_seconds / max(seconds, 1e-9))))
 
     def note_pace(self, job: Job, games: int, seconds: float) -> None:
-        pace, sample = self._pace[kind_of(job)]
+        pace, sample = self._pace[workload_of(job)]
         weight = games / (games + sample)
         if sample == 1:  # The first game may have had to wait for more compiling.
             pace = min(pace, seconds / games)
-        self._pace[kind_of(job)] = (pace + weight * (seconds / games - pace), max(sample, games))
+        self._pace[workload_of(job)] = (
+            pace + weight * (seconds / games - pace),
+            max(sample, games),
+        )
         self.played += games
 
 
 class _Run:
-    """A whole tally is held only while its job is under way."""
+    """A job's totals are held only while it is under way."""
 
     def __init__(self, runner: Runner, jobs: Sequence[Job], keep: Keep) -> None:
         self.runner, self.jobs, self.keep = runner, jobs, keep
         self.kept: list[Any] = [None] * len(jobs)
         self.parts: dict[int, list[range]] = {}
-        self.tallies: dict[int, Any] = {}
+        self.totals: dict[int, Any] = {}
         self.left = [0] * len(jobs)
         self.flying: dict[Chunk, tuple[int, range]] = {}
         self.waiting: deque[tuple[int, range]] = deque()
-        self.examples = {kind_of(job): job for job in jobs}
-        self.left_by_kind: Counter[Kind] = Counter()
+        self.examples = {workload_of(job): job for job in jobs}
+        self.left_by_workload: Counter[Workload] = Counter()
         for index, job in enumerate(jobs):
             self._enter(index, job)
-        self.total = self.left_by_kind.total()
+        self.total = self.left_by_workload.total()
 
     def _enter(self, index: int, job: Job) -> None:
         self.parts[index], gaps = self.runner.split(job)
@@ -187,17 +190,17 @@ class _Run:
         if not gaps:
             self.kept[index] = self.keep(job, self._stored(index))
             return
-        if kind_of(job) not in self.left_by_kind and len(self.examples) > 1:
-            # A first game of each kind goes ahead, so that the time left is known early.
+        if workload_of(job) not in self.left_by_workload and len(self.examples) > 1:
+            # A first game of each workload goes ahead, so that the time left is known early.
             self.waiting.appendleft((index, gaps[0][:1]))
             gaps[0] = gaps[0][1:]
         self.waiting.extend((index, gap) for gap in gaps if gap)
-        self.left_by_kind[kind_of(job)] += self.left[index]
+        self.left_by_workload[workload_of(job)] += self.left[index]
 
     def _stored(self, index: int) -> Any:
         """The sum of a job's stored games, given once."""
         store, parts = self.runner.store, self.parts.pop(index, ())
-        return sum(store.tally(self.jobs[index], part) for part in parts) if store else 0
+        return sum(store.totals(self.jobs[index], part) for part in parts) if store else 0
 
     def finish(self) -> list[Any]:
         runner = self.runner
@@ -216,7 +219,7 @@ class _Run:
         index, games = self.waiting.popleft()
         job = self.jobs[index]
         size = self.runner.chunk_size(job)
-        size = min(size, max(size // 8, self.left_by_kind.total() // (2 * workers)) + 1)
+        size = min(size, max(size // 8, self.left_by_workload.total() // (2 * workers)) + 1)
         if games[size:]:
             self.waiting.appendleft((index, games[size:]))
         self.flying[self.runner.pool.submit(job, games[:size])] = (index, games[:size])
@@ -228,20 +231,22 @@ class _Run:
             self.waiting.appendleft((index, games))
             return
         self.runner.note_evidence(job, played)
-        self.tallies[index] = self.tallies.get(index, 0) + self._stored(index) + played.tally
+        self.totals[index] = self.totals.get(index, 0) + self._stored(index) + played.totals
         self.left[index] -= len(games)
-        self.left_by_kind[kind_of(job)] -= len(games)
+        self.left_by_workload[workload_of(job)] -= len(games)
         self.runner.note_pace(job, len(games), played.seconds)
         if store and self.left[index]:
-            store.add(job, games, played.tally, whole=False)
+            store.add(job, games, played.totals, whole=False)
         elif store:
-            store.add(job, job.games, self.tallies[index], whole=True)
+            store.add(job, job.games, self.totals[index], whole=True)
         if not self.left[index]:
-            self.kept[index] = self.keep(job, self.tallies.pop(index))
+            self.kept[index] = self.keep(job, self.totals.pop(index))
 
     def _show(self, workers: int) -> None:
-        runner, done = self.runner, self.total - self.left_by_kind.total()
-        work = (runner.seconds_a_game(self.examples[k]) * n for k, n in self.left_by_kind.items())
+        runner, done = self.runner, self.total - self.left_by_workload.total()
+        work = (
+            runner.seconds_a_game(self.examples[k]) * n for k, n in self.left_by_workload.items()
+        )
         seconds = sum(work) / workers
         if runner.stage:
             text, share, later = runner.stage

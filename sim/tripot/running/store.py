@@ -1,4 +1,4 @@
-"""Tallies kept in SQLite, so that no game is played twice."""
+"""Totals kept in SQLite, so that no game is played twice."""
 
 import sqlite3
 import time
@@ -34,7 +34,7 @@ _UPGRADES = (
 
 
 class Store:
-    """A row of tallies is a chunk, or a whole job, which then takes the place of its chunks.
+    """A row of `tallies` is a chunk, or a whole job, which then takes the place of its chunks.
 
     A `scratch` store is a copy in memory, and leaves the file as it is.
     """
@@ -113,17 +113,17 @@ class Store:
                 found.append(range(first, reached := stop))
         return found
 
-    def tally(self, job: Job, games: range) -> Array:
+    def totals(self, job: Job, games: range) -> Array:
         ((blob, layout),) = self._ask(
             "SELECT tally, layout FROM tallies WHERE job = ? AND first = ? AND stop = ?",
             *(job.key, games.start, games.stop),
         )
         with self._guard():
-            tally = np.frombuffer(zlib.decompress(blob), _LITTLE_ENDIAN)
-        return converted(tally, self._layouts[layout], job.columns) if job.columns else tally
+            totals = np.frombuffer(zlib.decompress(blob), _LITTLE_ENDIAN)
+        return converted(totals, self._layouts[layout], job.columns) if job.columns else totals
 
-    def add(self, job: Job, games: range, tally: Array, *, whole: bool) -> None:
-        blob = zlib.compress(tally.astype(_LITTLE_ENDIAN).tobytes(), 1)
+    def add(self, job: Job, games: range, totals: Array, *, whole: bool) -> None:
+        blob = zlib.compress(totals.astype(_LITTLE_ENDIAN).tobytes(), 1)
         place = (job.key, games.start, games.stop)
         if whole:
             self._ask(

@@ -8,7 +8,7 @@ import numpy as np
 from tripot.game.cases.case import Case
 from tripot.game.cases.driver import count_names
 from tripot.game.results.common_tables import LONGEST, lengths_table, tallies_table
-from tripot.game.results.table_specs import Cell, Column, Layout, Tally, with_interval
+from tripot.game.results.table_specs import Cell, Column, TableSpec, Totals, with_interval
 from tripot.ruskof.engine.state import FAMILIES, Counts
 from tripot.stats.measures import Measure, Moments, Symmetry
 from tripot_evaluators.jit import kernel
@@ -78,8 +78,8 @@ def _moments(sums: Array, safe: int) -> dict[str, Moments]:
     }
 
 
-def _seat_cells(case: Case, tally: Tally, kept: Sequence[str]) -> Iterator[Cell]:
-    sums = tally.histogram[LONGEST + 1 :].reshape(_shape(case))
+def _seat_cells(case: Case, totals: Totals, kept: Sequence[str]) -> Iterator[Cell]:
+    sums = totals.histogram[LONGEST + 1 :].reshape(_shape(case))
     if not {"starts", "position"} & set(kept):
         sums = sums.sum(axis=1, keepdims=True)
     safe = sums[..., _GAMES] * (np.arange(sums.shape[2]) == 0)
@@ -100,7 +100,7 @@ _SEATS = (
 )
 
 TABLES = {
-    "seats": Layout(
+    "seats": TableSpec(
         ("players", "seat", "strategy"),
         _SEATS,
         _seat_cells,

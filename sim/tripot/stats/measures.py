@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-Kind = Literal["rate", "share", "mean"]
+MeasureType = Literal["rate", "share", "mean"]
 """`rate`: of games, each a yes or a no. `share`: of things that a game has several of, such as
 rounds. `mean`: a count a game."""
 SUMS = ("games", "x", "y", "xx", "yy", "xy")
@@ -25,7 +25,7 @@ class Measure:
     """One of a game's counts over another. `{seat}` in a name stands for a chosen seat."""
 
     meaning: str
-    kind: Kind
+    kind: MeasureType
     numerator: str
     denominator: str = "games"
     symmetry: Symmetry | None = None
@@ -38,7 +38,7 @@ class Measure:
 class Moments:
     """Sums over games of a numerator x, a denominator y, and their products."""
 
-    kind: Kind
+    kind: MeasureType
     games: int
     x: int
     y: int
@@ -51,7 +51,7 @@ class Moments:
         return cls("rate", games, hits, games, hits, games, hits)
 
     @classmethod
-    def none(cls, kind: Kind) -> "Moments":
+    def none(cls, kind: MeasureType) -> "Moments":
         return cls(kind, 0, 0, 0, 0, 0, 0)
 
     @property

@@ -12,13 +12,13 @@ from tripot.config.errors import RunError, warn
 from tripot.config.values import Row
 from tripot.game.cases.case import Case
 from tripot.game.kernel.move_kinds import TOO_MANY
-from tripot.game.options import TableOptions
+from tripot.game.options import CaseOptions
 from tripot.game.registry import find_game
 from tripot.game.results.common_tables import CONDITIONS
 from tripot.game.results.findings import Findings
 from tripot.game.selection import Selection, cautions, check_seat
-from tripot.running.habit_jobs import HabitJob, HabitTally
-from tripot.running.jobs import PairTally
+from tripot.running.habit_jobs import HabitJob, HabitTotals
+from tripot.running.jobs import PairTotals
 from tripot.running.runner import Runner
 from tripot.stats.differences import paired
 from tripot.stats.grouping import grouped
@@ -72,10 +72,10 @@ class Habits:
 
     def __init__(self, game: str, options: Any) -> None:
         self.game, self.options = find_game(game), options
-        table = {name: getattr(options, name) for name in TableOptions.model_fields}
+        table = {name: getattr(options, name) for name in CaseOptions.model_fields}
         if not (options.strategy or options.seats):
             table["strategy"] = [self.game.kinds.strong_strategy]
-        self.selection = Selection.of(game, TableOptions.of(table), every_mode=False)
+        self.selection = Selection.of(game, CaseOptions.of(table), every_mode=False)
         self.cases = self.selection.cases()
         check_seat(options.seat, self.cases)
         name, measure = next(iter(self.game.measures.items()))
@@ -101,9 +101,9 @@ class Habits:
             bots[seat] = bots[seat].changed({b: "+".join(own[b]) or None for b in BOUNDS})
         return case.played_by(bots)
 
-    def _tally(
+    def _totals(
         self, runner: Runner, cases: Sequence[Case], bounds: Sequence[Bound], seed: int, games: int
-    ) -> HabitTally:
+    ) -> HabitTotals:
         jobs = [
             HabitJob(
                 case,
@@ -115,18 +115,18 @@ class Habits:
             )
             for case in cases
         ]
-        return HabitTally(self.measure.kind, len(bounds), np.sum(runner.run(jobs), axis=0))
+        return HabitTotals(self.measure.kind, len(bounds), np.sum(runner.run(jobs), axis=0))
 
     def _can_be_played(self, runner: Runner, case: Case, bound: Bound, seed: int) -> bool:
         """A designer's game may never end once a move is forbidden, or forced."""
         try:
-            self._tally(runner, [case], [bound], seed, _TRIAL_GAMES)
+            self._totals(runner, [case], [bound], seed, _TRIAL_GAMES)
         except RunError as error:
             self.notes.append(f"With {'='.join(bound)}, {str(error).splitlines()[0]}")
             return False
         return True
 
-    def _cost(self, pair: PairTally | None, shared: int) -> Estimate:
+    def _cost(self, pair: PairTotals | None, shared: int) -> Estimate:
         if pair is None:
             return _UNKNOWN
         change = paired(pair.a, pair.b, pair.products, ALPHA, shared)
@@ -141,11 +141,11 @@ class Habits:
         verdict = verdict_on(never, always, margin)
         return _NOT_JUDGED if verdict == _UNCLEAR and any(shares) else verdict
 
-    def _row(self, kind: str, tally: HabitTally, bounds: Sequence[Bound], shared: int) -> Row:
-        pairs = dict(zip(bounds, tally.pairs, strict=True))
-        at_random = dict(zip(bounds, tally.random_games, strict=True))
+    def _row(self, kind: str, totals: HabitTotals, bounds: Sequence[Bound], shared: int) -> Row:
+        pairs = dict(zip(bounds, totals.pairs, strict=True))
+        at_random = dict(zip(bounds, totals.random_games, strict=True))
         place = self.game.kinds.names.index(kind)
-        choices, outcome = tally.choices[place], estimate(tally.outcome, copies=shared)
+        choices, outcome = totals.choices[place], estimate(totals.outcome, copies=shared)
         found = {"take_rate": estimate(choices, copies=shared)}
         found |= {bound: self._cost(pairs.get((bound, kind)), shared) for bound in BOUNDS}
         found["win_rate"] = _negated(outcome, 1) if self.counts_losses else outcome
@@ -160,16 +160,16 @@ class Habits:
     def _rows(self, runner: Runner, cases: Sequence[Case], seed: int) -> list[Row]:
         """Of cases that are pooled. A first run finds the kinds that ever come up."""
         games = self.options.games or math.ceil(self.game.kinds.usual_games / len(cases))
-        seen = self._tally(runner, cases, [], seed, games).choices
+        seen = self._totals(runner, cases, [], seed, games).choices
         kinds = [kind for kind in self.kinds if seen[self.game.kinds.names.index(kind)].y]
         bounds = [(bound, kind) for kind in kinds for bound in BOUNDS]
         if self.game.source:
             bounds = [b for b in bounds if self._can_be_played(runner, cases[0], b, seed)]
-        tally = self._tally(runner, cases, bounds, seed, games)
-        self.notes += [_OF_RANDOM_MOVES] * any(tally.random_games)
+        totals = self._totals(runner, cases, bounds, seed, games)
+        self.notes += [_OF_RANDOM_MOVES] * any(totals.random_games)
         labels = {name: cases[0].labels[name] for name in CONDITIONS if name in cases[0].labels}
         labels |= {"seat": self.seat} if self.seat else {}
-        return [labels | self._row(kind, tally, bounds, copies(cases)) for kind in kinds]
+        return [labels | self._row(kind, totals, bounds, copies(cases)) for kind in kinds]
 
     def _command(self, seed: int) -> str:
         given = self.options.model_dump(exclude_defaults=True, exclude={"workers"}) | {"seed": seed}

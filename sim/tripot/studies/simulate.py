@@ -8,9 +8,9 @@ from tripot.config.errors import InputError
 from tripot.config.values import Row, one_of
 from tripot.game.cases.case import Case
 from tripot.game.results.common_tables import LONGEST
-from tripot.game.results.table_specs import Cell, Layout
+from tripot.game.results.table_specs import Cell, TableSpec
 from tripot.game.selection import check_seat
-from tripot.running.jobs import CaseTally, Job
+from tripot.running.jobs import CaseTotals, Job
 from tripot.running.runner import Runner
 from tripot.stats.forecasts import COLUMNS
 from tripot.stats.grouping import grouped
@@ -50,23 +50,23 @@ class Simulation(Study):
         tables = self.game.tables_for(self.all_cases)
         self.table_name = one_of("table", options.table or next(iter(tables)), tables)
         self.of_lengths = self.table_name == "lengths"
-        self.layout: Layout = tables[self.table_name]
+        self.spec: TableSpec = tables[self.table_name]
         self.has_own_measure = self.measure_name != next(iter(self.game.measures))
         if self.has_own_measure:
             if options.table:
                 raise InputError("give either a measure or a table, not both")
             labels = [name for name in self.all_cases[0].labels if name not in self.grid]
-            self.layout = measure_table(self.layout, labels, self.measure_name, self.measure)
-        self.main = next(column for column in self.layout.columns if column.part == "value")
-        allowed = [*self.grid, *self.layout.labels, *self.layout.optional, *self.layout.members]
+            self.spec = measure_table(self.spec, labels, self.measure_name, self.measure)
+        self.main = next(column for column in self.spec.columns if column.part == "value")
+        allowed = [*self.grid, *self.spec.labels, *self.spec.optional, *self.spec.members]
         by = self.labels_by(self.default_labels(), allowed, self.all_cases)
-        self.by = list(dict.fromkeys([*self.grid, *by, *self.layout.kept]))
+        self.by = list(dict.fromkeys([*self.grid, *by, *self.spec.kept]))
 
     def pick_cases(self) -> list[Case]:
         return self.selection.cases()
 
     def default_labels(self) -> list[str]:
-        return list(self.layout.labels)
+        return list(self.spec.labels)
 
     def meaning(self) -> str:
         return self.measure.meaning.format(seat="a seat")
@@ -80,8 +80,8 @@ class Simulation(Study):
             for cases in groups.values()
         ]
 
-    def _keep(self, job: Job, tally: Array) -> CellSums:
-        return CellSums(self.layout.cells(job.case, CaseTally(self.game, tally), self.by))
+    def _keep(self, job: Job, totals: Array) -> CellSums:
+        return CellSums(self.spec.cells(job.case, CaseTotals(self.game, totals), self.by))
 
     def jobs(self, seed: int) -> list[Job]:
         return [
@@ -97,11 +97,11 @@ class Simulation(Study):
             (job.case, Cell(labels, cell.moments))
             for job, cells in zip(series.jobs, sums, strict=True)
             for cell in cells
-            for labels in with_members({**job.case.labels, **cell.labels}, self.layout, self.by)
+            for labels in with_members({**job.case.labels, **cell.labels}, self.spec, self.by)
         ]
 
     def _intervals(self, series: Series) -> list[Estimate]:
-        return intervals_of(pool(self.layout, self.cells(series), self.by), self.main.name)
+        return intervals_of(pool(self.spec, self.cells(series), self.by), self.main.name)
 
     def play(self, runner: Runner, seed: int) -> Unsigned:
         all_series, precision, main = self._series(seed), self.precision, self.main
@@ -120,11 +120,11 @@ class Simulation(Study):
         unit = main.measure
         if self.of_lengths and any(cell.labels[unit] == LONGEST for _, cell in cells):
             self.notes.append(f"A length of {LONGEST} stands for {LONGEST:,} {unit} or more.")
-        if self.layout.teams and "seat" in set(self.layout.labels) - set(self.by):
+        if self.spec.teams and "seat" in set(self.spec.labels) - set(self.by):
             self.notes.append(_POOLED_SEATS)
-        rows = pool(self.layout, cells, self.by)
-        keeps_lots = self.layout.down and set(self.layout.down) <= set(self.by)
-        lots = over_lots(self.layout, cells, self.by, main.measure) if keeps_lots else {}
+        rows = pool(self.spec, cells, self.by)
+        keeps_lots = self.spec.down and set(self.spec.down) <= set(self.by)
+        lots = over_lots(self.spec, cells, self.by, main.measure) if keeps_lots else {}
         if "members" in lots and (lot := self.game.wording.lot):
             self.notes.append(_MANY_LOTS.format(lot=lot))
         percent = self._chances(cells[0][1])
@@ -142,7 +142,7 @@ class Simulation(Study):
 
     def _chances(self, cell: Cell) -> list[str]:
         """The columns that are shown as percentages. Tallies mix chances with means."""
-        columns = [c for c in self.layout.columns if cell.moments[c.measure].kind != "mean"]
+        columns = [c for c in self.spec.columns if cell.moments[c.measure].kind != "mean"]
         chances = [column.name for column in columns if column.name.endswith("_rate")]
         is_chance = self.table_name != "tallies" and self.main in columns
         figures = [self.main.name, "ci_low", "ci_high", *(COLUMNS if self.audience else ())]

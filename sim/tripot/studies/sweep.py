@@ -48,7 +48,7 @@ class Sweep(Simulation):
         return list({(case.key, *case.labels.values()): case for case in cases}.values())
 
     def default_labels(self) -> list[str]:
-        return [name for name in self.layout.labels if name not in self.layout.down]
+        return [name for name in self.spec.labels if name not in self.spec.down]
 
     def cells(self, series: Series) -> list[tuple[Case, Cell]]:
         """Unless the rows are regrouped, a game with a row a seat shows the chosen seat's."""

@@ -26,7 +26,7 @@ from tripot.web.forecasts import Forecasts
 from tripot.web.guards import Guard
 from tripot.web.options import ServeOptions
 from tripot.web.reviews import Reviews
-from tripot.web.sittings import Table, Tables
+from tripot.web.sittings import Sitting, Sittings
 from tripot_evaluators.notices import CannotCompile
 
 _USUAL_SEED = 1
@@ -42,30 +42,33 @@ class Site:
         self.records, self.catalogue = records, Catalogue(game, options)
         seed = _USUAL_SEED if options.seed is None else options.seed
         self.forecasts = Forecasts(self.catalogue, seed, options.workers)
-        self.tables = Tables(self.catalogue, records, options.seed)
+        self.sittings = Sittings(self.catalogue, records, options.seed)
         self.reviews = Reviews(self.catalogue, records)
 
-    def _shown(self, table: Table, *, has_acted: bool = False) -> Row:
-        number = table.record and self.reviews.number_of(table.record)
-        return table.shown(has_acted=has_acted) | {"number": number}
+    def _shown(self, sitting: Sitting, *, has_acted: bool = False) -> Row:
+        number = sitting.record and self.reviews.number_of(sitting.record)
+        return sitting.shown(has_acted=has_acted) | {"number": number}
 
-    def _at_table(self, act: Callable[[Table, Any], None]) -> Answer:
+    def _at_sitting(self, act: Callable[[Sitting, Any], None]) -> Answer:
         def answer(asked: Any) -> Row:
-            with (table := self.tables.find(asked.id)).lock:
-                if is_current := getattr(asked, "step", None) == len(table.match.made):
-                    with self.tables.put_back_on_failure(table):
-                        act(table, asked)
-                self.tables.keep(table)
-                return self._shown(table, has_acted=is_current)
+            with (sitting := self.sittings.find(asked.id)).lock:
+                if is_current := getattr(asked, "step", None) == len(sitting.match.made):
+                    with self.sittings.put_back_on_failure(sitting):
+                        act(sitting, asked)
+                self.sittings.keep(sitting)
+                return self._shown(sitting, has_acted=is_current)
 
         return answer
 
     def _lobby(self, asked: requests.OfGame) -> Row:
-        unfinished, finished = self.tables.unfinished(asked.game), self.reviews.listing(asked.game)
+        unfinished, finished = (
+            self.sittings.unfinished(asked.game),
+            self.reviews.listing(asked.game),
+        )
         return {"unfinished": unfinished, "finished": finished, "file": self.records.name}
 
     def _give_up(self, asked: requests.OfTable) -> Row:
-        self.tables.give_up(asked.id)
+        self.sittings.give_up(asked.id)
         return {}
 
     def _cancel(self, _: requests.Nothing) -> Row:
@@ -73,7 +76,7 @@ class Site:
         return {}
 
     def answers(self) -> dict[str, tuple[type[Settings], Answer]]:
-        game, at_table = self.catalogue.game, self._at_table
+        game, at_table = self.catalogue.game, self._at_sitting
         return {
             "games": (requests.Nothing, lambda _: {"games": self.catalogue.listing()}),
             "form": (requests.Form, lambda asked: rules_form.form(game(asked.game), asked)),
@@ -81,12 +84,12 @@ class Site:
             "forecast": (requests.Forecast, self.forecasts.stage),
             "cancel": (requests.Nothing, self._cancel),
             "lobby": (requests.OfGame, self._lobby),
-            "deal": (requests.Deal, lambda asked: self._shown(self.tables.deal(asked))),
-            "table": (requests.OfTable, at_table(lambda table, _: None)),
-            "hand-over": (requests.AtStep, at_table(lambda table, _: table.hand_over())),
-            "move": (requests.Move, at_table(lambda table, asked: table.move(asked.move))),
-            "advance": (requests.AtStep, at_table(lambda table, _: table.advance())),
-            "hint": (requests.OfTable, lambda asked: self.tables.find(asked.id).hint()),
+            "deal": (requests.Deal, lambda asked: self._shown(self.sittings.deal(asked))),
+            "table": (requests.OfTable, at_table(lambda sitting, _: None)),
+            "hand-over": (requests.AtStep, at_table(lambda sitting, _: sitting.hand_over())),
+            "move": (requests.Move, at_table(lambda sitting, asked: sitting.move(asked.move))),
+            "advance": (requests.AtStep, at_table(lambda sitting, _: sitting.advance())),
+            "hint": (requests.OfTable, lambda asked: self.sittings.find(asked.id).hint()),
             "give-up": (requests.OfTable, self._give_up),
             "load-records": (requests.Upload, self.reviews.upload),
             "open": (requests.OfRecord, self.reviews.open_listed),

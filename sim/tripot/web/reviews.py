@@ -15,7 +15,7 @@ from tripot.game.play.records import HUMAN, Mismatch, format_record, records_in,
 from tripot.game.play.review import Choice, Review
 from tripot.web import requests
 from tripot.web.catalogue import Catalogue
-from tripot.web.sittings import MAX_MOVES
+from tripot.web.sittings import LONGEST_GAME
 
 OWN_FILE = "file"
 MAX_LISTED = 200
@@ -58,8 +58,8 @@ class Opened:
             match, moves = game.reopen(record)
         except Mismatch as mismatch:
             raise InputError(f"this record does not replay: {mismatch}") from None
-        if len(moves) > MAX_MOVES:
-            raise InputError(f"the page opens no game of more than {MAX_MOVES:,} moves")
+        if len(moves) > LONGEST_GAME:
+            raise InputError(f"the page opens no game of more than {LONGEST_GAME:,} moves")
         self._frames, self._choices = list[Row](), list[Choice]()
         for move in moves:
             self._frames.append(self._frame(match))
@@ -97,7 +97,7 @@ class Opened:
         if seat >= len(self._seats):
             raise InputError(f"this game has no seat {seat + 1}")
         if seat not in self._reviews:
-            review = Review(self._choices, self._match.playouts(), seat, self._judged(seat))
+            review = Review(self._choices, self._match.odds(), seat, self._judged(seat))
             self._reviews[seat] = review, review.work()
         review, work = self._reviews.pop(seat)
         deadline = time.monotonic() + _WORK_SECONDS

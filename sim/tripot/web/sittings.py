@@ -24,8 +24,8 @@ from tripot.web import requests
 from tripot.web.catalogue import Catalogue
 
 SAVED_VERSION = 2
-MAX_TABLES = 100
-MAX_MOVES = 5000
+MAX_SITTINGS = 100
+LONGEST_GAME = 5000
 LOG_STEPS = 80
 _BOTS_SECONDS = 0.5
 _ID = re.compile(r"[0-9a-f]{12}")
@@ -50,7 +50,7 @@ def _rules_of(saved: Saved, game: ShownGame) -> Row:
     return {"set": settings_played(book, saved.rules), "mode": mode}
 
 
-class Table:
+class Sitting:
     """One person is always shown their own cards. Of several, only the one who has the screen."""
 
     def __init__(self, name: str, saved: Saved, catalogue: Catalogue) -> None:
@@ -100,8 +100,8 @@ class Table:
             raise InputError("it is not your move")
 
     def _make(self, move: int) -> None:
-        if len(self.match.made) >= MAX_MOVES:
-            raise InputError(f"the page plays no game beyond {MAX_MOVES:,} moves")
+        if len(self.match.made) >= LONGEST_GAME:
+            raise InputError(f"the page plays no game beyond {LONGEST_GAME:,} moves")
         self.match.make(move)
         if self.match.seat != self.holder or starts_a_round(self.match):
             self.holder = ONLOOKER
@@ -129,7 +129,7 @@ class Table:
                 raise InputError("there is no hint: hints are switched on before the deal")
             self._check_turn()
             choice = Choice.of(self.match)
-        moves = hint(choice, self.match.playouts())
+        moves = hint(choice, self.match.odds())
         return {"step": choice.step, "guide": self.match.guide, "moves": moves}
 
     def shown(self, *, has_acted: bool) -> Row:
@@ -153,13 +153,13 @@ class Table:
         }
 
 
-class Tables:
+class Sittings:
     """The unfinished ones lie in a folder beside the file of records, which servers may share."""
 
     def __init__(self, catalogue: Catalogue, records: Path, seed: int | None) -> None:
         self._catalogue, self._records, self._seed = catalogue, records, seed
         self.folder = records.with_name(f"{records.name}.unfinished")
-        self._open: dict[str, Table] = {}
+        self._open: dict[str, Sitting] = {}
         self._lock, self._dealt = threading.RLock(), 0
 
     def _files(self) -> list[Path]:
@@ -181,26 +181,26 @@ class Tables:
             take_header(fields, SAVED_VERSION)
             return Saved.read(fields, "key")
 
-    def _hold(self, table: Table) -> Table:
-        self._open[table.name] = table
-        if len(self._open) > 2 * MAX_TABLES:
+    def _hold(self, sitting: Sitting) -> Sitting:
+        self._open[sitting.name] = sitting
+        if len(self._open) > 2 * MAX_SITTINGS:
             del self._open[next(name for name, held in self._open.items() if held.record)]
-        return table
+        return sitting
 
-    def deal(self, asked: requests.Deal) -> Table:
+    def deal(self, asked: requests.Deal) -> Sitting:
         with self._lock:
-            if len(self._files()) >= MAX_TABLES:
-                raise InputError(f"{MAX_TABLES} games are unfinished; finish one or give one up")
+            if len(self._files()) >= MAX_SITTINGS:
+                raise InputError(f"{MAX_SITTINGS} games are unfinished; finish one or give one up")
             seed = secrets.randbits(62) if self._seed is None else self._seed + self._dealt
             saved = Saved(deal=asked, seed=seed, started=time.strftime("%Y-%m-%d %H:%M"))
-            table = self._hold(Table(secrets.token_hex(6), saved, self._catalogue))
+            sitting = self._hold(Sitting(secrets.token_hex(6), saved, self._catalogue))
             self._dealt += 1
             with locked(self.folder):
-                self._save(table)
-            self.keep(table)
-            return table
+                self._save(sitting)
+            self.keep(sitting)
+            return sitting
 
-    def find(self, name: str) -> Table:
+    def find(self, name: str) -> Sitting:
         with self._lock:
             if (held := self._open.get(name)) and held.record:
                 return held
@@ -210,37 +210,37 @@ class Tables:
                 is_edited = saved.code not in (None, game.version)
                 cause = f"{game.name} has" if is_edited else "its rules or its bots have"
                 with located(f"this game cannot go on, since {cause} changed"):
-                    self._hold(Table(name, saved, self._catalogue))
+                    self._hold(Sitting(name, saved, self._catalogue))
             return self._open[name]
 
     @contextmanager
-    def put_back_on_failure(self, table: Table) -> Iterator[None]:
+    def put_back_on_failure(self, sitting: Sitting) -> Iterator[None]:
         """After a fault in a user's code, the game is read again as it was last saved."""
         try:
             yield
         except RunError:
-            self._open.pop(table.name, None)
+            self._open.pop(sitting.name, None)
             raise
 
-    def _save(self, table: Table) -> None:
-        saved = table.saved.model_copy(update={"moves": tuple(table.match.made)})
+    def _save(self, sitting: Sitting) -> None:
+        saved = sitting.saved.model_copy(update={"moves": tuple(sitting.match.made)})
         self.folder.mkdir(exist_ok=True)
         text = json.dumps({"version": SAVED_VERSION} | saved.model_dump())
-        write_file(self.folder / f"{table.name}.json", text)
-        table.saved = saved
+        write_file(self.folder / f"{sitting.name}.json", text)
+        sitting.saved = saved
 
-    def keep(self, table: Table) -> None:
+    def keep(self, sitting: Sitting) -> None:
         """A finished game leaves the folder only once its record is safe."""
-        if table.record:
+        if sitting.record:
             return
         with self._lock, locked(self.folder):
-            stored = self._read(path := self._path(table.name))
-            if stored.moves != table.saved.moves or self._open.get(table.name) is not table:
+            stored = self._read(path := self._path(sitting.name))
+            if stored.moves != sitting.saved.moves or self._open.get(sitting.name) is not sitting:
                 raise InputError("this game has gone on in another window; reload the page")
-            self._save(table)
-            if table.match.is_over:
-                add_record(self._records, record := table.match.told().record)
-                table.record = record
+            self._save(sitting)
+            if sitting.match.is_over:
+                add_record(self._records, record := sitting.match.told().record)
+                sitting.record = record
                 self._remove(path)
 
     def _remove(self, path: Path) -> None:

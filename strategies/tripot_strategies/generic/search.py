@@ -13,7 +13,7 @@ from pydantic import PlainSerializer, PlainValidator
 from tripot.bots.seat import Player, Role
 from tripot.bots.strategy import Bot, Strategy, StrategySettings, for_any_game
 from tripot.config.settings import Whole, setting
-from tripot.game.kernel.engine import MAX_MOVES, Moves, Opaque
+from tripot.game.kernel.engine import MAX_LEGAL_MOVES, Moves, Opaque
 from tripot.game.kernel.rollouts import Rollouts, RolloutScratch, play_on
 from tripot.game.play.move_odds import plan_rollouts
 from tripot.user_code.faults import FAILED
@@ -39,8 +39,8 @@ class Plan(Rollouts):
 class Contest(Struct):
     moves: Moves
     usual: int  # the guide's move, which is not among them
-    scores: Annotated[Array, int, MAX_MOVES]  # less those of the usual move
-    squares: Annotated[Array, int, MAX_MOVES]
+    scores: Annotated[Array, int, MAX_LEGAL_MOVES]  # less those of the usual move
+    squares: Annotated[Array, int, MAX_LEGAL_MOVES]
 
 
 @inlined

@@ -87,7 +87,7 @@ class PlayedGame(ABC):
 
     @property
     def luck_name(self) -> str:
-        """What stands for the game in its random streams and in the keys of its tallies."""
+        """What stands for the game in its random streams and in the keys of its totals."""
         return self.name
 
     @property

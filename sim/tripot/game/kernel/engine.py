@@ -13,7 +13,7 @@ OVER, FAULT = -1, -2
 LOSS, DRAW, WIN = range(3)
 """What a finished game is worth to a seat."""
 MAX_SEATS = 12
-MAX_MOVES = 1024
+MAX_LEGAL_MOVES = 1024
 MAX_STATE_WORDS = 13_000
 
 
@@ -21,7 +21,7 @@ class Moves(Struct):
     """A move is a number that is never negative."""
 
     length: int
-    items: Annotated[Array, np.int64, MAX_MOVES]
+    items: Annotated[Array, np.int64, MAX_LEGAL_MOVES]
 
 
 class Opaque(Struct):

@@ -9,7 +9,7 @@ from tripot.config.values import Row, fold
 from tripot.game.cases.case import PlayedGame
 from tripot.game.cases.driver import Driver
 from tripot.game.cases.lineup import Lineup
-from tripot.game.play.move_odds import Playouts
+from tripot.game.play.move_odds import MoveOdds
 from tripot.game.play.records import HUMAN, heading_of
 from tripot_evaluators.jit.structs import copy_into, new, struct_at
 
@@ -163,9 +163,9 @@ class Match(ABC):
         copy_into(struct_at(self.loop.look(self.state, self.rules), kind), copy)
         return copy
 
-    def playouts(self, guide: str = "") -> Playouts:
+    def odds(self, guide: str = "") -> MoveOdds:
         bot = Bot.parse(self.case.game, guide or self.guide)
-        return Playouts(bot, self.case.rules, len(self.seats), self.rules)
+        return MoveOdds(bot, self.case.rules, len(self.seats), self.rules)
 
     def play_out(self) -> Told:
         """Let bots make the moves that are left."""

@@ -28,7 +28,7 @@ def plan_rollouts(game: Any, guide: Bot | None, rules: Any, players: int) -> tup
     return plan, guide and seat_bot(plan.guide, guide, rules, players)
 
 
-class Playouts:
+class MoveOdds:
     """A guide in every seat, to play on from any position of one game."""
 
     def __init__(self, guide: Bot, settings: Any, players: int, rules: Any) -> None:

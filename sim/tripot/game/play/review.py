@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from tripot.config.values import Row
 from tripot.game.play.match import Match
-from tripot.game.play.move_odds import Playouts
+from tripot.game.play.move_odds import MoveOdds
 from tripot.stats.differences import tango
 from tripot.stats.intervals import ALPHA, Estimate, wilson, z_for
 from tripot_evaluators.jit.structs import Array
@@ -56,11 +56,11 @@ class Choice(NamedTuple):
         return cls(len(match.made), match.seat, match.view(), names, move)
 
 
-def hint(choice: Choice, playouts: Playouts) -> list[Row]:
+def hint(choice: Choice, odds: MoveOdds) -> list[Row]:
     """The moves, best first. Those that cannot be told from the best are `close`."""
     moves = list(choice.names)
     worlds = _worlds(HINT_GAMES, len(moves))
-    wins = playouts.wins(choice.view, choice.seat, moves, worlds, choice.step, _SECONDS).T
+    wins = odds.wins(choice.view, choice.seat, moves, worlds, choice.step, _SECONDS).T
     ranked = sorted(zip(choice.names.values(), wins, strict=True), key=lambda pair: -pair[1].sum())
     best, pairs = ranked[0][1], max(1, math.comb(len(moves), 2))
     return [
@@ -80,16 +80,16 @@ class Review:
     """
 
     def __init__(
-        self, choices: Sequence[Choice], playouts: Playouts, seat: int, judged: Sequence[int]
+        self, choices: Sequence[Choice], odds: MoveOdds, seat: int, judged: Sequence[int]
     ) -> None:
-        self._playouts, self._seat, self._charted = playouts, seat, _spaced(choices)
+        self._odds, self._seat, self._charted = odds, seat, _spaced(choices)
         self.choices = [choice for choice in choices if choice.seat in judged]
         self.screened = _spaced(self.choices)
         self.chart: list[Row] = []
         self.costliest: list[Row] = []
 
     def _wins(self, choice: Choice, moves: list[int], worlds: int, seed: int) -> Array:
-        return self._playouts.wins(choice.view, self._seat, moves, worlds, seed, _SECONDS).T
+        return self._odds.wins(choice.view, self._seat, moves, worlds, seed, _SECONDS).T
 
     def _screen(self, choice: Choice) -> tuple[float, Choice, int]:
         """What the move seems to have cost, and the best of the others."""

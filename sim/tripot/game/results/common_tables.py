@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from tripot.game.cases.case import Case
-from tripot.game.results.table_specs import Cell, Column, Layout, Tally, with_interval
+from tripot.game.results.table_specs import Cell, Column, TableSpec, Totals, with_interval
 from tripot.stats.measures import Measure, Moments
 
 CONDITIONS = ("mode", "players", "strategy")
@@ -18,9 +18,9 @@ WIN_RATE_COLUMNS = (
 )
 
 
-def _layout(
+def _table_spec(
     shown: tuple[str, ...], labels: tuple[str, ...], own: str, value: str, cells: Any
-) -> Layout:
+) -> TableSpec:
     columns = (
         Column("games", own, "games"),
         Column("count", own, "numerator"),
@@ -28,20 +28,20 @@ def _layout(
         *with_interval(value, own),
     )
     optional = tuple(label for label in labels if label not in shown)
-    return Layout((*shown, own), columns, cells, kept=(own,), optional=optional)
+    return TableSpec((*shown, own), columns, cells, kept=(own,), optional=optional)
 
 
 def tallies_table(
     shown: tuple[str, ...], labels: tuple[str, ...], measures: Mapping[str, Measure]
-) -> Layout:
+) -> TableSpec:
     """A row for each measure that is not about one seat."""
 
-    def cells(case: Case, tally: Tally, _: Sequence[str]) -> Iterator[Cell]:
+    def cells(case: Case, totals: Totals, _: Sequence[str]) -> Iterator[Cell]:
         for name, measure in measures.items():
             if measure.at(1) == measure:
-                yield Cell({**case.labels, "measure": name}, {"measure": tally.moments(measure)})
+                yield Cell({**case.labels, "measure": name}, {"measure": totals.moments(measure)})
 
-    return _layout(shown, labels, "measure", "value", cells)
+    return _table_spec(shown, labels, "measure", "value", cells)
 
 
 def lengths_table(
@@ -49,14 +49,14 @@ def lengths_table(
     labels: tuple[str, ...],
     lengths: Callable[[Any], Any],
     unit: str = "rounds",
-) -> Layout:
+) -> TableSpec:
     """The share of each length that occurred. `lengths` finds their counts in the histogram."""
 
-    def cells(case: Case, tally: Tally, _: Sequence[str]) -> Iterator[Cell]:
-        counts = lengths(tally.histogram).tolist()
+    def cells(case: Case, totals: Totals, _: Sequence[str]) -> Iterator[Cell]:
+        counts = lengths(totals.histogram).tolist()
         games = sum(counts)
         for length, hits in enumerate(counts):
             if hits:
                 yield Cell({unit: length}, {unit: Moments.of_rate(hits, games)})
 
-    return _layout(shown, labels, unit, "share", cells)
+    return _table_spec(shown, labels, unit, "share", cells)

@@ -1,4 +1,4 @@
-"""How a game's tallies become the cells of a table."""
+"""How a game's totals become the cells of a table."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -12,7 +12,7 @@ APART = "apart"
 """Among a game's picks: the labels that a study asks for, which may need more setups."""
 
 
-class Tally(Protocol):
+class Totals(Protocol):
     """The sums over some games of one case."""
 
     histogram: Any
@@ -39,12 +39,12 @@ def with_interval(name: str, measure: str) -> tuple[Column, ...]:
 
 
 @dataclass(frozen=True)
-class Layout:
+class TableSpec:
     """A table that `simulate` can show. `cells` is also told which labels the rows will keep."""
 
     labels: tuple[str, ...]
     columns: tuple[Column, ...]
-    cells: Callable[[Case, Tally, Sequence[str]], Iterable[Cell]]
+    cells: Callable[[Case, Totals, Sequence[str]], Iterable[Cell]]
     kept: tuple[str, ...] = ()
     """Labels that are never pooled away."""
     optional: tuple[str, ...] = ()

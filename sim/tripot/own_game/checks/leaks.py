@@ -104,11 +104,11 @@ class _Probe:
         met = Counter[frozenset[int]]()
         for stepper in steppers:
             while not stepper.is_over and met.total() < _MOST_MOVES:
-                kinds = frozenset(move.kind for move in stepper.table.moves)
+                kinds = frozenset(move.kind for move in stepper.board.moves)
                 met[kinds] += 1
                 if self.luck.random() * met[kinds] < _EVERY_TIME:
                     yield stepper
-                stepper.make(self.luck.choice(list(stepper.table._legal)))
+                stepper.make(self.luck.choice(list(stepper.board._legal)))
 
     def _note_drops(self, name: str, moves: Iterable[int], results: Iterable[Snapshot]) -> None:
         """Kinds of move whose result ever shows in the open are taken to be made in the open."""
@@ -120,7 +120,7 @@ class _Probe:
             self._drops.setdefault(kinds, name)
 
     def _try_moves(self, stepper: Stepper, moves: list[int]) -> None:
-        before, players = Snapshot.of(stepper), stepper.table.players
+        before, players = Snapshot.of(stepper), stepper.board.players
         results = {m: r for m in moves if (r := result_of(stepper, m)) and not r.is_over}
         if players == 1 or not results:
             return
@@ -156,7 +156,7 @@ class _Probe:
 
     def _look_at(self, stepper: Stepper) -> None:
         by_kind = defaultdict[int, list[int]](list)
-        legal = list(dict.fromkeys(stepper.table._legal))
+        legal = list(dict.fromkeys(stepper.board._legal))
         for move in self.luck.sample(legal, len(legal)):
             by_kind[move_of(move).kind].append(move)
         self._try_moves(stepper, [moves[0] for moves in by_kind.values()])

@@ -1,4 +1,4 @@
-"""Teaching numba the table and its piles, with the very methods that plain Python runs."""
+"""Teaching numba the board and its piles, with the very methods that plain Python runs."""
 
 import hashlib
 import inspect
@@ -22,7 +22,7 @@ from numba.extending import (
     type_callable,
 )
 
-from tripot.own_game.language.board import READ_ONLY, Table
+from tripot.own_game.language.board import READ_ONLY, Board
 from tripot.own_game.language.layout import HEADER, NUMBER, PILE, PILES, SWITCH, Field
 from tripot.own_game.language.piles import Pile, Piles, cards_of
 from tripot_evaluators.jit import primitive
@@ -54,7 +54,7 @@ class PilesType(types.IterableType):
 _PILE, _PILES = PileType("pile"), PilesType("piles")
 
 
-class TableType(types.Type):
+class BoardType(types.Type):
     def __init__(self, fields: tuple[Field, ...], rules: Any) -> None:
         self.fields, self.rules = {field.name: field for field in fields}, rules
         digest = hashlib.sha256(repr((fields, str(rules))).encode()).hexdigest()[:12]
@@ -85,10 +85,10 @@ def _offer(plain: type, kind: type) -> None:
 
 model_fields(PileType, ["words"], lambda _: [WORDS])
 model_fields(PilesType, ["words", "stride"], lambda _: [WORDS, types.int64])
-model_fields(TableType, ["address"], lambda _: [types.int64])
+model_fields(BoardType, ["address"], lambda _: [types.int64])
 _offer(Pile, PileType)
 _offer(Piles, PilesType)
-_offer(Table, TableType)
+_offer(Board, BoardType)
 
 
 @overload(operator.getitem, strict=False, **_OPTIONS)
@@ -133,25 +133,25 @@ def _iterate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 
 @infer_getattr
 class _Fields(AttributeTemplate):
-    key = TableType
+    key = BoardType
 
-    def generic_resolve(self, table: TableType, name: str) -> Any:
+    def generic_resolve(self, board: BoardType, name: str) -> Any:
         kinds = {NUMBER: types.int64, SWITCH: types.boolean, PILE: _PILE, PILES: _PILES}
-        field = table.fields.get(name)
-        return table.rules if name == "rules" else field and kinds[field.kind]
+        field = board.fields.get(name)
+        return board.rules if name == "rules" else field and kinds[field.kind]
 
 
-def _word(builder: Any, table: Any, place: int) -> Any:
-    address = builder.add(builder.extract_value(table, 0), _WORD(8 * place))
+def _word(builder: Any, board: Any, place: int) -> Any:
+    address = builder.add(builder.extract_value(board, 0), _WORD(8 * place))
     return builder.inttoptr(address, _WORD.as_pointer())
 
 
-@lower_getattr_generic(TableType)
-def _read(context: Any, builder: Any, table: TableType, value: Any, name: str) -> Any:
+@lower_getattr_generic(BoardType)
+def _read(context: Any, builder: Any, board: BoardType, value: Any, name: str) -> Any:
     if name == "rules":
         address = builder.load(_word(builder, value, HEADER.index("settings")))
-        return builder.inttoptr(address, context.get_value_type(table.rules))
-    _, kind, place, size = table.fields[name]
+        return builder.inttoptr(address, context.get_value_type(board.rules))
+    _, kind, place, size = board.fields[name]
     if kind in (NUMBER, SWITCH):
         word = builder.load(_word(builder, value, place))
         return word if kind == NUMBER else builder.icmp_signed("!=", word, _WORD(0))
@@ -162,10 +162,10 @@ def _read(context: Any, builder: Any, table: TableType, value: Any, name: str) -
     return _build(context, builder, _PILES, array_at(context, builder, start, length), _WORD(size))
 
 
-@lower_setattr_generic(TableType)
+@lower_setattr_generic(BoardType)
 def _write(context: Any, builder: Any, signature: Any, values: Any, name: str) -> None:
-    table, given = signature.args
-    field = table.fields.get(name)
+    board, given = signature.args
+    field = board.fields.get(name)
     fits = {NUMBER: (types.Integer, types.Boolean), SWITCH: (types.Boolean,)}
     if not field or name in READ_ONLY or not isinstance(given, fits.get(field.kind, ())):
         raise TypeError(f"{name} cannot be set to a value of the type {given}")
@@ -181,15 +181,15 @@ def _digest() -> bytes:
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).digest()
 
 
-def compiled_tables(kind: TableType) -> Any:
-    """For compiled code: a function from the address of a position to its Table."""
+def compiled_boards(kind: BoardType) -> Any:
+    """For compiled code: a function from the address of a position to its Board."""
 
-    def table_at(address: int) -> Any:
-        raise TypeError("only compiled code makes such a table")
+    def board_at(address: int) -> Any:
+        raise TypeError("only compiled code makes such a board")
 
     def plan(_: Any) -> Any:
         return kind, lambda context, builder, address: _build(context, builder, kind, address)
 
-    primitive(plan)(table_at)
-    vars(table_at)["depends_on"] = kind.name, _digest(), Table  # for its fingerprint
-    return table_at
+    primitive(plan)(board_at)
+    vars(board_at)["depends_on"] = kind.name, _digest(), Board  # for its fingerprint
+    return board_at

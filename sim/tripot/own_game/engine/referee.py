@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from numba import from_dtype
 
-from tripot.game.kernel.engine import MAX_MOVES
-from tripot.own_game.engine.numba_types import TableType, compiled_tables
-from tripot.own_game.language.board import fields_of, plain_tables
+from tripot.game.kernel.engine import MAX_LEGAL_MOVES
+from tripot.own_game.engine.numba_types import BoardType, compiled_boards
+from tripot.own_game.language.board import fields_of, plain_boards
 from tripot.own_game.language.definition import Definition
 from tripot.own_game.language.layout import HEADER
 from tripot.own_game.language.moves import EVERY_SEAT, Move, Outcome, move_of
@@ -32,7 +32,8 @@ _CAUSES = {
     "not moves": "must give a list or a tuple of Move(KIND, ...), or yield them",
     "not numbers": "gives a Move that holds something other than whole numbers. A move is a kind "
     "and up to two of them, as in Move(PLAY, card, seat); split a longer choice into steps",
-    "too many": f"gives more moves than the limit of {MAX_MOVES:,}; split the choice into steps",
+    "too many": f"gives more moves than the limit of {MAX_LEGAL_MOVES:,}; split the choice into "
+    "steps",
     "no outcome": "must give None, WON, LOST, DRAW or won_by(seat)",
     "who won": "says WON, but not who: give won_by(seat), or set COOPERATIVE = True",
     "all win": "names a winner, but in a co-operative game all win or none: give WON",
@@ -107,7 +108,7 @@ def _plain_functions(names: dict[str, Any]) -> tuple[Any, ...]:
                 raise Broken("moves", "not moves")
             if not all(hasattr(number, "__index__") for number in move):
                 raise Broken("moves", "not numbers")
-            if len(game._legal) == MAX_MOVES:
+            if len(game._legal) == MAX_LEGAL_MOVES:
                 raise Broken("moves", "too many")
             game._offer(move)
 
@@ -127,9 +128,9 @@ class Referee:
         self._records: dict[tuple[Any, ...], Any] = {}
         self._settings: dict[int, Any] = {}
         """For plain Python, by the address of their record."""
-        self.table_at = plain_tables(layout, self._settings.__getitem__)
-        kind = TableType(fields_of(layout), from_dtype(definition.rules_dtype))
-        self.compiled_at = compiled_tables(kind)
+        self.board_at = plain_boards(layout, self._settings.__getitem__)
+        kind = BoardType(fields_of(layout), from_dtype(definition.rules_dtype))
+        self.compiled_at = compiled_boards(kind)
         self._advance = _advancing(definition, _plain_functions(definition.names), lambda f: f)
         self.ways = BothWays(definition.source, definition.name, self._answer, self._memory_at)
 
@@ -141,10 +142,10 @@ class Referee:
         return address
 
     def _memory_at(self, address: int, *_: int) -> memoryview:
-        return self.table_at(address)._words.cast("B")
+        return self.board_at(address)._words.cast("B")
 
     def _answer(self, address: int, code: int, _: int) -> int:
-        source, game = self.definition.source, self.table_at(address)
+        source, game = self.definition.source, self.board_at(address)
         try:
             with watching(source.note_read):
                 self._advance(game, code)
@@ -162,7 +163,7 @@ class Referee:
 
     def entry(self, twins: Twins) -> Any:
         """`advance`, to be compiled."""
-        names, table_at = self.definition.names, self.compiled_at
+        names, board_at = self.definition.names, self.compiled_at
         functions = (
             twins.of(names.get("start", _no_start)),
             twins.of(names["moves"], offering),
@@ -172,7 +173,7 @@ class Referee:
         advance = _advancing(self.definition, functions, checked)
 
         def entry(address: int, code: int, _: int) -> int:
-            advance(table_at(address), code)
+            advance(board_at(address), code)
             return 0
 
         return entry

@@ -50,7 +50,7 @@ class RefereedGame(PlayedGame):
         return not was_careful
 
     def situation(self, table: Any) -> tuple[int, str]:
-        game = self.referee.table_at(address_of(table.game.position))
+        game = self.referee.board_at(address_of(table.game.position))
         parts = parts_of(self.definition, game)
         heading = f"After {game.moves_made:,} moves, with player {game.seat + 1} to move:"
         return game.seat, "\n".join(

@@ -1,4 +1,4 @@
-"""A table as plain data, split into what is open and what is secret, and what a move would do."""
+"""A board as plain data, split into what is open and what is secret, and what a move would do."""
 
 from collections import Counter
 from contextlib import suppress
@@ -23,10 +23,10 @@ class Snapshot:
 
     @classmethod
     def of(cls, stepper: Stepper) -> "Snapshot":
-        table = stepper.table
-        found = cls([], [], [table.seat], Counter(), stepper.is_over, table._luck)
+        board = stepper.board
+        found = cls([], [], [board.seat], Counter(), stepper.is_over, board._luck)
         for name, part in stepper.game.definition.layout.parts.items():
-            value = getattr(table, name)
+            value = getattr(board, name)
             if not isinstance(part, Cards):
                 found.numbers.append(list(value) if isinstance(value, Pile) else value)
                 continue
@@ -45,7 +45,7 @@ def result_of(stepper: Stepper, move: int, luck: int | None = None) -> Snapshot 
     """What a move would lead to, perhaps with other luck, or None if the rules fail on it."""
     with stepper.trial(), suppress(RunError):
         if luck is not None:
-            stepper.table._luck = luck
+            stepper.board._luck = luck
         stepper.make(move)
         return Snapshot.of(stepper)
     return None

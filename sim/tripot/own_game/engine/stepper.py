@@ -31,7 +31,7 @@ class Stepper:
         self.rules.careful = True
         LOOP.prepare(self.driver.table, number)
         self.luck = self.state.position.luck = self.state.position.luck if luck is None else luck
-        self.table = self.game.referee.table_at(address_of(self.state.position))
+        self.board = self.game.referee.board_at(address_of(self.state.position))
         self._guarded = case.sources[:1] if guarded else []
         check_next(self._guarded)
         self._note(LOOP.start(self.state, self.rules))
@@ -67,7 +67,7 @@ class Stepper:
     def allows(self, move: int) -> bool:
         """Whether the rules list a move as the cards lie now, which they may not have foreseen."""
         try:
-            return move in map(code_of, self.game.definition.names["moves"](self.table))
+            return move in map(code_of, self.game.definition.names["moves"](self.board))
         except Exception:
             return False
 
@@ -77,7 +77,7 @@ class Stepper:
 
     @property
     def parts(self) -> dict[str, str]:
-        return parts_of(self.game.definition, self.table)
+        return parts_of(self.game.definition, self.board)
 
     @property
     def result(self) -> Row:

@@ -31,7 +31,7 @@ def _uniform(address: int) -> float:
     return uniform(struct_at(address, Header))
 
 
-class Table:
+class Board:
     """Each game has a subclass with its own fields. The methods run plain and compiled."""
 
     __slots__ = ("_address", "_words")
@@ -78,29 +78,29 @@ class Table:
         self._legal.add(code_of(move))
 
 
-RESERVED = (*(name for name in vars(Table) if name[0] != "_"), *_PUBLIC, "rules")
+RESERVED = (*(name for name in vars(Board) if name[0] != "_"), *_PUBLIC, "rules")
 
 
 def _property(field: Field) -> property:
     name, kind, place, size = field
 
-    def write(table: Table, value: Any) -> None:
+    def write(board: Board, value: Any) -> None:
         if name in READ_ONLY:
             raise AttributeError(f"{name} cannot be changed")
         if kind not in (NUMBER, SWITCH):
             raise AttributeError(f"{name} cannot be replaced; change it with add, remove or clear")
         if kind == SWITCH and value not in (False, True):
             raise TypeError(f"{name} is True or False, not {value}")
-        table._words[place] = whole(value)
+        board._words[place] = whole(value)
 
     readers = {
-        NUMBER: lambda table: table._words[place],
-        SWITCH: lambda table: table._words[place] != 0,
-        PILE: lambda table: Pile(table._words[place : place + size]),
+        NUMBER: lambda board: board._words[place],
+        SWITCH: lambda board: board._words[place] != 0,
+        PILE: lambda board: Pile(board._words[place : place + size]),
     }
 
-    def read_piles(table: Table) -> Piles:
-        return Piles(table._words[place : place + table.players * size], size)
+    def read_piles(board: Board) -> Piles:
+        return Piles(board._words[place : place + board.players * size], size)
 
     return property(readers.get(kind, read_piles), write)
 
@@ -109,17 +109,17 @@ def fields_of(layout: Layout) -> tuple[Field, ...]:
     return (*HEADER_FIELDS, *layout.fields.values(), layout.legal)
 
 
-def plain_tables(layout: Layout, rules_at: Any) -> Any:
-    """A function from the address of a position to its Table. `rules_at` reads the settings."""
+def plain_boards(layout: Layout, rules_at: Any) -> Any:
+    """A function from the address of a position to its Board. `rules_at` reads the settings."""
     members: dict[str, Any] = {field.name: _property(field) for field in fields_of(layout)}
-    members |= {"__slots__": (), "rules": property(lambda table: rules_at(table._settings))}
-    kind = type("State", (Table,), members)
+    members |= {"__slots__": (), "rules": property(lambda board: rules_at(board._settings))}
+    kind = type("State", (Board,), members)
 
     @lru_cache(maxsize=256)
-    def table_at(address: int) -> Table:
-        table: Table = kind()
-        table._address = address
-        table._words = words_at(address, layout.legal.place + layout.legal.size)
-        return table
+    def board_at(address: int) -> Board:
+        board: Board = kind()
+        board._address = address
+        board._words = words_at(address, layout.legal.place + layout.legal.size)
+        return board
 
-    return table_at
+    return board_at

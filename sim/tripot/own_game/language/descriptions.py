@@ -32,12 +32,12 @@ def naming(definition: Definition) -> Iterator[None]:
         raise RunError(f"{definition.name}: the game {definition.source.describe(error)}") from None
 
 
-def parts_of(definition: Definition, table: Any) -> dict[str, str]:
+def parts_of(definition: Definition, board: Any) -> dict[str, str]:
     """Each part of a state, or of a view, in words."""
     with naming(definition):
         return {
             name.replace("_", " "): _part_text(
-                getattr(table, name), definition.card_names if isinstance(part, Cards) else _numbers
+                getattr(board, name), definition.card_names if isinstance(part, Cards) else _numbers
             )
             for name, part in definition.layout.parts.items()
         }

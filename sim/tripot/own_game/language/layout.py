@@ -6,7 +6,7 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 
 from tripot.config.errors import InputError
-from tripot.game.kernel.engine import MAX_MOVES
+from tripot.game.kernel.engine import MAX_LEGAL_MOVES
 from tripot.own_game.language.declarations import EVERYONE, OWNER, USUAL_SIZE, Cards, Count, Numbers
 from tripot.own_game.language.piles import FIRST_CARD, LENGTH
 from tripot_evaluators.jit.structs import Array, Struct, dtype_of
@@ -35,7 +35,7 @@ HEADER = dtype_of(Header).names or ()
 
 
 class Position(Header):
-    words: Annotated[Array, np.int64, MAX_WORDS + FIRST_CARD + MAX_MOVES]
+    words: Annotated[Array, np.int64, MAX_WORDS + FIRST_CARD + MAX_LEGAL_MOVES]
 
 
 class Field(NamedTuple):
@@ -76,7 +76,7 @@ class Layout:
         for name in self.parts:
             field = self.fields[name] = self._field(name, place, seats)
             place += field.size * (seats if field.kind == PILES else 1)
-        self.legal = Field("_legal", PILE, place, FIRST_CARD + MAX_MOVES)
+        self.legal = Field("_legal", PILE, place, FIRST_CARD + MAX_LEGAL_MOVES)
         self.counts = dict(self._counts(seats))
         """The place of each number that is averaged."""
         if place - len(HEADER) > MAX_WORDS or len(self.counts) > MAX_COUNTS:

@@ -104,5 +104,5 @@ class _Offering(ast.NodeTransformer):
 
 
 def offering(moves: ast.FunctionDef) -> None:
-    """Change the function `moves` to hand each move to the table, where it gave them back."""
+    """Change the function `moves` to hand each move to the board, where it gave them back."""
     _Offering(moves).generic_visit(moves)

@@ -7,7 +7,7 @@ from tripot.config.errors import InputError
 from tripot.config.values import Row
 from tripot.game.cases.case import Case
 from tripot.game.play.match import ALL_SHOWN, ONLOOKER, Event, Match, Told
-from tripot.game.play.move_odds import Playouts
+from tripot.game.play.move_odds import MoveOdds
 from tripot.own_game.checks.leaks import Leak
 from tripot.own_game.checks.search_fairness import leaks_among
 from tripot.own_game.engine.refereed_game import RefereedGame
@@ -52,7 +52,7 @@ class OwnMatch(Match):
     def __init__(self, case: Case, seed: int, number: int, luck: int | None = None) -> None:
         self.stepper = stepper = Stepper(case, seed, number, luck)
         super().__init__(stepper.driver)
-        self.definition, self.table = stepper.game.definition, stepper.table
+        self.definition, self.board = stepper.game.definition, stepper.board
         self.has_secrets = bool(self.rules.secret_count)
         self.rows: list[Row] = []
         self._story = [*(f"  {line}" for line in stepper.changes({})), ""]
@@ -64,22 +64,22 @@ class OwnMatch(Match):
 
     @property
     def seat(self) -> int:
-        return int(self.table.seat)
+        return int(self.board.seat)
 
     @property
     def ending(self) -> str:
         return records.result_told(self.stepper.result, self.definition.is_cooperative)
 
     def legal(self) -> list[int]:
-        return list(dict.fromkeys(self.table._legal))
+        return list(dict.fromkeys(self.board._legal))
 
     def name_of(self, move: int) -> str:
         return self.stepper.name_of(move)
 
-    def playouts(self, guide: str = "") -> Playouts:
+    def odds(self, guide: str = "") -> MoveOdds:
         if leak := leaks_among([self.case]).get(Leak.CHOICE):
             raise InputError(f"{leak}. Hints and reviews search, so this game has none")
-        return super().playouts(guide)
+        return super().odds(guide)
 
     def _make(self, move: int) -> list[Event]:
         seat, name, parts = self.seat, self.name_of(move), self.stepper.parts
@@ -96,7 +96,7 @@ class OwnMatch(Match):
 
     def _part(self, name: str, part: Any, viewer: int) -> Row:
         """A pile is a list of its cards' names, with None for the back of one."""
-        value, shown = getattr(self.table, name), {"name": name.replace("_", " ")}
+        value, shown = getattr(self.board, name), {"name": name.replace("_", " ")}
 
         def cards(pile: Any, seat: int | None = None) -> list[str | None]:
             is_own = part.seen_by == OWNER and viewer == seat

@@ -41,7 +41,7 @@ def veiled_name(stepper: Stepper, code: int) -> str:
     table looking the same. Any other number is named unless such moves change a secret pile.
     """
     move, before = move_of(code), Snapshot.of(stepper)
-    results = {move_of(m): r for m in set(stepper.table._legal) if (r := result_of(stepper, m))}
+    results = {move_of(m): r for m in set(stepper.board._legal) if (r := result_of(stepper, m))}
     if not (after := results.get(move)):
         return _SECRET
     alike = {m: r for m, r in results.items() if r.in_the_open == after.in_the_open}

@@ -69,7 +69,7 @@ def _replay(game: RefereedGame, fields: Row) -> list[int]:
     for turn, text in enumerate(record.moves, 1):
         if stepper.is_over:
             raise Mismatch(f'turn {turn}: "{text}" comes after the end of the game')
-        legal = {stepper.name_of(move): move for move in stepper.table._legal}
+        legal = {stepper.name_of(move): move for move in stepper.board._legal}
         named = [name for name in legal if name == text] or [
             n for n in legal if fold(n) == fold(text)
         ]

@@ -9,7 +9,7 @@ from tripot.game.results.common_tables import (
     lengths_table,
     tallies_table,
 )
-from tripot.game.results.table_specs import Cell, Column, Layout, Tally
+from tripot.game.results.table_specs import Cell, Column, TableSpec, Totals
 from tripot.own_game.language.definition import Definition
 from tripot.stats.measures import Measure
 
@@ -50,22 +50,22 @@ def measures_of(definition: Definition) -> dict[str, Measure]:
     }
 
 
-def tables_of(definition: Definition) -> dict[str, Layout]:
+def tables_of(definition: Definition) -> dict[str, TableSpec]:
     measures, own = (
         measures_of(definition),
         tuple(Column(n, n, "value") for n in definition.layout.tallies),
     )
     labels = CONDITIONS[not definition.rulebook.modes :]
 
-    def cells(case: Case, tally: Tally, _: Sequence[str]) -> Iterator[Cell]:
+    def cells(case: Case, totals: Totals, _: Sequence[str]) -> Iterator[Cell]:
         seats = case.lineup.labels[: 1 if definition.is_cooperative else None]
         for seat, label in enumerate(seats, 1):
             seated = {} if definition.is_cooperative else {"seat": seat, "strategy": label}
-            yield Cell(seated, {name: tally.moments(m.at(seat)) for name, m in measures.items()})
+            yield Cell(seated, {name: totals.moments(m.at(seat)) for name, m in measures.items()})
 
     by_seat = (*labels[:-1], "seat", "strategy")
     return {
-        "wins": Layout(
+        "wins": TableSpec(
             labels if definition.is_cooperative else by_seat, (*_WINS, *own), cells, teams=True
         ),
         "tallies": tallies_table(labels, labels, measures),

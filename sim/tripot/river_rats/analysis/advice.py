@@ -6,7 +6,7 @@ from pathlib import Path
 from tripot.bots.strategy import Bot
 from tripot.config.errors import InputError, warn
 from tripot.config.files import located, read_text, read_toml
-from tripot.game.play.move_odds import Playouts
+from tripot.game.play.move_odds import MoveOdds
 from tripot.game.play.records import MAX_RECORD_BYTES, Mismatch, read_records
 from tripot.game.results.findings import Findings
 from tripot.river_rats.commands import AdviseOptions
@@ -69,8 +69,8 @@ def advise(options: AdviseOptions) -> Findings:
     view, settings, order = _from_record(options) if is_record else _from_position(options)
     guide, worlds = Bot.parse(GAME, options.guide), options.worlds
     moves = LOOP.legal_moves(view, rules_of(view))
-    playouts = Playouts(guide, settings, int(view.players), rules_of(view))
-    wins = playouts.count_wins(view, moves, worlds, options.seed)
+    odds = MoveOdds(guide, settings, int(view.players), rules_of(view))
+    wins = odds.count_wins(view, moves, worlds, options.seed)
     warnings = _cautions(guide, settings, int(view.players))
     warn(*warnings)
     rows = [

@@ -30,7 +30,7 @@ KIND_NAMES = (
     *("joker", "remove", "remove hidden", "push"),
 )
 CARDS_NAMED = (0, 1, 1, 0, 1, 0, 2, 0, 0, 1, 0, 1, 0, 0)
-MAX_MOVES = 272
+MAX_LEGAL_MOVES = 272
 """Enough for every swap of the largest collective hand with the largest hand and Market."""
 
 

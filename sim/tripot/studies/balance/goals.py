@@ -13,7 +13,7 @@ from tripot.stats.grouping import grouped
 from tripot.stats.intervals import ALPHA, Estimate, estimate
 from tripot.stats.measures import Measure
 from tripot.studies.balance.result import OPEN, OUTSIDE, WITHIN
-from tripot.studies.pooling.labels import keys_of, main_layout, spelt_out
+from tripot.studies.pooling.labels import keys_of, main_table, spelt_out
 from tripot.studies.pooling.series import Series, copies, sharing, widest
 
 CLEAR_FIT = 0.8
@@ -31,8 +31,8 @@ class Goal:
 
     def rows(self, cases: Sequence[Case]) -> list[list[int]]:
         """Those that should be alike, each as the places of its cases."""
-        layout, by = main_layout(cases), spelt_out(self.even, cases)
-        places = ((key, n) for n, c in enumerate(cases) for key in keys_of(c.labels, layout, by))
+        spec, by = main_table(cases), spelt_out(self.even, cases)
+        places = ((key, n) for n, c in enumerate(cases) for key in keys_of(c.labels, spec, by))
         return [[n for _, n in row] for row in grouped(places, lambda place: place[0]).values()]
 
     def forecast(self, series: Series) -> Forecast:

@@ -15,7 +15,7 @@ from tripot.game.cases.case import PlayedGame
 from tripot.game.cases.lineup import scale_of
 from tripot.game.interface import StudiedGame
 from tripot.game.results.table_specs import Cell
-from tripot.running.jobs import CaseTally, Job
+from tripot.running.jobs import CaseTotals, Job
 from tripot.running.runner import Runner
 from tripot.stats.logistic import Term, smooth
 from tripot.stats.skill import Curves
@@ -28,12 +28,12 @@ _RUNGS = 7
 _STEPS_A_POINT = 10
 _LEAST_GAMES, _GAMES_A_PLAYTEST, _MOST_GAMES = 4000, 40, 100_000
 _SHARED_EVENLY = 0.2
-"""This much of the games goes to the tables alike, so that a rare one still gets a curve."""
+"""This much of the games goes to the variations alike, so that a rare one still gets a curve."""
 _SIZES = {
     "all": (3, 3, 0.5, 0.25, 0.1),
-    "table": (2, 0.5, 0.2, 0.1),
+    "variation": (2, 0.5, 0.2, 0.1),
     "style": (0.3, 0.2, 0.1),
-    "table and style": (0.25, 0.15, 0.05),
+    "variation and style": (0.25, 0.15, 0.05),
     "case": (0.3, 0.1),
 }
 """How far the curves of each family are expected to differ, in log-odds, by degree."""
@@ -60,9 +60,9 @@ def usual_games(playtests: int) -> int:
 
 def _keep(job: Job, numbers: Array) -> CellSums:
     game = StudiedGame.of(job.case)
-    tally, measures = CaseTally(game, numbers), game.measures
+    totals, measures = CaseTotals(game, numbers), game.measures
     both = {"won": next(iter(measures.values())), "length": measures[f"mean_{game.wording.length}"]}
-    return CellSums([Cell({}, {name: tally.moments(m.at(1)) for name, m in both.items()})])
+    return CellSums([Cell({}, {name: totals.moments(m.at(1)) for name, m in both.items()})])
 
 
 class Trials:
@@ -70,23 +70,25 @@ class Trials:
 
     def __init__(self, played: Mapping[Condition, int]) -> None:
         self.played = played
-        matches = [condition.table.cases_for(condition.lot) for condition in played]
-        tables = {id(c): each.table for each, own in zip(played, matches, strict=True) for c in own}
+        matches = [condition.variation.cases_for(condition.lot) for condition in played]
+        variations = {
+            id(c): each.variation for each, own in zip(played, matches, strict=True) for c in own
+        }
         self.cases = list({id(case): case for own in matches for case in own}.values())
         places = {id(case): place for place, case in enumerate(self.cases)}
-        self._tables = np.array(_numbered(list(tables.values())))
+        self._variations = np.array(_numbered(list(variations.values())))
         self._means = np.zeros((len(self.cases), len(played)))
         for column, own in enumerate(matches):
             self._means[[places[id(case)] for case in own], column] = 1 / len(own)
         self._series: list[Series] = []
 
     def play(self, runner: Runner, seed: int, games: int) -> None:
-        logged, sizes = self._means @ [*self.played.values()], Counter(self._tables.tolist())
-        even = np.array([1 / len(sizes) / sizes[table] for table in self._tables])
+        logged, sizes = self._means @ [*self.played.values()], Counter(self._variations.tolist())
+        even = np.array([1 / len(sizes) / sizes[variation] for variation in self._variations])
         shares = (1 - _SHARED_EVENLY) * logged / logged.sum() + _SHARED_EVENLY * even
         self._series = [
-            Series([Job(case, _own_seed(seed, table), range(0))], _keep)
-            for case, table in zip(self.cases, self._tables.tolist(), strict=True)
+            Series([Job(case, _own_seed(seed, variation), range(0))], _keep)
+            for case, variation in zip(self.cases, self._variations.tolist(), strict=True)
         ]
         goals = (math.ceil(games * share) for share in shares)
         extend(runner, dict(zip(self._series, goals, strict=True)))
@@ -107,8 +109,8 @@ class Trials:
             for each in (rungs, skills)
         )
         case, style = np.divmod(np.arange(len(self.cases) * styles), styles)
-        table = self._tables[case]
-        families = (0 * case, table, style, table * styles + style, case)
+        variation = self._variations[case]
+        families = (0 * case, variation, style, variation * styles + style, case)
         terms = list(map(Term, families, _SIZES.values()))
         found = smooth(wins.reshape(-1, _RUNGS), games.reshape(-1, _RUNGS), places, terms, wanted)
         chances = found.reshape(len(self.cases), styles, -1).transpose(1, 2, 0) @ self._means
@@ -127,6 +129,6 @@ def _numbered(items: Sequence[Any]) -> list[int]:
     return [numbers.setdefault(item, len(numbers)) for item in items]
 
 
-def _own_seed(seed: int, table: int) -> int:
+def _own_seed(seed: int, variation: int) -> int:
     """Modes share their deals under one seed, and their luck would not average out."""
-    return (seed + table * 1_000_003) % 2**63
+    return (seed + variation * 1_000_003) % 2**63

@@ -20,7 +20,7 @@ from tripot.game.selection import check_players
 from tripot.studies.calibrate import words
 from tripot.studies.calibrate.entries import MAX_GAMES, TOO_MANY_GAMES, UNFINISHED, Entries
 from tripot.studies.calibrate.rows import Entry
-from tripot.studies.pooling.labels import main_layout
+from tripot.studies.pooling.labels import main_table
 
 MAX_CASES = 2000
 MAX_GROUPS = 100
@@ -29,7 +29,7 @@ _MOST_FAULTS = 10
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class Variation:
     """One mode, number of players and set of rules, with a case for each way that lots may fall."""
 
     mode: str
@@ -37,12 +37,12 @@ class Table:
     cases: list[Case]
 
     def cases_for(self, lot: tuple[str, ...]) -> list[Case]:
-        places = main_layout(self.cases).down[: len(lot)]
+        places = main_table(self.cases).down[: len(lot)]
         return [case for case in self.cases if tuple(case.labels[p] for p in places) == lot]
 
 
 class Condition(NamedTuple):
-    table: Table
+    variation: Variation
     lot: tuple[str, ...]
     """What is known to have been drawn."""
 
@@ -71,8 +71,8 @@ class Log:
         self.game, self._options, self._audience = game, options, audience
         self._folder = Path(path).expanduser().parent
         self._variants = {("", "", "null"): options.variant(game.rulebook)}
-        self._tables: dict[tuple[int, str, int], Table] = {}
-        self._alike: dict[tuple[str, ...], Table] = {}
+        self._variations: dict[tuple[int, str, int], Variation] = {}
+        self._alike: dict[tuple[str, ...], Variation] = {}
         self._groups: dict[str, str] = {}
         self.source, self.playtests = Entries(game, path), list[Playtest]()
         if faults := list(islice(self._faults(path), _MOST_FAULTS + 1)):
@@ -94,7 +94,7 @@ class Log:
 
     @property
     def _is_too_large(self) -> bool:
-        return sum(len(table.cases) for table in self._alike.values()) > MAX_CASES
+        return sum(len(variation.cases) for variation in self._alike.values()) > MAX_CASES
 
     @property
     def doubts(self) -> list[str]:
@@ -108,11 +108,11 @@ class Log:
             return
         if empty := [n for n in self.source.needed if n != "result" and not cells.get(n)]:
             raise InputError(f'"{empty[0]}" is empty')
-        table = self._table(entry)
+        variation = self._variation(entry)
         if not result:
             self.source.left_out[UNFINISHED] += games
             return
-        is_shared = self.game.wins_together or table.players == 1
+        is_shared = self.game.wins_together or variation.players == 1
         if is_shared and games > 1 and words.may_count_wins(result, under):
             raise InputError(
                 f'"{under}" may be a number of wins; give the games that were won and those '
@@ -121,7 +121,7 @@ class Log:
         with located(self.game.wording.length):
             lasted = self._length(entry)
         playtest = Playtest(
-            Condition(table, self._lot(table, cells)),
+            Condition(variation, self._lot(variation, cells)),
             words.is_won(result, under) if is_shared else None,
             lasted,
             self._group(cells.get("group", "")),
@@ -154,7 +154,7 @@ class Log:
             variant = self._options.model_copy(update=own).variant(book)
         return self._variants.setdefault(key, variant)
 
-    def _table(self, entry: Entry) -> Table:
+    def _variation(self, entry: Entry) -> Variation:
         game, cells, variant = self.game, entry.cells, self._variant(entry)
         with located("players"):
             given = words.count_in(cells["players"]) if cells.get("players") else game.players[0]
@@ -162,24 +162,26 @@ class Log:
         mode = EVERY_MODE
         if game.rulebook.modes:
             mode = variant.mode_named(words.in_full(cells["mode"], variant.modes))
-        if (key := (id(variant), mode, players)) not in self._tables:
+        if (key := (id(variant), mode, players)) not in self._variations:
             lineup = Lineup.of_audience(game, self._audience, players)
             cases = game.cases(variant, lineup, {"mode": [mode]} if mode else {})
-            table = Table(mode, players, cases)
-            self._tables[key] = self._alike.setdefault((mode, *(c.key for c in cases)), table)
+            variation = Variation(mode, players, cases)
+            self._variations[key] = self._alike.setdefault(
+                (mode, *(c.key for c in cases)), variation
+            )
             if self._is_too_large:
                 raise InputError(
                     f"the games so far could be set up in more ways than the limit of "
                     f"{MAX_CASES:,}; split the log by its rules"
                 )
-        return self._tables[key]
+        return self._variations[key]
 
-    def _lot(self, table: Table, cells: dict[str, str]) -> tuple[str, ...]:
+    def _lot(self, variation: Variation, cells: dict[str, str]) -> tuple[str, ...]:
         if not (lot := self.game.wording.lot):
             return ()
         places = (cells.get(place, "") for place in next(iter(self.game.tables.values())).down)
         text = words.joined(cells.get(lot.name, "")) or words.joined(*places)
-        return self.game.read_lot(table.cases[0].rules, text) if text else ()
+        return self.game.read_lot(variation.cases[0].rules, text) if text else ()
 
     def _length(self, entry: Entry) -> int | None:
         """A record's needs no check: a game may end before its first round does."""

@@ -68,8 +68,8 @@ class Calibration:
         return self.curves.fit(*self._counts(playtests))
 
     def _sets(self) -> np.ndarray:
-        """The whole log, each mode and each table, as rows that pick their conditions."""
-        keys = [(None, condition.table.mode, condition.table) for condition in self._places]
+        """The whole log, each mode and each variation, as rows that pick their conditions."""
+        keys = [(None, condition.variation.mode, condition.variation) for condition in self._places]
         wanted = dict.fromkeys(key for own in keys for key in own)
         return np.unique([[int(key in own) for own in keys] for key in wanted], axis=0)
 
@@ -78,7 +78,7 @@ class Calibration:
         return {} if set(groups) == {""} else {name or "none": p for name, p in groups.items()}
 
     def _modes(self) -> dict[str, list[Playtest]]:
-        modes = grouped(self.playtests, lambda playtest: playtest.condition.table.mode)
+        modes = grouped(self.playtests, lambda playtest: playtest.condition.variation.mode)
         known = [*self.game.rulebook.modes, *modes]
         return {mode: modes[mode] for mode in known if mode and mode in modes}
 
@@ -153,10 +153,10 @@ class Calibration:
                 (wins.sum() - chances @ games) ** 2 / (chances * (1 - chances) @ games + 1)
             )
 
-        tables: Any = grouped(self.playtests, lambda playtest: playtest.condition.table)
-        table = max(tables, key=lambda table: surprise(tables[table]))
-        wins, games = self._counts(tables[table])
-        where = ", ".join(filter(None, [table.mode, f"{table.players}-player"]))
+        variations: Any = grouped(self.playtests, lambda playtest: playtest.condition.variation)
+        variation = max(variations, key=lambda variation: surprise(variations[variation]))
+        wins, games = self._counts(variations[variation])
+        where = ", ".join(filter(None, [variation.mode, f"{variation.players}-player"]))
         return (
             f"No skill explains this log. Furthest off are the {where} games: {wins.sum()} of "
             f"{games.sum()} were won, where the nearest skill wins {self.fit.chances @ games:.1f}. "

@@ -6,9 +6,9 @@ from tripot.game.options import (
     MAX_PLAYERS,
     WORKERS_HELP,
     Alternatives,
+    CaseOptions,
     Names,
     Options,
-    TableOptions,
     Text,
     Value,
 )
@@ -19,7 +19,7 @@ DEFAULT_CAP = 10_000_000
 MAX_TRIALS = 10_000
 
 
-class StudyOptions(TableOptions):
+class StudyOptions(CaseOptions):
     games: Whole | None = setting(
         None,
         "Games for each row (default 10,000), and for each way to set the table: with 12 ways, "

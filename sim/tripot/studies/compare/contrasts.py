@@ -7,7 +7,7 @@ import numpy as np
 
 from tripot.config.values import Row, counted
 from tripot.game.cases.case import Case
-from tripot.running.jobs import Job, PairTally
+from tripot.running.jobs import Job, PairTotals
 from tripot.stats.blends import Blend
 from tripot.stats.differences import paired, paired_variance, unpaired
 from tripot.stats.forecasts import Forecast, forecast, forecast_difference
@@ -22,8 +22,8 @@ FIGURES = ("a", "a_low", "a_high", "b", "b_low", "b_high", "difference", "ci_low
 UNCLEAR = "unclear"
 
 
-def _whole(_: Job, tally: Array) -> Array:
-    return tally
+def _whole(_: Job, totals: Array) -> Array:
+    return totals
 
 
 class Contrast(Series, ABC):
@@ -92,38 +92,38 @@ class Paired(Contrast):
         self.pairs, self.measure = pairs, measure
         self.copies = copies([a for a, _ in pairs]), copies([b for _, b in pairs])
 
-    def _members(self) -> list[PairTally]:
-        return [PairTally(self.measure.kind, n) for n in np.atleast_2d(np.sum(self.sums, axis=0))]
+    def _members(self) -> list[PairTotals]:
+        return [PairTotals(self.measure.kind, n) for n in np.atleast_2d(np.sum(self.sums, axis=0))]
 
-    def _tally(self) -> PairTally:
+    def _totals(self) -> PairTotals:
         """With an audience, weighted."""
         numbers = np.sum(self.sums, axis=0)
         if mix := self.pairs[0][0].mix:
             factors = mix.factors([member.games for member in self._members()])
             numbers = sum(factor * own for factor, own in zip(factors, numbers, strict=True))
-        return PairTally(self.measure.kind, numbers)
+        return PairTotals(self.measure.kind, numbers)
 
     def sizes(self) -> Row:
         return {"games": sum(member.games for member in self._members())}
 
     def sides(self) -> tuple[Moments, Moments]:
-        members, tally = self._members(), self._tally()
+        members, totals = self._members(), self._totals()
         of_a, of_b = (case.mix for case in self.pairs[0])
         return (
-            Blend.of([member.a for member in members], of_a) if of_a else tally.a,
-            Blend.of([member.b for member in members], of_b) if of_b else tally.b,
+            Blend.of([member.a for member in members], of_a) if of_a else totals.a,
+            Blend.of([member.b for member in members], of_b) if of_b else totals.b,
         )
 
     def noise(self) -> float:
-        tally = self._tally()
-        return paired_variance(tally.a, tally.b, tally.products)
+        totals = self._totals()
+        return paired_variance(totals.a, totals.b, totals.products)
 
     def difference(self, alpha: float) -> Estimate:
         """If one side repeats its deals more than the other, they are other deals."""
-        tally = self._tally()
+        totals = self._totals()
         if self.copies[0] != self.copies[1]:
-            return unpaired(tally.a, tally.b, alpha, self.copies)
-        return paired(tally.a, tally.b, tally.products, alpha, self.copies[0])
+            return unpaired(totals.a, totals.b, alpha, self.copies)
+        return paired(totals.a, totals.b, totals.products, alpha, self.copies[0])
 
 
 class Unpaired(Contrast):

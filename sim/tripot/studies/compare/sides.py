@@ -10,7 +10,7 @@ from tripot.game.results.common_tables import CONDITIONS
 from tripot.game.words.wording import ABSENT
 from tripot.stats.measures import Measure
 from tripot.studies.compare.contrasts import Contrast, Pair, Paired, Unpaired
-from tripot.studies.pooling.labels import keys_of, main_layout
+from tripot.studies.pooling.labels import keys_of, main_table
 
 
 class Meeting(NamedTuple):
@@ -48,7 +48,7 @@ class Sides:
 
 def rows_of(meetings: Sequence[Meeting], by: Sequence[str]) -> dict[tuple[Any, ...], Sides]:
     """By the change, and then the labels."""
-    layout = main_layout([case for each in meetings for case in (*each.a, *each.b)])
+    spec = main_table([case for each in meetings for case in (*each.a, *each.b)])
     rows: dict[tuple[Any, ...], Sides] = {}
     for number, meeting in enumerate(meetings):
         for side, cases in enumerate((meeting.a, meeting.b)):
@@ -57,7 +57,7 @@ def rows_of(meetings: Sequence[Meeting], by: Sequence[str]) -> dict[tuple[Any, .
                 labels = {**case.labels, **meeting.conditions}
                 setup = frozenset(label for label in labels.items() if label[1] != ABSENT)
                 seen[setup] += 1
-                for key in keys_of(labels, layout, by):
+                for key in keys_of(labels, spec, by):
                     row = rows.setdefault((meeting.change, *key), Sides())
                     row.cases[side][number, setup, seen[setup]] = case
                     row.conditions.append(meeting.conditions)

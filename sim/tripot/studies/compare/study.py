@@ -26,7 +26,7 @@ from tripot.studies.compare.contrasts import FIGURES, UNCLEAR, Contrast
 from tripot.studies.compare.sides import Meeting, rows_of
 from tripot.studies.compare.symmetry import are_alike, luck_note, side_sheets, without_luck
 from tripot.studies.pooling.blending import doubt_note
-from tripot.studies.pooling.labels import main_layout
+from tripot.studies.pooling.labels import main_table
 from tripot.studies.pooling.rows import of_seat, shared_labels
 from tripot.studies.pooling.series import extend, fresh_seed, play_until
 
@@ -65,9 +65,9 @@ class Comparison(Study):
         if not (meetings := self._meetings()):
             raise InputError("every part of these rules is switched off, or 0, already")
         cases = [case for meeting in meetings for case in (*meeting.a, *meeting.b)]
-        layout, labels = main_layout(cases), list(cases[0].labels)
-        usual = [name for name in labels if name not in layout.down]
-        self.by = self.labels_by(usual, [*labels, *layout.down, *layout.members], cases)
+        spec, labels = main_table(cases), list(cases[0].labels)
+        usual = [name for name in labels if name not in spec.down]
+        self.by = self.labels_by(usual, [*labels, *spec.down, *spec.members], cases)
         self.rows = rows_of(meetings, self.by)
         check_seat(self.options.seat, self.cases())
         self._warn_of_equal_sides()

@@ -47,7 +47,7 @@ def member_jobs(job: Job) -> list[Job]:
 
 @singledispatch
 def blended(first: Any, parts: Sequence[Any], mix: Mix) -> Any:
-    """What was kept of each member's tally, as one. It goes by the type of the first."""
+    """What was kept of each member's totals, as one. It goes by the type of the first."""
     return np.stack(parts)
 
 

@@ -8,11 +8,11 @@ from typing import Any
 from tripot.config.values import Row
 from tripot.game.cases.case import Case
 from tripot.game.interface import StudiedGame
-from tripot.game.results.table_specs import Layout
+from tripot.game.results.table_specs import TableSpec
 from tripot.game.words.wording import ABSENT
 
 
-def main_layout(cases: Sequence[Case]) -> Layout:
+def main_table(cases: Sequence[Case]) -> TableSpec:
     return next(iter(StudiedGame.of(cases[0]).tables_for(cases).values()))
 
 
@@ -27,15 +27,15 @@ def aligned(cases: Sequence[Case]) -> list[Case]:
 def spelt_out(names: Sequence[str], cases: Sequence[Case]) -> list[str]:
     """With the labels of the lot in place of its name."""
     lot = StudiedGame.of(cases[0]).wording.lot
-    groups = {lot.name: main_layout(cases).down} if lot else {}
+    groups = {lot.name: main_table(cases).down} if lot else {}
     return list(dict.fromkeys(label for name in names for label in groups.get(name, (name,))))
 
 
-def with_members(labels: Mapping[str, Any], layout: Layout, by: Sequence[str]) -> list[Row]:
+def with_members(labels: Mapping[str, Any], spec: TableSpec, by: Sequence[str]) -> list[Row]:
     """Once for each member that the rows are to be by."""
     members = {
         name: [part for label in wholes for part in labels.get(label, ABSENT).split("-")]
-        for name, wholes in layout.members.items()
+        for name, wholes in spec.members.items()
         if name in by
     }
     return [
@@ -45,6 +45,6 @@ def with_members(labels: Mapping[str, Any], layout: Layout, by: Sequence[str]) -
     ]
 
 
-def keys_of(labels: Mapping[str, Any], layout: Layout, by: Sequence[str]) -> list[tuple[Any, ...]]:
+def keys_of(labels: Mapping[str, Any], spec: TableSpec, by: Sequence[str]) -> list[tuple[Any, ...]]:
     """The rows that these labels count in."""
-    return [tuple(each.get(n, ABSENT) for n in by) for each in with_members(labels, layout, by)]
+    return [tuple(each.get(n, ABSENT) for n in by) for each in with_members(labels, spec, by)]

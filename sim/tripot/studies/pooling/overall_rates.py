@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from tripot.config.values import Row
 from tripot.game.cases.case import Case
-from tripot.game.results.table_specs import Cell, Layout
+from tripot.game.results.table_specs import Cell, TableSpec
 from tripot.game.words.wording import ABSENT, lot_name
 from tripot.stats.evenness import out_of_line, spread
 from tripot.stats.grouping import grouped
@@ -31,26 +31,26 @@ def _evenness(cells: Cells, down: Sequence[str], measure: str, alpha: float) -> 
     }
 
 
-def _by_member(layout: Layout, cells: Cells, by: Sequence[str]) -> list[Row]:
+def _by_member(spec: TableSpec, cells: Cells, by: Sequence[str]) -> list[Row]:
     placed = [
         (case, Cell({**cell.labels, "member": cell.labels[place], "place": place}, cell.moments))
-        for place in layout.down
+        for place in spec.down
         for case, cell in cells
         if cell.labels[place] != ABSENT
     ]
-    rows = pool(layout, placed, [*by, "member", "place"], equally=True)
+    rows = pool(spec, placed, [*by, "member", "place"], equally=True)
     return [row for own in grouped(rows, lambda row: row["member"]).values() for row in own]
 
 
-def over_lots(layout: Layout, cells: Cells, labels: Sequence[str], measure: str) -> Row:
+def over_lots(spec: TableSpec, cells: Cells, labels: Sequence[str], measure: str) -> Row:
     """The fields of a result whose rows keep every lot apart."""
-    down = layout.down
+    down = spec.down
     by = [name for name in labels if name not in down]
     groups = grouped(cells, lambda part: tuple(part[1].labels[n] for n in by)).values()
     pooled = [
         row | _evenness(group, down, measure, ALPHA / len(groups))
-        for row, group in zip(pool(layout, cells, by, equally=True), groups, strict=True)
+        for row, group in zip(pool(spec, cells, by, equally=True), groups, strict=True)
     ]
     most = max(len({lot_name(cell.labels, down) for _, cell in group}) for group in groups)
-    members = {"members": _by_member(layout, cells, by)} if most > MANY_LOTS else {}
+    members = {"members": _by_member(spec, cells, by)} if most > MANY_LOTS else {}
     return {"down": list(down), "pooled": pooled, **members}

@@ -1,4 +1,4 @@
-"""From tallies to the rows of a table."""
+"""From totals to the rows of a table."""
 
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -9,7 +9,7 @@ from typing import Any
 from tripot.config.values import Row
 from tripot.game.cases.case import Case
 from tripot.game.results.common_tables import CONDITIONS
-from tripot.game.results.table_specs import Cell, Column, Layout, Tally, with_interval
+from tripot.game.results.table_specs import Cell, Column, TableSpec, Totals, with_interval
 from tripot.stats.blends import Blend, Mix
 from tripot.stats.evenness import evenly
 from tripot.stats.forecasts import forecast
@@ -70,14 +70,14 @@ def every_length(cases: Sequence[CellSums], unit: str) -> list[list[Cell]]:
     ]
 
 
-def measure_table(main: Layout, labels: Sequence[str], name: str, measure: Measure) -> Layout:
+def measure_table(main: TableSpec, labels: Sequence[str], name: str, measure: Measure) -> TableSpec:
     """One measure alone, with its interval."""
 
-    def cells(case: Case, tally: Tally, _: Sequence[str]) -> Iterator[Cell]:
-        yield Cell(dict(case.labels), {name: tally.moments(measure)})
+    def cells(case: Case, totals: Totals, _: Sequence[str]) -> Iterator[Cell]:
+        yield Cell(dict(case.labels), {name: totals.moments(measure)})
 
     columns = Column("games", name, "games"), *with_interval(name, name)
-    return Layout(tuple(labels), columns, cells, down=main.down, members=main.members)
+    return TableSpec(tuple(labels), columns, cells, down=main.down, members=main.members)
 
 
 def _entry(column: Column, sums: Moments, weighted: Moments, wide: Estimate) -> float | None:
@@ -88,23 +88,23 @@ def _entry(column: Column, sums: Moments, weighted: Moments, wide: Estimate) -> 
 
 
 def pool(
-    layout: Layout, cells: Sequence[tuple[Case, Cell]], by: Sequence[str], *, equally: bool = False
+    spec: TableSpec, cells: Sequence[tuple[Case, Cell]], by: Sequence[str], *, equally: bool = False
 ) -> list[Row]:
     """A row for each combination of the labels in `by` that occurs.
 
     With `equally`, cells weigh the same in each estimate, however many games they have.
     """
-    rows, main = [], next(column.measure for column in layout.columns if column.part == "low")
+    rows, main = [], next(column.measure for column in spec.columns if column.part == "low")
     for key, group in grouped(cells, lambda part: tuple(part[1].labels[n] for n in by)).items():
         parts = {name: [cell.moments[name] for _, cell in group] for name in group[0][1].moments}
         sums = {name: reduce(add, each) for name, each in parts.items()}
         weighted = {name: evenly(each) for name, each in parts.items()} if equally else sums
         cases = [case for case, _ in group]
-        shared = copies(cases if layout.teams else list({id(c): c for c in cases}.values()))
+        shared = copies(cases if spec.teams else list({id(c): c for c in cases}.values()))
         found = forecast(weighted[main], copies=shared)
         entries = {
             c.name: _entry(c, sums[c.measure].played, weighted[c.measure], found.wide)
-            for c in layout.columns
+            for c in spec.columns
         }
         entries |= found.columns if cases[0].mix else {}
         rows.append(dict(zip(by, key, strict=True)) | entries)

@@ -8,7 +8,7 @@ from functools import cache, cached_property
 from typing import Any, TypeVar
 
 from tripot.game.cases.case import Case
-from tripot.running.jobs import CaseTally, Job
+from tripot.running.jobs import CaseTotals, Job
 from tripot.running.runner import Keep, Runner
 from tripot.stats.evenness import Sharing
 from tripot.stats.grouping import grouped
@@ -48,7 +48,7 @@ def fresh_seed(seed: int) -> int:
 class Series:
     """Jobs that are pooled, and so always have the same number of games.
 
-    A tally may be megabytes, so `sums` holds only what `keep` makes of each job's. That must add.
+    Totals may be megabytes, so `sums` holds only what `keep` makes of each job's. That must add.
     An audience shares each job's games among its members, and its `sums` are then `blended`.
     """
 
@@ -110,7 +110,7 @@ class Series:
 @cache
 def moments_of(measure: Measure) -> Keep:
     """Keeps one measure. It is cached, since series with one `keep` are played together."""
-    return lambda job, tally: CaseTally(job.case.game, tally).moments(measure)
+    return lambda job, totals: CaseTotals(job.case.game, totals).moments(measure)
 
 
 def extend(runner: Runner, goals: Mapping[S, int]) -> None:

@@ -6,7 +6,14 @@ import numpy as np
 
 from tripot.bots.seat import Player
 from tripot.game.kernel.engine import Moves
-from tripot.river_rats.engine.moves import MAX_MOVES, REMOVE, REMOVE_HIDDEN, Move, card_in, kind_of
+from tripot.river_rats.engine.moves import (
+    MAX_LEGAL_MOVES,
+    REMOVE,
+    REMOVE_HIDDEN,
+    Move,
+    card_in,
+    kind_of,
+)
 from tripot.river_rats.engine.state import Rules, View
 from tripot.river_rats.engine.threat import Threat, possible_hidden, weigh_rat
 from tripot_evaluators.cards import Cards
@@ -50,8 +57,8 @@ class Judge(Struct):
     inputs: Inputs
     after: After
     moves: Moves
-    forecasts: Annotated[Array, Forecast, MAX_MOVES]
-    ratings: Annotated[Array, np.float64, MAX_MOVES]
+    forecasts: Annotated[Array, Forecast, MAX_LEGAL_MOVES]
+    ratings: Annotated[Array, np.float64, MAX_LEGAL_MOVES]
     best: int  # a place in `moves`
 
 

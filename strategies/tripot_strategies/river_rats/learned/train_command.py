@@ -13,7 +13,7 @@ from tripot.config.settings import Attachment
 from tripot.console.progress import Progress
 from tripot.console.shell import shell_line
 from tripot.game.cases.case import Case
-from tripot.game.options import TableOptions
+from tripot.game.options import CaseOptions
 from tripot.game.results.findings import Findings
 from tripot.game.selection import Selection
 from tripot.river_rats.commands import TrainOptions
@@ -38,7 +38,7 @@ _GAMES_FOR_AN_EXTENT = 500_000
 
 def _cases(options: TrainOptions) -> list[Case]:
     shared = options.model_dump(include={"edition", "rules", "set", "mode", "players"})
-    return Selection.of(NAME, TableOptions.of(shared | {"strategy": "naive"})).cases()
+    return Selection.of(NAME, CaseOptions.of(shared | {"strategy": "naive"})).cases()
 
 
 def _command(options: TrainOptions) -> str:

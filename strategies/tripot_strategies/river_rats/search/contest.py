@@ -8,7 +8,7 @@ from typing import Annotated
 
 from tripot.bots.seat import Player
 from tripot.river_rats.engine.legal import list_moves
-from tripot.river_rats.engine.moves import MAX_MOVES, Move
+from tripot.river_rats.engine.moves import MAX_LEGAL_MOVES, Move
 from tripot.river_rats.engine.state import Rules, View
 from tripot.river_rats.engine.worlds import imagine
 from tripot.river_rats.kinds import narrow
@@ -41,7 +41,7 @@ class Candidate(Struct):
 
 
 class Contest(Struct):
-    candidates: Annotated[Array, Candidate, MAX_MOVES]
+    candidates: Annotated[Array, Candidate, MAX_LEGAL_MOVES]
     length: int
     favourite: Move
     doubt: float  # the variance of each prior
@@ -110,9 +110,9 @@ def _drop_laggards(contest: Contest, temper: Temper) -> None:
     for place in range(contest.length):
         if candidates[place].belief > candidates[leader].belief:
             leader = place
-    candidates[MAX_MOVES - 1] = candidates[leader]
+    candidates[MAX_LEGAL_MOVES - 1] = candidates[leader]
     candidates[leader] = candidates[0]
-    candidates[0] = candidates[MAX_MOVES - 1]
+    candidates[0] = candidates[MAX_LEGAL_MOVES - 1]
     bar, kept = candidates[0].belief + _TOO_CLOSE_TO_MATTER * math.sqrt(contest.doubt), 1
     for place in range(1, contest.length):
         unsure = math.sqrt(candidates[place].uncertainty + candidates[0].uncertainty)

@@ -6,7 +6,10 @@ import sys
 import pytest
 
 from support import ROOT, process
+from tripot_evaluators.jit import kernel
+from tripot_evaluators.jit.calls import entry_address
 from tripot_evaluators.jit.fingerprint import fingerprint
+from tripot_evaluators.ranking import evaluate
 
 PROGRAM = """
 from tripot_evaluators import dice, notices
@@ -109,3 +112,14 @@ def test_a_fingerprint_covers_all_that_a_function_uses(part):
 def test_a_second_run_compiles_nothing(options):
     runs = [process("simulate", *options.split(), "--games=1") for _ in range(2)]
     assert (runs[1].returncode, "Compiling" in runs[1].stderr) == (0, False)
+
+
+def test_a_kernel_keeps_its_address_when_another_takes_a_copy_of_it():
+    @kernel
+    def inner(cards):
+        return evaluate(cards) + evaluate(cards >> 1) + evaluate(cards >> 2)
+
+    outer = kernel(lambda cards: inner(inner(cards)))
+    address = entry_address(inner, int)
+    entry_address(outer, int)
+    assert entry_address(inner, int) == address

@@ -22,10 +22,15 @@ class _HelperLibrary(codegen.JITCodeLibrary):
 
 class _KernelLibrary(codegen.JITCodeLibrary):
     def _optimize_final_module(self) -> None:
-        """A kernel keeps its helpers to itself, so LLVM may merge them in and drop the rest."""
+        """A kernel keeps its helpers to itself, so LLVM may merge them in and drop the rest.
+
+        LLVM may also change their arguments. So the copy of another kernel takes a new name, or
+        else whoever asks for that kernel's address could get the copy's.
+        """
         for function in self._final_module.functions:
             if function.linkage == llvm.Linkage.linkonce_odr and function.name.startswith("_ZN"):
                 function.linkage = llvm.Linkage.internal
+                function.name += ".own"
         super()._optimize_final_module()
 
 

@@ -12,6 +12,7 @@ from tripot.ruskof.engine.turns import leads
 from tripot.ruskof.rules import MAX_THROWS, RuskofSettings
 from tripot.ruskof.solver.choices import Choices, cheapest, count_tokens_only
 from tripot_evaluators.combinations import COMBINATIONS
+from tripot_evaluators.indexing import at
 from tripot_evaluators.jit import kernel
 from tripot_evaluators.jit.structs import Array, Struct, clear, new, scratch, struct_at
 
@@ -44,7 +45,7 @@ def prepare(rules: RuskofSettings, players: int, settings: Any) -> tuple[MoveTab
 @kernel
 def choose(view: View, rules: Rules, player: Player) -> Move:
     table = struct_at(player.knowledge, MoveTable)
-    return table.moves[int(leads(view)), view.allowed, view.throws, view.dice]
+    return table.moves[int(leads(view)), at(view.allowed), at(view.throws), at(view.dice)]
 
 
 STRATEGY = Strategy("The most tokens expected from its own throw", 1, choose, prepare=prepare)

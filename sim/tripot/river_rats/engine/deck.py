@@ -2,6 +2,7 @@
 
 from tripot.river_rats.engine.state import NONE, TAPE, Rules, State
 from tripot_evaluators.cards import Card, Cards
+from tripot_evaluators.indexing import at
 from tripot_evaluators.jit import compiled, inlined
 from tripot_evaluators.jit.bits import count, first
 from tripot_evaluators.masks import lay_out, only
@@ -18,9 +19,9 @@ def deal(game: State) -> Cards:
 
 @inlined
 def _take_from_deck(game: State, place: int) -> Card:
-    card = game.deck[place]
+    card = game.deck[at(place)]
     game.deck_size -= 1
-    game.deck[place] = game.deck[game.deck_size]
+    game.deck[at(place)] = game.deck[at(game.deck_size)]
     return card
 
 
@@ -76,7 +77,7 @@ def deal_hidden(game: State, number: int) -> None:
     for _ in range(number):
         card = deal(game)
         if card:
-            game.hidden[game.hidden_count] = first(card)
+            game.hidden[at(game.hidden_count)] = first(card)
             game.hidden_count += 1
 
 

@@ -2,6 +2,7 @@
 
 from tripot.river_rats.engine.state import NO_PATTERN, Rules
 from tripot_evaluators.cards import HAND_CARDS, JOKER, SUITS, Cards
+from tripot_evaluators.indexing import at
 from tripot_evaluators.jit import compiled, inlined
 from tripot_evaluators.jit.bits import count
 from tripot_evaluators.masks import of_suit, rest, top
@@ -51,13 +52,13 @@ def order_hands(rules: Rules) -> None:
 @inlined
 def ranked(value: Value, rules: Rules) -> Value:
     """A value that compares as these rules order hands. Done twice, it is undone."""
-    return value + rules.promotions[category_of(value)]
+    return value + rules.promotions[at(category_of(value))]
 
 
 @inlined
 def floor_of(category: int, rules: Rules) -> Value:
     """The ranked value that every hand of this category reaches, and no lesser one."""
-    return (category << CATEGORY_SHIFT) + rules.promotions[category]
+    return (category << CATEGORY_SHIFT) + rules.promotions[at(category)]
 
 
 @inlined

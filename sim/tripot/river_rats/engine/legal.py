@@ -31,6 +31,7 @@ from tripot.river_rats.engine.state import (
 )
 from tripot.river_rats.engine.view import can_deal, has_power, plays_face_down
 from tripot_evaluators.cards import CLUBS, DIAMONDS, HEARTS, JOKER, Cards
+from tripot_evaluators.indexing import at
 from tripot_evaluators.jit import compiled, inlined
 from tripot_evaluators.jit.bits import count, first
 from tripot_evaluators.masks import only, rest, suit_of
@@ -98,7 +99,7 @@ def may_raise(view: View, rules: Rules) -> bool:
 
 @inlined
 def _add(moves: Moves, move: Move) -> None:
-    moves.items[moves.length] = move
+    moves.items[at(moves.length)] = move
     moves.length += 1
 
 

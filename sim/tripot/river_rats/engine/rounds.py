@@ -23,6 +23,7 @@ from tripot.river_rats.engine.state import (
 )
 from tripot.river_rats.engine.view import rules_at
 from tripot_evaluators.cards import ACE, DECK, JOKER, Cards
+from tripot_evaluators.indexing import at
 from tripot_evaluators.jit import compiled, inlined
 from tripot_evaluators.jit.bits import count, first
 from tripot_evaluators.masks import card_of, lay_out, only, rank_of
@@ -49,7 +50,7 @@ def set_up(game: State, rules: Rules) -> None:
 
 @inlined
 def _begin_fight(game: State, rules: Rules) -> None:
-    game.fight, game.rat = game.fights[rules.rats_beaten], rules.suit
+    game.fight, game.rat = game.fights[at(rules.rats_beaten)], rules.suit
     game.locked_jokers = max(0, rules.jokers - game.unlocked_jokers)
     if rules.open_hands:
         for seat in range(game.players):
@@ -73,7 +74,7 @@ def start_round(game: State, rules: Rules) -> None:
     game.collective_size = rules.collective_size
     game.removals = 0
     game.counts.rounds += 1
-    game.rounds_by_fight[rules.rats_beaten] += 1
+    game.rounds_by_fight[at(rules.rats_beaten)] += 1
 
 
 @inlined
@@ -114,9 +115,9 @@ def _note_showdown(game: State, won: bool, crew_hand: int, rat_hand: int) -> Non
     last.crew_debt, last.rat_debt, last.jokers = game.crew_debt, game.rat_debt, game.jokers
     game.showdowns += 1
     game.counts.rounds_won += won
-    game.counts.won_with[crew_hand] += won
-    game.counts.lost_with[crew_hand] += not won
-    game.counts.lost_to[rat_hand] += not won
+    game.counts.won_with[at(crew_hand)] += won
+    game.counts.lost_with[at(crew_hand)] += not won
+    game.counts.lost_to[at(rat_hand)] += not won
 
 
 @compiled
@@ -170,7 +171,7 @@ def hold_showdown(game: State, rules: Rules) -> None:
     won = beats(crew, rat, rules)
     _settle_stake(game, rules, won)
     _note_showdown(game, won, category_of(crew), category_of(rat))
-    game.wins_by_fight[rules.rats_beaten] += won
+    game.wins_by_fight[at(rules.rats_beaten)] += won
 
     if game.rat_debt >= rules.rat_debt_limit:
         if rules.rats_to_come == 0:

@@ -41,6 +41,7 @@ from tripot.river_rats.engine.state import (
 )
 from tripot.river_rats.engine.view import can_deal, has_power, next_seat, plays_face_down, rules_of
 from tripot_evaluators.cards import JOKER, Card, Cards
+from tripot_evaluators.indexing import at
 from tripot_evaluators.jit import inlined
 from tripot_evaluators.jit.bits import count
 from tripot_evaluators.masks import of_suit, only
@@ -52,8 +53,8 @@ GOES_ON, ENDS = False, True
 @inlined
 def begin_turn(game: State, rules: Rules, seat: int) -> None:
     game.seat = seat
-    game.hand = game.hands[seat]
-    game.known_face_down = game.face_down[seat]
+    game.hand = game.hands[at(seat)]
+    game.known_face_down = game.face_down[at(seat)]
     if rules.open_hands:
         for other in range(game.players):
             game.known_face_down |= game.face_down[other]
@@ -85,13 +86,13 @@ def _leave_market(game: State, rules: Rules, card: Cards) -> None:
 @inlined
 def _leave_hand(game: State, card: Cards) -> None:
     game.hand ^= card
-    game.known[game.seat] &= ~card
+    game.known[at(game.seat)] &= ~card
 
 
 @inlined
 def _take(game: State, rules: Rules, card: Cards) -> bool:
     _leave_market(game, rules, card)
-    game.known[game.seat] |= card
+    game.known[at(game.seat)] |= card
     return _fill(game, rules, card)
 
 
@@ -101,8 +102,8 @@ def _play(game: State, rules: Rules, card: Card) -> bool:
     game.collective_count += 1
     if face_down:
         game.hand ^= only(card)
-        game.face_down[game.seat] |= only(card)
-        game.face_down_counts[game.seat] += 1
+        game.face_down[at(game.seat)] |= only(card)
+        game.face_down_counts[at(game.seat)] += 1
         return ENDS
     _leave_hand(game, only(card))
     game.collective |= only(card)
@@ -126,7 +127,7 @@ def _swap(game: State, out: Cards, into: Cards) -> bool:
     else:
         _leave_hand(game, into)
         game.hand |= out
-        game.known[game.seat] |= out
+        game.known[at(game.seat)] |= out
     return ENDS
 
 
@@ -230,10 +231,10 @@ def _act(game: State, rules: Rules, move: Move) -> bool:
 def _end_turn(game: State, rules: Rules) -> None:
     game.turns += 1
     game.discardable = 0  # It would show this hand to the next player.
-    game.hands[game.seat] = game.hand
-    game.hand_sizes[game.seat] = count(game.hand)
+    game.hands[at(game.seat)] = game.hand
+    game.hand_sizes[at(game.seat)] = count(game.hand)
     if rules.open_hands:
-        game.known[game.seat] = game.hand
+        game.known[at(game.seat)] = game.hand
     if not rules.instant_top_up:
         top_up_market(game, rules)
 

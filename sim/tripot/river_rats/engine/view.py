@@ -2,6 +2,7 @@
 
 from tripot.river_rats.engine.state import Rules, View
 from tripot_evaluators.cards import DECK, Cards
+from tripot_evaluators.indexing import at
 from tripot_evaluators.jit import compiled, inlined
 from tripot_evaluators.jit.bits import count
 from tripot_evaluators.jit.lanes import where
@@ -31,7 +32,7 @@ def plays_face_down(view: View, rules: Rules) -> bool:
 
 @inlined
 def owns_power(view: View, rules: Rules, suit: int) -> bool:
-    return (view.aces[view.seat] == suit) & (rules.power[suit] != 0)
+    return (view.aces[at(view.seat)] == suit) & (rules.power[at(suit)] != 0)
 
 
 @inlined
@@ -53,7 +54,8 @@ def next_seat(view: View, seat: int) -> int:
 @inlined
 def partners_cards(view: View) -> Cards:
     """The cards that the other players are known to hold."""
-    return (view.known[0] | view.known[1] | view.known[2] | view.known[3]) & ~view.known[view.seat]
+    known = view.known[0] | view.known[1] | view.known[2] | view.known[3]
+    return known & ~view.known[at(view.seat)]
 
 
 @inlined

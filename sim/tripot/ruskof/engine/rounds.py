@@ -12,6 +12,7 @@ from tripot.ruskof.engine.state import (
     View,
 )
 from tripot.ruskof.engine.throws import BEST, OPENING_DIE, WORST, play_off, throw_all
+from tripot_evaluators.indexing import at
 from tripot_evaluators.jit import compiled, inlined
 from tripot_evaluators.jit.bits import first
 from tripot_evaluators.jit.lanes import where
@@ -37,12 +38,13 @@ def start_round(view: View, rules: Rules, leader: int) -> None:
 @inlined
 def note_result(view: View, rules: Rules, dice: int) -> None:
     """End the turn of the player to move on this combination."""
-    seat, rank, opens = only(view.seat), rules.rank[dice], view.best_seats == 0
-    best, worst = opens | (rank > rules.rank[view.best]), opens | (rank < rules.rank[view.worst])
+    seat, rank, opens = only(view.seat), rules.rank[at(dice)], view.best_seats == 0
+    best = opens | (rank > rules.rank[at(view.best)])
+    worst = opens | (rank < rules.rank[at(view.worst)])
     view.best, view.worst = where(best, dice, view.best), where(worst, dice, view.worst)
     view.best_seats = where(best, 0, view.best_seats) | where(dice == view.best, seat, 0)
     view.worst_seats = where(worst, 0, view.worst_seats) | where(dice == view.worst, seat, 0)
-    view.results[view.seat] = dice
+    view.results[at(view.seat)] = dice
     view.waiting ^= seat
 
 
@@ -112,9 +114,9 @@ def settle_charge_round(game: State, rules: Rules) -> None:
     if _everyone_ties(game, rules):
         return
     game.taker = _single_out(game, rules, game.worst_seats, WORST)
-    tokens = min(rules.value[game.best], game.pot)
+    tokens = min(rules.value[at(game.best)], game.pot)
     game.pot -= tokens
-    game.tokens[game.taker] += tokens
+    game.tokens[at(game.taker)] += tokens
     if game.pot == 0:
         _end_charge(game)
     start_round(game, rules, game.taker)
@@ -127,14 +129,14 @@ def settle_decharge_round(game: State, rules: Rules) -> None:
         return
     giver = game.giver = _single_out(game, rules, game.best_seats, BEST)
     taker = game.taker = _single_out(game, rules, game.worst_seats, WORST)
-    tokens = min(rules.value[game.best], game.tokens[giver])
-    game.tokens[giver] -= tokens
-    game.tokens[taker] += tokens
+    tokens = min(rules.value[at(game.best)], game.tokens[at(giver)])
+    game.tokens[at(giver)] -= tokens
+    game.tokens[at(taker)] += tokens
     game.counts.decided_rounds += 1
-    game.counts.won_with[FAMILY[game.best]] += 1
-    game.counts.lost_with[FAMILY[game.worst]] += 1
-    game.nearly_safe |= (game.tokens[giver] == 1) << giver
-    game.playing ^= (game.tokens[giver] == 0) << giver
+    game.counts.won_with[FAMILY[at(game.best)]] += 1
+    game.counts.lost_with[FAMILY[at(game.worst)]] += 1
+    game.nearly_safe |= (game.tokens[at(giver)] == 1) << giver
+    game.playing ^= (game.tokens[at(giver)] == 0) << giver
     if not rest(game.playing):
         _end_session(game)
-    start_round(game, rules, giver if rules.giver_leads and game.tokens[giver] else taker)
+    start_round(game, rules, giver if rules.giver_leads and game.tokens[at(giver)] else taker)

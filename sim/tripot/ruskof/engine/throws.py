@@ -3,6 +3,7 @@
 from tripot.ruskof.engine.moves import KEPT, OUTCOME, THROW_ALL
 from tripot.ruskof.engine.state import DICE_IN_HAND, Rules, Seats, State
 from tripot_evaluators.dice import fill
+from tripot_evaluators.indexing import at
 from tripot_evaluators.jit import compiled, inlined
 from tripot_evaluators.jit.bits import count, first
 from tripot_evaluators.masks import rest, top
@@ -24,8 +25,10 @@ def _take_dice(game: State, number: int) -> int:
 def throw(game: State, dice: int, keep: int) -> int:
     """The combination after throwing the dice that are not kept."""
     place, rolled = _take_dice(game, _DICE - count(keep)), game.rolled
-    coming = 36 * (rolled[place] - 1) + 6 * (rolled[place + 1] - 1) + rolled[place + 2] - 1
-    return OUTCOME[KEPT[dice, keep], coming]
+    coming = 0
+    for die in range(_DICE):
+        coming = 6 * coming + rolled[at(place + die)] - 1
+    return OUTCOME[KEPT[at(dice), at(keep)], at(coming)]
 
 
 @inlined

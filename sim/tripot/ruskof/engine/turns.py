@@ -11,6 +11,7 @@ from tripot.ruskof.engine.rounds import (
 )
 from tripot.ruskof.engine.state import BY_TAP, CHARGE, FREELY, OPENING, Rules, State, View
 from tripot.ruskof.engine.throws import throw
+from tripot_evaluators.indexing import at
 from tripot_evaluators.jit import inlined
 from tripot_evaluators.jit.lanes import where
 from tripot_evaluators.masks import only
@@ -47,7 +48,7 @@ def legal_moves(view: View, rules: Rules) -> int:
 @inlined
 def calls_fair_play(view: View, rules: Rules, throws: int, dice: int) -> bool:
     """Whether the leader, by ending the turn so, leaves every follower one throw."""
-    return (throws == view.allowed) & (rules.fair_play[dice] != 0)
+    return (throws == view.allowed) & (rules.fair_play[at(dice)] != 0)
 
 
 @inlined
@@ -67,7 +68,7 @@ def _move(game: State, rules: Rules, move: Move) -> None:
         game.dice = throw(game, game.dice, move & ~TAP)
         game.throws += 1
         game.counts.taps += move >= TAP
-    if move >= STOP or game.throws == game.allowed:
+    if (move >= STOP) | (game.throws == game.allowed):
         _end_turn(game, rules)
 
 

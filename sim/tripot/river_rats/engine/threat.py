@@ -8,10 +8,11 @@ from tripot.river_rats.engine.hands import floor_of
 from tripot.river_rats.engine.state import MAX_CARDS, Rules, View
 from tripot.river_rats.engine.view import likely_deck, possible_rats, rules_of, unseen
 from tripot_evaluators.cards import SUITS, Cards
+from tripot_evaluators.indexing import at
 from tripot_evaluators.jit import compiled, inlined
 from tripot_evaluators.jit.bits import count
 from tripot_evaluators.jit.halves import upper_half
-from tripot_evaluators.jit.lanes import load, spread, store, total, where
+from tripot_evaluators.jit.lanes import how_many, load, spread, store, where
 from tripot_evaluators.jit.structs import Array, Struct, scratch
 from tripot_evaluators.masks import of_suit, rest, top
 from tripot_evaluators.ranking import FLUSH, FULL_HOUSE, WIDTH, Value, evaluate
@@ -19,7 +20,7 @@ from tripot_evaluators.rng import Lucky, below
 
 SAMPLES = 256
 _BATCH = 32  # the same on every processor, whatever its vectors' width
-_ANSWERS, _SCATTER = 64, 40503  # a few hands are asked about again and again
+_COMPARED = 64  # at once
 _MIDDLE = 1 << 15
 _CATEGORY_SHIFT = 12  # in the upper half of a value
 
@@ -28,7 +29,6 @@ class Threat(Struct):
     """The upper half of a value holds its category and the ranks that make it."""
 
     strengths: Annotated[Array, np.int16, SAMPLES]  # less `_MIDDLE`: signed numbers compare faster
-    answers: Annotated[Array, np.uint32, _ANSWERS]  # a strength plus one, then what it beats
     flush_beats_full_house: int
 
 
@@ -54,8 +54,8 @@ def _shuffle_into(ring: _Ring, cards: Cards, luck: Lucky) -> None:
     size = count(cards)
     for place in range(size):
         other = below(luck, place + 1)
-        ring.cards[place] = ring.cards[other]
-        ring.cards[other] = top(cards)
+        ring.cards[place] = ring.cards[at(other)]
+        ring.cards[at(other)] = top(cards)
         ring.starts[place] = place
         cards = rest(cards)
     for place in range(_BATCH):
@@ -100,13 +100,12 @@ def weigh_rat(
     ring, size = scratch(_Ring), count(pool)
     hidden = min(hidden, size)
     threat.flush_beats_full_house = rules.flush_beats_full_house
-    store(threat.answers, 0, spread(0, np.uint32, _ANSWERS))
     plain = not (rules.rat_has_wild or rules.flush_beats_full_house or rules.least_winning_hand)
     _shuffle_into(ring, pool, luck)
     for batch in range(0, SAMPLES, _BATCH):
         for card in range(hidden):
             other = card + below(luck, size - card)
-            ring.starts[card], ring.starts[other] = ring.starts[other], ring.starts[card]
+            ring.starts[card], ring.starts[at(other)] = ring.starts[at(other)], ring.starts[card]
         for lane in range(0, _BATCH, WIDTH):
             hands = spread(shown, np.uint64, WIDTH)
             for card in range(hidden):
@@ -115,20 +114,22 @@ def weigh_rat(
             store(threat.strengths, batch + lane, strengths ^ _MIDDLE)
 
 
-@compiled
-def _beaten_by(threat: Threat, strength: int) -> int:
-    beaten = spread(0, np.uint16, WIDTH)
-    strength = (_flush_first(strength) if threat.flush_beats_full_house else strength) - _MIDDLE
-    for start in range(0, SAMPLES, WIDTH):
-        beaten = where(load(threat.strengths, start, WIDTH) < strength, beaten + 1, beaten)
-    return total(beaten)
+@inlined
+def strength_for(threat: Threat, value: Any) -> Any:
+    """A value, or each lane of them, in the form that the Rat's hands are kept in."""
+    strength = upper_half(value)
+    return (_flush_first(strength) if threat.flush_beats_full_house else strength) - _MIDDLE
+
+
+@inlined
+def share_below(threat: Threat, strength: int) -> float:
+    beaten = 0
+    for start in range(0, SAMPLES, _COMPARED):
+        beaten += how_many(load(threat.strengths, start, _COMPARED) < strength)
+    return beaten / SAMPLES
 
 
 @inlined
 def chance_against(threat: Threat, value: Value) -> float:
     """The share of the Rat's sampled hands that this value beats."""
-    strength = int(upper_half(value))
-    place = (strength * _SCATTER >> 10) % _ANSWERS
-    if threat.answers[place] >> 16 != strength + 1:
-        threat.answers[place] = strength + 1 << 16 | _beaten_by(threat, strength)
-    return (threat.answers[place] & 0xFFFF) / SAMPLES
+    return share_below(threat, strength_for(threat, value))

@@ -2,11 +2,13 @@
 
 from typing import Any
 
-from tripot_evaluators.cards import ACES, ALL_RANKS, SUIT_BITS, Card, Cards
+from tripot_evaluators.cards import ACES, ALL_RANKS, DECK, RANKS, SUIT_BITS, SUITS, Card, Cards
 from tripot_evaluators.jit import compiled, inlined
 from tripot_evaluators.jit.bits import count, first, last
 from tripot_evaluators.jit.structs import Array
 from tripot_evaluators.rng import Lucky, below
+
+_GATHER = sum(1 << suit * (SUIT_BITS - 1) for suit in range(SUITS))
 
 
 @inlined
@@ -56,6 +58,16 @@ def ranks_in(cards: Cards) -> int:
     """The set of ranks that the cards hold: the suits, folded onto one another."""
     cards |= cards >> 2 * SUIT_BITS
     return (cards | cards >> SUIT_BITS) & ALL_RANKS
+
+
+@inlined
+def suits_in(cards: Cards) -> int:
+    """The set of suits that the cards hold, with no Joker among them.
+
+    Any card carries into the bit above its suit's ranks, and the product brings those together.
+    """
+    held = cards + DECK >> RANKS & ACES
+    return held * _GATHER >> 3 * (SUIT_BITS - 1) & 0b1111
 
 
 @inlined

@@ -13,7 +13,8 @@ from tripot_strategies.river_rats.learned.inputs import (
     MAX_ACTIVE,
     MAX_SCALED,
     mark,
-    mark_at,
+    mark_row,
+    mark_row_at,
 )
 from tripot_strategies.river_rats.learned.judging import note_move
 from tripot_strategies.river_rats.learned.rule_inputs import ROOM, _mark_steps
@@ -28,9 +29,9 @@ print(len(weights_in(None).network.first[0]))
 """
 
 
-def most_marks(function, counted=mark):
+def most_marks(function, counted=mark_row):
     """A bound read from the source: the longer side of every `if`, and every turn of every loop."""
-    if function in (mark, mark_at, _mark_steps):  # The last keeps within ROOM by itself.
+    if function in (mark_row, mark_row_at, _mark_steps):  # The last keeps within ROOM by itself.
         return function is counted
     if not inspect.isfunction(function) or "inputs" not in inspect.signature(function).parameters:
         return 0
@@ -87,7 +88,7 @@ def test_the_bound_counts_branches_loops_and_calls():
 def test_no_position_can_mark_more_inputs_than_there_is_room_for():
     parts = note_fight, note_turn, note_move
     assert 100 < ROOM + sum(map(most_marks, parts)) <= MAX_ACTIVE
-    assert 40 < sum(most_marks(part, mark_at) for part in parts) <= MAX_SCALED
+    assert 40 < sum(most_marks(part, mark_row_at) for part in parts) <= MAX_SCALED
 
 
 def test_the_inputs_are_those_that_stored_weights_have_rows_for():

@@ -8,6 +8,7 @@ from tripot.river_rats.engine.state import WILD_JOKER, Rules, View
 from tripot.river_rats.engine.threat import Threat, chance_against
 from tripot.river_rats.engine.view import likely_deck, partners_cards, unknown_face_down, unseen
 from tripot_evaluators.cards import JOKER, SUITS, Cards
+from tripot_evaluators.indexing import at
 from tripot_evaluators.jit import compiled, inlined
 from tripot_evaluators.jit.bits import count, first
 from tripot_evaluators.jit.lanes import where
@@ -26,10 +27,10 @@ from tripot_evaluators.ranking import (
 )
 from tripot_strategies.river_rats.heuristic.knowledge import SHARES, Knowledge
 from tripot_strategies.river_rats.targets import (
-    RUNS_WITHIN,
     TYPICAL_FLUSH,
     likeliest_ranks,
     run_from,
+    runs_within,
 )
 
 _LOW_DECK = 4
@@ -68,7 +69,7 @@ def survey(outlook: Outlook, view: View, rules: Rules, slots: int) -> None:
     deck = likely_deck(view, unseen(view))
     outlook.deck = deck | view.discards if view.deck_size < _LOW_DECK else deck
     outlook.share_a_card = SHARES / max(1, count(outlook.deck))
-    outlook.runs = RUNS_WITHIN[0, ranks_in(rules.deck)]
+    outlook.runs = runs_within(ranks_in(rules.deck), 0)
     outlook.partners = partners_cards(view)
     outlook.prediction = view.prediction if view.locked_jokers else -1
     outlook.face_down = min(1, unknown_face_down(view))
@@ -79,7 +80,7 @@ def survey(outlook: Outlook, view: View, rules: Rules, slots: int) -> None:
 @inlined
 def _turn_up(outlook: Outlook, cards: Cards, number: int) -> float:
     share = int(count(cards & outlook.deck) * outlook.share_a_card)
-    return struct_at(outlook.knowledge, Knowledge).turn_up[outlook.slots, share, number]
+    return struct_at(outlook.knowledge, Knowledge).turn_up[at(outlook.slots), at(share), at(number)]
 
 
 @inlined
@@ -89,8 +90,9 @@ def _gather(outlook: Outlook, cards: Cards, lacking: int) -> tuple[float, float]
     mine = min(lacking, count(outlook.hand & cards), outlook.my_turns)
     in_view = min(lacking - mine, count(outlook.open_cards & cards))
     missing = lacking - mine - in_view
-    chance = _turn_up(outlook, cards, missing) * open_cards[in_view]
-    return chance, _turn_up(outlook, cards, max(0, missing - 1)) * open_cards[in_view]
+    played = open_cards[at(in_view)]
+    chance = _turn_up(outlook, cards, missing) * played
+    return chance, _turn_up(outlook, cards, max(0, missing - 1)) * played
 
 
 @inlined
@@ -152,8 +154,8 @@ def _fill_run(outlook: Outlook, gaps: int) -> tuple[float, float]:
 def _straights(outlook: Outlook) -> None:
     held = ranks_in(outlook.collective)
     at_hand = held | ranks_in(outlook.hand | outlook.open_cards)
-    near = RUNS_WITHIN[_MOST_MISSING + outlook.wild, at_hand]
-    runs = RUNS_WITHIN[min(HAND_CARDS, outlook.reach), held] & near & outlook.runs
+    near = runs_within(at_hand, _MOST_MISSING + outlook.wild)
+    runs = runs_within(held, outlook.reach) & near & outlook.runs
     while runs:
         gaps = run_from(first(runs)) & ~held
         _score(outlook, STRAIGHT, top(runs), of_ranks(gaps), count(gaps), _fill_run(outlook, gaps))

@@ -13,10 +13,11 @@ from tripot.river_rats.engine.view import (
     unseen,
 )
 from tripot_evaluators.cards import DIAMONDS, JOKER, Cards
-from tripot_evaluators.jit import compiled, inlined
+from tripot_evaluators.jit import inlined
 from tripot_evaluators.jit.bits import count
 from tripot_evaluators.jit.structs import Struct
 from tripot_evaluators.masks import only, suit_of
+from tripot_evaluators.ranking import Value, value_of
 
 
 class After(Struct):
@@ -41,6 +42,8 @@ class After(Struct):
     incoming: Cards  # what a swap could then bring in
     stake: int
     jokers: int
+    valued: Cards  # the last collective hand that was valued, which most moves leave alone
+    value: Value
 
 
 _NEAR_SHUFFLE = 10
@@ -52,9 +55,18 @@ def survey(after: After, view: View) -> None:
     after.deck = likely_deck(view, unseen(view)) if view.deck_size else view.discards
     after.share_a_card = (24 << 16) // max(1, count(after.deck))
     after.later_deck = view.discards if view.deck_size < _NEAR_SHUFFLE else 0
+    after.valued = NONE
     after.partners = partners_cards(view)
     after.unknown_face_down = unknown_face_down(view)
     after.prediction = view.prediction if view.locked_jokers else NONE
+
+
+@inlined
+def value_made(after: After) -> Value:
+    """Of the collective hand, without its Joker."""
+    if after.valued != after.collective:
+        after.valued, after.value = after.collective, value_of(after.collective & ~JOKER)
+    return after.value
 
 
 @inlined
@@ -89,7 +101,7 @@ def _open_action(view: View, rules: Rules, move: Move) -> int:
     return suit_of(view.played) if goes_on and has_power(view, rules) else NONE
 
 
-@compiled
+@inlined
 def foresee(after: After, view: View, rules: Rules, move: Move) -> None:
     kind = kind_of(move)
     after.collective, after.face_down = view.collective | view.known_face_down, view.known_face_down

@@ -1,11 +1,15 @@
-"""The inputs about each hand the crew may aim for: what it lacks, and where those cards are."""
+"""The hands that the crew may aim for: what each lacks, and where those cards are."""
 
-from tripot.river_rats.engine.threat import Threat, chance_against
-from tripot_evaluators.cards import DIAMONDS, JOKER, SUITS, Cards
-from tripot_evaluators.jit import compiled, inlined
+from typing import Annotated
+
+import numpy as np
+
+from tripot_evaluators.cards import JOKER, SUITS, Cards
+from tripot_evaluators.jit import inlined
 from tripot_evaluators.jit.bits import count, first
-from tripot_evaluators.jit.lanes import where
-from tripot_evaluators.masks import of_ranks, of_suit, ranks_in, suit_of
+from tripot_evaluators.jit.lanes import load, store, where
+from tripot_evaluators.jit.structs import Array, Struct
+from tripot_evaluators.masks import of_ranks, of_suit, ranks_in, suits_in, top
 from tripot_evaluators.ranking import (
     FLUSH,
     FULL_HOUSE,
@@ -14,23 +18,49 @@ from tripot_evaluators.ranking import (
     STRAIGHT,
     TRIPS,
     TWO_PAIR,
-    pack,
 )
-from tripot_strategies.river_rats.learned import inputs as block
 from tripot_strategies.river_rats.learned.after import After
-from tripot_strategies.river_rats.learned.inputs import Inputs, mark, mark_at, mark_up_to
 from tripot_strategies.river_rats.targets import (
-    RUNS_WITHIN,
-    STRAIGHTS,
+    ALL_RUNS,
     TYPICAL_FLUSH,
     likeliest_ranks,
+    nearest_runs,
+    ranks_of_runs,
     run_from,
+    runs_within,
 )
 
-_SECOND_FLUSH = 0  # the other targets are numbered by their category
+SECOND_FLUSH = 0  # the other targets have the place of their category
+PLACES = 8  # a whole vector
+_SETS = ((QUADS, 4, 4), (FULL_HOUSE, 5, 3), (TRIPS, 3, 3), (TWO_PAIR, 4, 2))
+"""Each is so many cards of one or two ranks, with at most so many of each."""
 
+PerTarget = Annotated[Array, np.int16, PLACES]
 Gaps = tuple[int, int, int, int]
 """What a target lacks: as it is, then with my hand, the Market and partners' known cards too."""
+
+
+class Aims(Struct):
+    """Each target has a place in each row."""
+
+    gaps: Annotated[Array, np.int16, 4, PLACES]
+    outs_in_deck: PerTarget
+    share_of_deck: PerTarget  # those outs, in 24ths
+    suits_at_hand: PerTarget  # of the wanted cards in my hand and the Market
+    ranks: Annotated[Array, np.uint16, PLACES]  # that would make the hand
+    wanted: Annotated[Array, int, PLACES]  # the cards that it lacks
+    outs: Annotated[Array, int, PLACES]  # and those that it lacks with all at hand
+    fitting: Annotated[Array, int, PLACES]  # those that would belong to it, if just played
+
+    first_suit: int
+    second_suit: int
+    major: int  # the two ranks of the sets
+    minor: int
+
+
+@inlined
+def place_of(category: int) -> int:
+    return category - TWO_PAIR + 1
 
 
 @inlined
@@ -41,58 +71,23 @@ def _layers(after: After) -> tuple[Cards, Cards, Cards, Cards]:
 
 
 @inlined
-def _suits_among(cards: Cards) -> int:
-    suits = 0
-    for suit in range(SUITS):
-        suits |= (cards & of_suit(suit) != 0) << suit
-    return suits
+def _write_gaps(aims: Aims, place: int, gaps: Gaps) -> None:
+    aims.gaps[0, place], aims.gaps[1, place], aims.gaps[2, place], aims.gaps[3, place] = gaps
 
 
 @inlined
-def _misfits(after: After, lacking: int) -> int:
-    """How many cards would have to be swapped out, or turn out to fit."""
-    return max(0, lacking - after.room)
-
-
-@compiled
-def _note_target(
-    inputs: Inputs,
-    after: After,
-    threat: Threat,
-    target: tuple[int, int, int],
-    gaps: Gaps,
-    cards: tuple[Cards, Cards, Cards],
+def _aim(
+    aims: Aims, after: After, place: int, ranks: int, cards: tuple[Cards, Cards, Cards]
 ) -> None:
-    """`target` is its place, category and ranks; `cards` those wanted, its outs and those in."""
-    place, category, ranks = target
-    wild, misfits = count(after.collective & JOKER), _misfits(after, gaps[0])
-    lacking, mine = max(0, gaps[0] - wild), gaps[0] - gaps[1]
-    stuck = max(0, mine - after.my_slots)
-    missing = max(0, gaps[3] - wild)
-    mark(inputs, block.LACKING, place, misfits, lacking, after.slots)
-    wins = chance_against(threat, pack(category, ranks, 0))
-    mark_at(inputs, wins, block.WINS, place, misfits, missing + stuck, after.slots)
-    if category == after.prediction and misfits == 0:
-        mark(inputs, block.PREDICTED, place, missing + stuck)
-    if lacking:
-        mark(inputs, block.SUPPLY, place, lacking - 1, mine, gaps[1] - gaps[2], gaps[2] - gaps[3])
-        outs = count(cards[1] & after.deck)
-        mark(inputs, block.OUTS, place, missing, outs, after.slots - 1)
-        if missing and misfits == 0:
-            share = outs * after.share_a_card >> 16
-            mark(inputs, block.DENSITY, place, missing - 1, share, after.slots - 1)
-        suits = _suits_among(cards[0] & (after.hand | after.market))
-        mark(inputs, block.ACTIONS, place, misfits, suits)
-        mark(inputs, block.STUCK, place, stuck, missing, after.filling)
-    if after.action == DIAMONDS:
-        fits = after.played & cards[2] != 0
-        mark(inputs, block.SWAPS, place, fits, misfits, count(after.incoming & cards[0]))
-    if lacking and after.later_deck:
-        mark_up_to(inputs, count(cards[1] & after.later_deck) / 4, block.LATER_OUTS, place, missing)
+    aims.wanted[place], aims.outs[place], aims.fitting[place] = cards
+    outs = count(aims.outs[place] & after.deck)
+    aims.outs_in_deck[place], aims.share_of_deck[place] = outs, outs * after.share_a_card >> 16
+    aims.suits_at_hand[place] = suits_in(aims.wanted[place] & (after.hand | after.market))
+    aims.ranks[place] = ranks
 
 
 @inlined
-def _note_flush(inputs: Inputs, after: After, threat: Threat, place: int, suit: int) -> None:
+def _aim_for_flush(aims: Aims, after: After, place: int, suit: int) -> None:
     cards = of_suit(suit)
     held, with_hand, with_market, with_all = _layers(after)
     gaps = (
@@ -101,14 +96,13 @@ def _note_flush(inputs: Inputs, after: After, threat: Threat, place: int, suit: 
         max(0, HAND_CARDS - count(with_market & cards)),
         max(0, HAND_CARDS - count(with_all & cards)),
     )
-    if gaps[0] <= after.reach:
-        ranks = ranks_in((with_all if gaps[0] else held) & cards) | (gaps[3] > 0) * TYPICAL_FLUSH
-        _note_target(inputs, after, threat, (place, FLUSH, ranks), gaps, (cards, cards, cards))
-        mark(inputs, block.FLUSH_SUIT, suit, gaps[0], place == _SECOND_FLUSH)
+    ranks = ranks_in(where(gaps[0], with_all, held) & cards) | (gaps[3] > 0) * TYPICAL_FLUSH
+    _write_gaps(aims, place, gaps)
+    _aim(aims, after, place, ranks, (cards, cards, cards))
 
 
 @inlined
-def _note_flushes(inputs: Inputs, after: After, threat: Threat) -> None:
+def _aim_for_flushes(aims: Aims, after: After) -> None:
     """The two suits that the collective hand has most of, and then with most cards at hand."""
     best = second = 0
     for suit in range(SUITS):
@@ -116,89 +110,68 @@ def _note_flushes(inputs: Inputs, after: After, threat: Threat) -> None:
         merit = 16 * count(after.collective & cards) + count(_layers(after)[3] & cards)
         merit = (16 * merit + count(after.deck & cards)) * SUITS + suit
         best, second = max(best, merit), max(second, min(best, merit))
-    _note_flush(inputs, after, threat, _place_of(FLUSH), best % SUITS)
-    _note_flush(inputs, after, threat, _SECOND_FLUSH, second % SUITS)
-    if after.face_down or after.unknown_face_down:
-        suit = best % SUITS
-        mine = 1 + (suit_of(first(after.face_down)) == suit) if after.face_down else 0
-        shown = count(after.collective & of_suit(suit))
-        mark(inputs, block.FACE_DOWN, mine, suit, after.slots, shown - 1)
+    aims.first_suit, aims.second_suit = best % SUITS, second % SUITS
+    _aim_for_flush(aims, after, place_of(FLUSH), aims.first_suit)
+    _aim_for_flush(aims, after, SECOND_FLUSH, aims.second_suit)
 
 
 @inlined
-def _place_of(category: int) -> int:
-    return category - TWO_PAIR + 1
-
-
-@inlined
-def _note_straight(inputs: Inputs, after: After, threat: Threat) -> None:
+def _aim_for_straight(aims: Aims, after: After) -> None:
     """The straight that lacks least. Its outs are those of all straights that lack as little."""
     held, with_hand, with_market, with_all = _layers(after)
     held, with_all = ranks_in(held), ranks_in(with_all)
-    if not RUNS_WITHIN[min(after.reach, HAND_CARDS), held]:
-        return
-    best, least, outs = 0, 1 << 20, 0
-    for high in range(STRAIGHTS):
-        lacking = count(run_from(high) & ~held)
-        missing = run_from(high) & ~with_all
-        cost = 64 * _misfits(after, lacking) + 8 * count(missing) + lacking
-        outs = where(cost < least, missing, where(cost == least, outs | missing, outs))
-        best, least = where(cost < least, high, best), min(cost, least)
-    run = run_from(best)
+    runs = runs_within(held, after.room) or nearest_runs(ALL_RUNS, held)
+    runs = nearest_runs(nearest_runs(runs, with_all), held)
+    run = run_from(first(runs))
     gaps = (
         count(run & ~held),
         count(run & ~ranks_in(with_hand)),
         count(run & ~ranks_in(with_market)),
         count(run & ~with_all),
     )
-    target = (_place_of(STRAIGHT), STRAIGHT, 1 << best)
+    _write_gaps(aims, place_of(STRAIGHT), gaps)
     placed = of_ranks(run & ~ranks_in(after.collective & ~after.played))
-    cards = of_ranks(run & ~held), of_ranks(outs), placed
-    _note_target(inputs, after, threat, target, gaps, cards)
+    cards = of_ranks(run & ~held), of_ranks(ranks_of_runs(runs) & ~with_all), placed
+    _aim(aims, after, place_of(STRAIGHT), top(runs), cards)
+
+
+def _gaps_of_sets() -> Array:
+    """By the cards held of the major rank and of the minor one: what each set lacks."""
+    gaps = np.zeros((SUITS + 1, SUITS + 1, PLACES), np.int16)
+    majors, minors = np.indices(gaps.shape[:2])
+    for category, size, most in _SETS:
+        held = np.minimum(most, majors) + np.minimum(most, minors) * (size > most)
+        gaps[:, :, place_of(category)] = np.maximum(0, size - held)
+    return gaps
+
+
+_GAPS_OF_SETS = _gaps_of_sets()
 
 
 @inlined
-def _set_gap(cards: Cards, major: Cards, minor: Cards, size: int, most: int) -> int:
-    return max(0, size - min(most, count(cards & major)) - min(most, count(cards & minor)))
+def _aim_for_set(aims: Aims, after: After, category: int, size: int, most: int) -> None:
+    major, minor = of_ranks(aims.major), of_ranks(aims.minor) if size > most else 0
+    held, _, _, with_all = _layers(after)
+    wanted = major * (count(held & major) < most) | minor * (count(held & minor) < most)
+    outs = major * (count(with_all & major) < most) | minor * (count(with_all & minor) < most)
+    ranks = aims.major | aims.minor if category == TWO_PAIR else aims.major
+    _aim(aims, after, place_of(category), ranks, (wanted, outs, major | minor))
 
 
 @inlined
-def _note_set(
-    inputs: Inputs,
-    after: After,
-    threat: Threat,
-    category: int,
-    ranks: tuple[int, int],
-    size: int,
-    most: int,
-) -> None:
-    """A hand of `size` cards of one or two ranks, with at `most` so many of each."""
-    major, minor = of_ranks(ranks[0]), of_ranks(ranks[1])
-    held, with_hand, with_market, with_all = _layers(after)
-    lacking = _set_gap(held, major, minor, size, most)
-    if lacking <= after.reach:
-        gaps = (
-            lacking,
-            _set_gap(with_hand, major, minor, size, most),
-            _set_gap(with_market, major, minor, size, most),
-            _set_gap(with_all, major, minor, size, most),
-        )
-        outs = major * (count(with_all & major) < most) | minor * (count(with_all & minor) < most)
-        made = ranks[0] | ranks[1] if category == TWO_PAIR else ranks[0]
-        target = (_place_of(category), category, made)
-        wanted = major * (count(held & major) < most) | minor * (count(held & minor) < most)
-        _note_target(inputs, after, threat, target, gaps, (wanted, outs, major | minor))
-
-
-@inlined
-def note_aims(inputs: Inputs, after: After, threat: Threat) -> None:
-    _note_flushes(inputs, after, threat)
-    _note_straight(inputs, after, threat)
+def _aim_for_sets(aims: Aims, after: After) -> None:
+    """It writes the gaps of every place, so it comes before the other targets."""
     at_hand = after.hand | after.market | after.partners
-    major, minor = likeliest_ranks(after.collective & ~JOKER, at_hand)
-    sizes = count(after.collective & of_ranks(major)), count(after.collective & of_ranks(minor))
-    mark(inputs, block.SHAPE, sizes[0] - 1, sizes[1], after.slots)
-    _note_set(inputs, after, threat, QUADS, (major, 0), 4, 4)
-    _note_set(inputs, after, threat, FULL_HOUSE, (major, minor), 5, 3)
-    _note_set(inputs, after, threat, TRIPS, (major, 0), 3, 3)
-    _note_set(inputs, after, threat, TWO_PAIR, (major, minor), 4, 2)
+    aims.major, aims.minor = likeliest_ranks(after.collective & ~JOKER, at_hand)
+    for layer, cards in enumerate(_layers(after)):
+        majors, minors = count(cards & of_ranks(aims.major)), count(cards & of_ranks(aims.minor))
+        store(aims.gaps[layer], 0, load(_GAPS_OF_SETS[majors, minors], 0, PLACES))
+    for category, size, most in _SETS:
+        _aim_for_set(aims, after, category, size, most)
+
+
+@inlined
+def find_aims(aims: Aims, after: After) -> None:
+    _aim_for_sets(aims, after)
+    _aim_for_flushes(aims, after)
+    _aim_for_straight(aims, after)

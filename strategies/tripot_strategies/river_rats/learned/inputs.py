@@ -6,15 +6,19 @@ row for each input, so no block's size may follow the engine.
 """
 
 import math
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 
 from tripot_evaluators.jit import compiled, inlined
+from tripot_evaluators.jit.lanes import where
 from tripot_evaluators.jit.structs import Array, Struct
 
 MAX_ACTIVE, MAX_SCALED = 256, 80
-"""Room for every input that one position can mark. `mark` does not check; a test does."""
+"""Room for every input that one position can mark. `mark` does not check; a test does.
+
+A place in either list is an unsigned byte, which spares numba its test for a negative index.
+"""
 MOST_LEVEL = 4
 _KNOWN_KINDS = 14
 """The kinds of move that the weights know."""
@@ -111,34 +115,46 @@ def empty(inputs: Inputs) -> None:
 
 
 @inlined
-def _clip(number: int, size: int) -> int:
-    return max(0, min(number, size - 1))
+def _clip(number: Any, size: int) -> Any:
+    number = where(number < 0, 0, number)
+    return where(number > size - 1, size - 1, number)
 
 
 @inlined
-def _row(block: Block, a: int, b: int, c: int, d: int, e: int) -> int:
-    row = _clip(a, block[1]) * block[2] + _clip(b, block[2])
-    row = (row * block[3] + _clip(c, block[3])) * block[4] + _clip(d, block[4])
-    return block[0] + row * block[5] + _clip(e, block[5])
+def row_in(block: Block, a: Any, b: Any = 0, c: Any = 0, d: Any = 0, e: Any = 0) -> Any:
+    """The input for these numbers, or for each lane of them."""
+    ab = _clip(a, block[1]) * block[2] + _clip(b, block[2])
+    abcd = (ab * block[3] + _clip(c, block[3])) * block[4] + _clip(d, block[4])
+    return abcd * block[5] + _clip(e, block[5]) + block[0]
+
+
+@inlined
+def mark_row(inputs: Inputs, row: int, holds: bool = True) -> None:
+    """Switch an input on, if something holds. That takes no branch, which is hard to foresee."""
+    inputs.rows[np.uint8(inputs.length)] = row
+    inputs.length += holds
+
+
+@inlined
+def mark_row_at(inputs: Inputs, level: float, row: int) -> None:
+    """Give an input a level from -1 to 1."""
+    place = np.uint8(inputs.scaled_length)
+    inputs.scaled_rows[place], inputs.levels[place] = row, level
+    inputs.scaled_length += 1
 
 
 @inlined
 def mark(
     inputs: Inputs, block: Block, a: int, b: int = 0, c: int = 0, d: int = 0, e: int = 0
 ) -> None:
-    """Switch one input of a block on."""
-    inputs.rows[inputs.length] = _row(block, a, b, c, d, e)
-    inputs.length += 1
+    mark_row(inputs, row_in(block, a, b, c, d, e))
 
 
 @inlined
 def mark_at(
     inputs: Inputs, level: float, block: Block, a: int, b: int = 0, c: int = 0, d: int = 0
 ) -> None:
-    """Give one input a level from -1 to 1."""
-    inputs.scaled_rows[inputs.scaled_length] = _row(block, a, b, c, d, 0)
-    inputs.levels[inputs.scaled_length] = level
-    inputs.scaled_length += 1
+    mark_row_at(inputs, level, row_in(block, a, b, c, d))
 
 
 @compiled

@@ -31,6 +31,7 @@ from tripot_strategies.river_rats.learned.network import (
     add_inputs,
     chance_of_game,
     predict,
+    to_chances,
 )
 from tripot_strategies.river_rats.learned.position import note_position
 
@@ -54,8 +55,8 @@ class Workspace(Struct):
 class Judge(Struct):
     """Room to work in."""
 
+    after: After  # It lies first, so the compiler knows that no mark can overwrite it.
     inputs: Inputs
-    after: After
     moves: Moves
     forecasts: Annotated[Array, Forecast, MAX_LEGAL_MOVES]
     ratings: Annotated[Array, np.float64, MAX_LEGAL_MOVES]
@@ -103,7 +104,7 @@ def catch_up(judge: Judge, view: View, rules: Rules, player: Player, move: Move)
         _sum_context(judge, view, rules, player)
 
 
-@compiled
+@inlined
 def note_move(
     inputs: Inputs, after: After, view: View, rules: Rules, threat: Threat, move: Move
 ) -> None:
@@ -132,6 +133,8 @@ def rate_moves(view: View, rules: Rules, player: Player, judge: Judge) -> Move:
         empty(judge.inputs)
         note_move(judge.inputs, judge.after, view, rules, work.threat, move)
         predict(network, judge.inputs, work.turn, forecast)
-        judge.ratings[place] = chance_of_game(forecast)
+    for place in range(judge.moves.length):
+        to_chances(judge.forecasts[place])
+        judge.ratings[place] = chance_of_game(judge.forecasts[place])
     judge.best = _place_of_best(judge)
     return judge.moves.items[judge.best]

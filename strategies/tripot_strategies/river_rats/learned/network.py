@@ -53,6 +53,8 @@ class _Firing(Struct):
 
 
 class Forecast(Struct):
+    """`predict` writes log-odds here, and `to_chances` then makes chances of them."""
+
     round_won: float
     if_won: float  # the chance of winning the game
     if_lost: float
@@ -97,24 +99,43 @@ def add_inputs(network: Network, inputs: Inputs, before: Sums, after: Sums) -> N
 @inlined
 def _output(network: Network, second: Lanes, output: int) -> float:
     weights = load(network.output, output * SECOND, SECOND)
-    return chance_of(total(weights * second) + network.output_bias[output])
+    return total(weights * second) + network.output_bias[output]
+
+
+@inlined
+def _passed_on(network: Network, firing: _Firing, part: int, pair: int) -> Lanes:
+    sources = view_as(spread(firing.pairs[pair], np.int32, SECOND), np.int16)
+    weights = load(network.second, (part * _PAIRS + pair) * _PAIR_LANES, _PAIR_LANES)
+    return pair_products(sources, weights)
 
 
 @inlined
 def predict(network: Network, inputs: Inputs, shared: Sums, forecast: Forecast) -> None:
-    """From these inputs, and others that are summed already."""
-    firing, second = scratch(_Firing), load(network.second_bias, 0, SECOND)
+    """The log-odds from these inputs, and others that are summed already.
+
+    The second layer has four running sums, so that an addition need not wait for the last one.
+    """
+    firing, a = scratch(_Firing), load(network.second_bias, 0, SECOND)
+    b = c = d = spread(0, np.int32, SECOND)
     for part in range(network.parts):
         sums = _add_inputs(network, inputs, part, load(shared.units, part * PART, PART))
         store(firing.pairs, 0, rectified(sums))
-        for pair in range(_PAIRS):
-            sources = view_as(spread(firing.pairs[pair], np.int32, SECOND), np.int16)
-            weights = load(network.second, (part * _PAIRS + pair) * _PAIR_LANES, _PAIR_LANES)
-            second += pair_products(sources, weights)
-    active = floats(rectified(second))
+        for pair in range(0, _PAIRS, 4):
+            a += _passed_on(network, firing, part, pair)
+            b += _passed_on(network, firing, part, pair + 1)
+            c += _passed_on(network, firing, part, pair + 2)
+            d += _passed_on(network, firing, part, pair + 3)
+    active = floats(rectified(a + b + c + d))
     forecast.round_won = _output(network, active, ROUND)
     forecast.if_won = _output(network, active, IF_WON)
     forecast.if_lost = _output(network, active, IF_LOST)
+
+
+@inlined
+def to_chances(forecast: Forecast) -> None:
+    """Each step waits for the last, so this is quicker for many forecasts in a row."""
+    forecast.round_won = chance_of(forecast.round_won)
+    forecast.if_won, forecast.if_lost = chance_of(forecast.if_won), chance_of(forecast.if_lost)
 
 
 @inlined

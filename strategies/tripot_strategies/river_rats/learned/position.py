@@ -10,9 +10,16 @@ from tripot_evaluators.jit.bits import count
 from tripot_evaluators.masks import of_suit, rest, top
 from tripot_evaluators.ranking import category_of, repeats, suits_of, value_of
 from tripot_strategies.river_rats.learned import inputs as block
-from tripot_strategies.river_rats.learned.after import After
-from tripot_strategies.river_rats.learned.aims import note_aims
-from tripot_strategies.river_rats.learned.inputs import Inputs, mark, mark_at, mark_up_to
+from tripot_strategies.river_rats.learned.after import After, value_made
+from tripot_strategies.river_rats.learned.aim_inputs import note_aims
+from tripot_strategies.river_rats.learned.inputs import (
+    Inputs,
+    mark,
+    mark_at,
+    mark_row,
+    mark_up_to,
+    row_in,
+)
 
 _WIN_STEPS = 16
 
@@ -44,8 +51,8 @@ def _note_supplies(inputs: Inputs, after: After, view: View, rules: Rules) -> No
     for suit in range(SUITS):
         mine, others = count(after.hand & of_suit(suit)), count(open_cards & of_suit(suit))
         mark(inputs, block.SUIT, suit, mine, others, after.slots <= 1)
-        if mine + others > 1:
-            mark(inputs, block.SUIT_SUPPLY, mine + others, count(after.deck & of_suit(suit)))
+        supply = row_in(block.SUIT_SUPPLY, mine + others, count(after.deck & of_suit(suit)))
+        mark_row(inputs, supply, mine + others > 1)
     _, twice, thrice, _ = repeats(suits_of(after.hand | open_cards))
     pairs = count(repeats(suits_of(after.hand))[1])
     mark(inputs, block.RANK_SUPPLY, pairs, count(thrice), count(twice), after.slots <= 1)
@@ -60,7 +67,7 @@ def _note_stakes(inputs: Inputs, after: After, view: View, rules: Rules, threat:
     last_rat = rules.rats_to_come == 0
     mark(inputs, block.STAKES, crew_room, rat_room, last_rat)
     if after.slots <= 2:
-        value = value_of(after.collective & ~JOKER)
+        value = value_made(after)
         wins = chance_against(threat, value)
         mark(inputs, block.MADE, category_of(value), after.slots)
         mark(inputs, block.MADE_WINS, int(wins * _WIN_STEPS), after.slots > 0)
@@ -85,7 +92,7 @@ def _note_push(inputs: Inputs, after: After, view: View, rules: Rules, threat: T
         mark_up_to(inputs, level, block.PUSH, place, room)
 
 
-@compiled
+@inlined
 def note_position(
     inputs: Inputs, after: After, view: View, rules: Rules, threat: Threat, move: Move
 ) -> None:

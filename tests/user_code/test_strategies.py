@@ -161,12 +161,75 @@ def test_a_function_is_a_strategy(caplog):
     assert [row["loss_rate"] > 0.9 for row in rows] == [False, True]
 
 
-def test_a_file_is_compiled_once_and_again_when_its_helper_changes(monkeypatch):
-    compilations = []
-    monkeypatch.setattr(
-        "tripot_evaluators.jit.cache.on_compile", [lambda *_: compilations.append(1)]
-    )
+@pytest.fixture
+def compilations(monkeypatch):
+    seen = []
+    monkeypatch.setattr("tripot_evaluators.jit.cache.on_compile", [seen.append])
+    return seen
 
+
+DERIVED = """
+PULL, KEEP, TAPS = 1.0, 1, True
+SAME = 1
+BONUS = {"tap": KEEP * 0.5, "none": 0}
+BY_DIE = []
+for face in range(6 + KEEP):
+    BY_DIE.append((face > KEEP, face * PULL))
+class Limits:
+    low = (KEEP + 1, PULL)
+def worth(view, move):
+    extra = sum(BY_DIE[die][1] for die in move.keep if BY_DIE[die][0] and die > Limits.low[0])
+    taps = {True: TAPS, False: 0}[move.tap] * BONUS["tap" if move.tap else "none"]
+    return PULL * view.expected_value(move) + extra / 9 + taps * SAME
+def choose(view):
+    return max(view.moves, key=lambda move: worth(view, move))
+"""
+
+
+def test_another_value_of_a_setting_compiles_nothing(compilations, caplog):
+    file = write("bot.py", DERIVED)
+    bots = [file, *(f"{file}@{each}" for each in ("pull=-1", "keep=3", "taps=no"))]
+    played = [play(file)]
+    compilations.clear()
+    played += map(play, bots[1:])
+    assert compilations == []
+    assert played == [play(f"{bot}@compiled=no") for bot in bots]
+    assert len({figures for figures, _ in played}) == len(bots)
+    assert "plain Python" not in caplog.text
+
+
+def test_two_values_of_a_setting_can_sit_at_one_table():
+    file = write("bot.py", DERIVED)
+
+    def losses(way):
+        seats = [f"{file}{way}", f"{file}@pull=-1{way}"]
+        result = tripot.simulate("ruskof", seats=seats, games=100, seed=1, workers=2)
+        return result.rows[0]["losses"], result.meta["warnings"]
+
+    assert losses("") == losses("@compiled=no")
+
+
+def test_another_value_of_an_argument_compiles_nothing(compilations):
+    def wins(bot):
+        return tripot.simulate("pig", seats=[bot, "hold"], games=100, seed=1).rows[0]["wins"]
+
+    usual = wins("hold")
+    compilations.clear()
+    at = time.time_ns()  # No earlier run can have compiled this one.
+    played = [wins(f"hold@at={value}") for value in (3, at)]
+    assert compilations == []
+    assert played == [wins(f"hold@at={value}@compiled=no") for value in (3, 2**70)]
+    assert usual not in played
+    assert wins(f"hold@at={2**70}") == played[1]
+
+
+def test_a_setting_that_numba_must_know_is_compiled_in(caplog):
+    file = write("bot.py", f"PLACE = 0\nSIGNS = (1, -0.5)\n{BEST.replace('SIGN', 'SIGNS[PLACE]')}")
+    assert play(file) == play(f"{file}@compiled=no") != play(f"{file}@place=1")
+    assert "plain Python" not in caplog.text
+
+
+def test_a_file_is_compiled_once_and_again_when_its_helper_changes(compilations):
     def compiles(folder, sign):
         compilations.clear()
         write(f"{folder}/helper.py", f"SIGN = {sign}")

@@ -4,6 +4,7 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
+from numba import typeof
 
 from tripot.bots.delegation import asked_by, choosing
 from tripot.bots.kits import Kit
@@ -12,21 +13,28 @@ from tripot.bots.seat import Memory, Player
 from tripot.bots.strategy import BOUNDS, Strategy
 from tripot.config.errors import log
 from tripot.user_code.both_ways import SLOWER, BothWays, Line
-from tripot.user_code.compiling.obstacles import Obstacles, listed
+from tripot.user_code.compiling.constants import frozen
+from tripot.user_code.compiling.obstacles import Obstacle, Obstacles, Unsupported, listed
 from tripot.user_code.compiling.twins import Twins, compile_entry
+from tripot.user_code.compiling.variables import Variable, put_in_force, value_at
 from tripot.user_code.faults import FAILED, Fault, note_fault
 from tripot.user_code.file_reads import watching
 from tripot.user_code.unseeded_chance import own_luck, pieces_of
-from tripot_evaluators.jit import kernel
+from tripot_evaluators.jit import inlined, kernel
 from tripot_evaluators.jit.calls import attempt, call_back
-from tripot_evaluators.jit.structs import address_of, copy_into, scratch, struct_at
+from tripot_evaluators.jit.structs import Struct, address_of, copy_into, new, scratch, struct_at
 
 _OWN_LUCK = "draws its own random numbers, so no seed repeats it; use view.random()"
 
 
-@kernel
-def _relay(view: Any, rules: Any, player: Player) -> int:
-    line = struct_at(player.knowledge, Line)
+class _Knowledge(Struct):
+    line: int
+    variables: int  # the address of their words, which start with the arguments
+    has_constants: bool  # among them
+
+
+@inlined
+def _ask(line: Line, view: Any, rules: Any, player: Player) -> int:
     compiled = line.compiled  # Another thread may clear it.
     addresses = address_of(view), address_of(rules), address_of(player)
     if compiled:
@@ -37,6 +45,18 @@ def _relay(view: Any, rules: Any, player: Player) -> int:
             return move
         copy_into(before, player.memory)
     return call_back(line.plain, addresses[0], addresses[1], addresses[2])
+
+
+@kernel
+def _relay(view: Any, rules: Any, player: Player) -> int:
+    knowledge = struct_at(player.knowledge, _Knowledge)
+    line = struct_at(knowledge.line, Line)
+    if not knowledge.has_constants:
+        return _ask(line, view, rules, player)
+    before = put_in_force(knowledge.variables)  # This strategy may have been asked by another.
+    move = _ask(line, view, rules, player)
+    put_in_force(before)
+    return move
 
 
 def _memory_of(view: int, rules: int, player: int) -> memoryview:
@@ -61,21 +81,34 @@ class _Seated:
         self.script, self.kit, self.choose = script, kit, script.function(dict(settings))
         self.arguments = tuple(getattr(settings, name) for name in script.arguments)
         self.ways = BothWays(script.source, script.name, self._answer, _memory_of)
+        self.knowledge = new(_Knowledge)
+        self.knowledge.line, self.knowledge.has_constants = self.ways.address, bool(script.varying)
         if settings.compiled:
             try:
-                self.ways.use(*compile_entry(self._entry))
+                self.ways.use(*compile_entry(self._entry, script.varying))
             except Obstacles as error:
                 obstacles = listed(error.args, script.source)
                 log.warning(f"Note: {script.name} runs as {SLOWER} and uses one core. {obstacles}")
 
+    def _arguments_in(self, twins: Twins) -> Variable:
+        try:
+            frozen(self.arguments)
+        except Unsupported as error:
+            code = self.choose.__code__
+            raise Obstacles(Obstacle(code.co_filename, code.co_firstlineno, *error.args)) from None
+        return twins.variables.add(typeof(self.arguments), self.arguments)
+
     def _entry(self, twins: Twins) -> Any:
+        arguments = self._arguments_in(twins)
         twin, (views, rules_kind, read, encode, *_) = twins.of(self.choose), self.kit
-        arguments = self.arguments
+        self._variables = twins.variables
+        self.knowledge.variables = address_of(twins.variables.words)
 
         def entry(view_address: int, rules_address: int, player: int) -> int:
             view, rules = struct_at(view_address, views), struct_at(rules_address, rules_kind)  # type: ignore[var-annotated]
             seen = read(view, rules, struct_at(player, Player))
-            return encode(view, rules, twin(seen, *arguments))
+            knowledge = struct_at(struct_at(player, Player).knowledge, _Knowledge)
+            return encode(view, rules, twin(seen, *value_at(knowledge.variables, arguments)))
 
         return entry
 
@@ -108,7 +141,7 @@ def adapt_script(script: Script, kit: Kit) -> Strategy:
     def prepare(rules: Any, players: int, settings: Any) -> tuple[Any, ...]:
         bounds = {name: None for name in BOUNDS if isinstance(getattr(settings, name), str)}
         seated = seat(settings.model_copy(update={"mistakes": 0.0} | bounds))
-        return seated.ways.line, seated
+        return seated.knowledge, seated
 
     def asks(settings: Any) -> list[str]:
         return asked_by(script.function(dict(settings))) if is_asking else []

@@ -2,7 +2,7 @@
 
 import ast
 import inspect
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -46,6 +46,19 @@ def _constants(tree: ast.Module) -> dict[str, ast.expr]:
     return found
 
 
+def _varying(tree: ast.Module, settings: Iterable[str]) -> frozenset[str]:
+    """Each name that shares a statement with a setting, or with an earlier such name.
+
+    A name too many or too few costs time, and changes no move.
+    """
+    found = {setting.upper() for setting in settings}
+    for line in tree.body:
+        names = {node.id for node in ast.walk(line) if isinstance(node, ast.Name)}
+        if names & found:
+            found |= {line.name} if isinstance(line, ast.FunctionDef | ast.ClassDef) else names
+    return frozenset(found)
+
+
 class _Substitution(ast.NodeTransformer):
     def __init__(self, values: dict[ast.expr, Any]) -> None:
         self._values = values
@@ -65,6 +78,8 @@ class Script(NamedTuple):
     """Gives `choose` for some settings."""
     arguments: tuple[str, ...] = ()
     """The settings that it takes after the view."""
+    varying: frozenset[str] = frozenset()
+    """The names in its file that stand for settings, or for what is derived from them."""
 
     @property
     def usual(self) -> Any:
@@ -97,7 +112,10 @@ def _file_script(source: Source) -> Script:
     tree = source.parse()
     usual = {name: ast.literal_eval(node) for name, node in _constants(tree).items()}
     summary, settings = summary_of(ast.get_docstring(tree)), settings_like(usual)
-    return Script(source.path, summary, source, settings, lambda s: load(*map(s.get, usual)))
+    varying = _varying(tree, usual)
+    return Script(
+        source.path, summary, source, settings, lambda s: load(*map(s.get, usual)), (), varying
+    )
 
 
 def script_of(source: Source | Function) -> Script:

@@ -45,6 +45,10 @@ class TextType(types.Type):
 TEXT = TextType("text")
 
 
+def digest_of(text: str) -> int:
+    return int.from_bytes(hashlib.sha256(text.encode(errors="surrogatepass")).digest()[:7])
+
+
 class RowType(types.IterableType):
     """A list, or a tuple that is too long or too uneven to be one of numba's."""
 
@@ -169,8 +173,7 @@ def _emit(context: Any, module: Any, kind: Any, value: Any, *, stored: bool) -> 
     model = context.data_model_manager[kind]
     shape = model.get_data_type() if stored else model.get_value_type()
     if kind == TEXT:
-        digest = hashlib.sha256(value.encode(errors="surrogatepass")).digest()
-        return shape([int.from_bytes(digest[:7])])
+        return shape([digest_of(value)])
     if isinstance(kind, RowType):
         items = [_emit(context, module, kind.dtype, item, stored=True) for item in value]
         array = ir.ArrayType(context.get_data_type(kind.dtype), len(items))(items)

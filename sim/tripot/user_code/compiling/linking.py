@@ -11,6 +11,7 @@ from tripot.user_code.call_graph import named_by
 from tripot.user_code.compiling.library import HELPERS, STAND_INS
 from tripot.user_code.compiling.obstacles import Unsupported
 from tripot.user_code.compiling.subset import called
+from tripot.user_code.compiling.variables import Variables
 
 _MISSING = object()
 _CONSTANT_PARTS = (ast.Dict, ast.Tuple, ast.List, ast.Constant, ast.UnaryOp, ast.unaryop, ast.Load)
@@ -32,9 +33,15 @@ def is_namespace(thing: Any) -> bool:
 class Linking(ast.NodeTransformer):
     """Each outside thing gets a name of its own in `space`, where `stand_in` of it is put."""
 
-    def __init__(self, function: FunctionType, own: set[str], stand_in: Callable[..., Any]) -> None:
+    def __init__(
+        self,
+        function: FunctionType,
+        own: set[str],
+        stand_in: Callable[..., Any],
+        variables: Variables,
+    ) -> None:
         self._outside = vars(builtins) | named_by(function)
-        self._own, self._stand_in = own, stand_in
+        self._own, self._stand_in, self._variables = own, stand_in, variables
         self.things: dict[str, Any] = {}
         self.space: dict[str, Any] = dict(HELPERS)
         self.obstacles: list[tuple[int, str]] = []
@@ -49,6 +56,9 @@ class Linking(ast.NodeTransformer):
     def _link(self, node: ast.expr, thing: Any) -> ast.expr:
         if callable(thing) and any(thing is known for known in STAND_INS):
             return ast.copy_location(ast.Name(f"_{thing.__name__}", ast.Load()), node)
+        if variable := self._variables.stand_in(node, thing):
+            self.space[name := f"variable{len(self.space)}_"] = variable
+            return ast.copy_location(ast.Name(name, ast.Load()), node)
         known = (name for name, other in self.things.items() if other is thing)
         name = next(known, f"outside{len(self.things)}_")
         self.things[name] = thing

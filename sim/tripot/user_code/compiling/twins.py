@@ -4,7 +4,7 @@ import ast
 import hashlib
 import inspect
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import cache
 from pathlib import Path
 from types import FunctionType
@@ -23,6 +23,7 @@ from tripot.user_code.compiling.rewrites import collect_yields, limit_depth, rew
 from tripot.user_code.compiling.scopes import make_names_unique, without_annotations
 from tripot.user_code.compiling.subset import Subset, changes_things
 from tripot.user_code.compiling.unset import watch_unset
+from tripot.user_code.compiling.variables import Reading, Variables
 from tripot.user_code.syntax import deep_stack, is_generator
 from tripot_evaluators.jit import allocating, checked
 from tripot_evaluators.jit.calls import entry_address
@@ -62,8 +63,8 @@ def _may_never_end(function: Any) -> bool:
 class Twins:
     """numba compiles a twin when a kernel first calls it. `obstacles` gathers all that are met."""
 
-    def __init__(self, obstacles: list[Obstacle]) -> None:
-        self.obstacles = obstacles
+    def __init__(self, obstacles: list[Obstacle], varying: Collection[str] = ()) -> None:
+        self.obstacles, self.variables = obstacles, Variables(varying)
         self.files: list[str] = []
         self._made: dict[FunctionType, Any] = {}
         self._lost: list[Any] = []
@@ -114,7 +115,7 @@ class Twins:
             change(node)
         elif is_generator(node):
             collect_yields(node)
-        linking = Linking(function, own, self._stand_in)
+        linking = Linking(function, own, self._stand_in, self.variables)
         linking.generic_visit(node)
         try:
             defaults = tuple(map(frozen, function.__defaults__ or ()))
@@ -152,6 +153,7 @@ class Twins:
         definitions = [*lift(node), node]
         for each in definitions:
             watch_unset(each)
+            Reading(space).visit(each)
         tree = ast.fix_missing_locations(ast.Module(list(definitions), []))
         space |= {"__name__": __name__, IS_USERS: True}
         exec(compile(tree, file, "exec"), space)
@@ -177,19 +179,24 @@ def _kernel(entry: Any, obstacles: list[Obstacle]) -> Any:
     return allocating(guarded)
 
 
-def compile_entry(make_entry: Callable[[Twins], Any]) -> tuple[int, Any]:
+def compile_entry(
+    make_entry: Callable[[Twins], Any], varying: Collection[str] = ()
+) -> tuple[int, Any]:
     """The address and kernel of a function of three whole numbers, which calls twins.
 
-    It raises Obstacles.
+    The constants with `varying` names are variables, unless numba must know one's value, as to
+    cut a tuple. It raises Obstacles.
     """
     found.set(obstacles := list[Obstacle]())
     with deep_stack(), warnings.catch_warnings(action="ignore"):
         while True:
-            kernel = _kernel(make_entry(twins := Twins(obstacles)), obstacles)
+            kernel = _kernel(make_entry(twins := Twins(obstacles, varying)), obstacles)
             try:
                 return entry_address(kernel, int, int, int), kernel
             except Exception as error:
                 new = obstacle_in(error, twins.files)
+            if varying:
+                return compile_entry(make_entry)
             if not new or new[:2] in {known[:2] for known in obstacles}:
                 raise Obstacles(*obstacles)
             obstacles.append(new)

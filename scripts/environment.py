@@ -53,7 +53,9 @@ def prepare(extras: str) -> None:
     if not (PYTHON.exists() and any(PYTHON.parent.glob("pip*"))):
         _call(sys.executable, "-m", "venv", VENV)
     _link_sources()  # A file that Python cannot decode would stop pip too.
-    _call(PYTHON, "-m", "pip", "install", "--editable", f"{ROOT}[{extras}]" if extras else ROOT)
+    # pip would take longer to compile every module than to install. Python compiles those it uses.
+    project = f"{ROOT}[{extras}]" if extras else ROOT
+    _call(PYTHON, "-m", "pip", "install", "--no-compile", "--editable", project)
     _link_sources()
     for stamp in stamps:
         stamp.write_text(wanted)
@@ -68,6 +70,7 @@ def run(extras: str, *arguments: str) -> NoReturn:
     # Python skips a `.pth` file that is hidden, as iCloud makes those in a `.venv`.
     paths = [os.environ.get("PYTHONPATH"), *map(str, SOURCES)]
     os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Else every start would compile the libraries.
     command = [str(PYTHON), *arguments, *sys.argv[1:]]
     if os.name != "nt":
         os.execv(PYTHON, command)

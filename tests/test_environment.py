@@ -47,6 +47,13 @@ def test_the_command_works_when_python_skips_the_pth_file(environment):
     assert subprocess.check_output(command, text=True) == "found\n"
 
 
+def test_what_pip_left_uncompiled_is_compiled_once(environment, monkeypatch):
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
+    environment.prepare("")
+    subprocess.check_output([sys.executable, environment.ROOT / "scripts" / "tripot"])
+    assert list(environment.ROOT.glob("sim/__pycache__/tripot.*"))
+
+
 def test_an_intel_mac_is_told_why_before_anything_is_installed(environment, monkeypatch):
     monkeypatch.setattr(sys, "platform", "darwin")
     monkeypatch.setattr(environment.platform, "machine", lambda: "x86_64")

@@ -1,5 +1,6 @@
 """Running the command line, and turning how it ends into a message and an exit status."""
 
+import gc
 import io
 import logging
 import os
@@ -12,6 +13,7 @@ from tripot.config.errors import InputError, RunError, log
 from tripot_evaluators.notices import CannotCompile
 
 BAD_INPUT, FAILED = 2, 1
+_OBJECTS_A_COLLECTION = 50_000
 
 
 class _Messages(logging.Handler):
@@ -41,12 +43,15 @@ def _use_utf8() -> None:
 
 
 def _run() -> None:
+    # Importing and compiling make many objects that last, and searching those for garbage is slow.
+    gc.set_threshold(_OBJECTS_A_COLLECTION)
     _use_utf8()
     log.addHandler(_Messages())
     log.setLevel(logging.INFO)
     log.propagate = False
     from tripot.cli.commands import app
 
+    gc.freeze()
     app(prog_name="tripot")
 
 

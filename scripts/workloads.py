@@ -76,10 +76,14 @@ def first_run() -> float:
         return tiny_run(TRIPOT_CACHE=empty)
 
 
-def own_strategy() -> float:
+def own_strategy(settings: str = "") -> float:
     with tempfile.TemporaryDirectory() as folder:
         tripot.strategies("river-rats", new=Path(folder, "mine.py"))
-        return tiny_run(f"--strategy={Path(folder, 'mine.py')}")
+        return tiny_run(f"--strategy={Path(folder, 'mine.py')}{settings}")
+
+
+def new_value() -> float:
+    return own_strategy(f"@raise_at={time.time_ns()}")
 
 
 def replays() -> float:
@@ -95,6 +99,7 @@ WORKLOADS = {
     "River Rats rounds, naive": Workload(river_rats("naive", 50_000)),
     "River Rats rounds, heuristic": Workload(river_rats("heuristic", 1000)),
     "River Rats rounds, learned": Workload(river_rats("learned", 150)),
+    "River Rats rounds, graded": Workload(river_rats("graded", 150)),
     "River Rats games, search": Workload(river_rats("search", 2, "games"), turns=2),
     "Ruskof sessions, two greedy players": Workload(sessions),
     "Pig games, two random players": Workload(own_game("pig", 200_000, strategy="random")),
@@ -102,6 +107,7 @@ WORKLOADS = {
     "records replayed": Workload(replays, turns=3),
     "a tiny simulate": Workload(tiny_run, is_wait=True),
     "a tiny simulate with a strategy file": Workload(own_strategy, is_wait=True, turns=3),
+    "a new value of that file's setting": Workload(new_value, is_wait=True, turns=3),
     "first run, compiling": Workload(first_run, is_wait=True, turns=1),
 }
 

@@ -81,7 +81,7 @@ def test_mistakes_cost_games():
 
 
 def swap_unseen_cards(stepper, random):
-    table = stepper.table
+    table = stepper.board
     piles = [table.deck, table.spilt, *(h for s, h in enumerate(table.hands) if s != table.seat)]
     cards = iter(random.permutation([card for pile in piles for card in pile]).tolist())
     for pile in piles:
@@ -102,7 +102,7 @@ def test_dealing_unseen_cards_again_changes_neither_the_view_nor_searchs_move(
 ):
     (case,) = cases("lighthouse", players=players, strategy=f"search@worlds=8{guide}")
     stepper, seen = Stepper(case, seed, 0), set()
-    while stepper.table.moves_made < length and not stepper.is_over:
+    while stepper.board.moves_made < length and not stepper.is_over:
         stepper.make(stepper.driver.choice())
     seats = stepper.driver.table.seats
     before, random = seats.copy(), np.random.default_rng(seed)

@@ -202,10 +202,12 @@ def test_a_new_forecast_stops_the_old_one(serve, monkeypatch):
     monkeypatch.setattr("tripot.web.forecasts.STAGES", (100, 10**11))
     monkeypatch.setattr("tripot.web.forecasts.MAX_SECONDS", 10**6)
     playing, simulate = threading.Event(), tripot.simulate
-    monkeypatch.setattr(tripot, "simulate", lambda *a, **k: playing.set() or simulate(*a, **k))
+    monkeypatch.setattr(
+        "tripot.web.forecasts.simulate", lambda *a, **k: playing.set() or simulate(*a, **k)
+    )
     server, asked, pool = serve(), RATS | {"players": 2, "who": "naive"}, ThreadPoolExecutor()
     endless = pool.submit(server.post, "forecast", **asked, stage=1)
-    playing.wait()
+    assert playing.wait(60)
     assert server.ask("forecast", **asked, changes={"jokers": 1})["ladder"]
     assert endless.result(timeout=60).status_code == 409
     pool.shutdown()

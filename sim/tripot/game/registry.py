@@ -2,19 +2,22 @@
 
 from collections.abc import Callable
 from types import ModuleType
+from typing import TYPE_CHECKING
 
 from tripot.config.errors import InputError
 from tripot.config.values import split_settings
 from tripot.game.installed import BUILT_IN, built_in, game_name, installed, is_file, load_entry
-from tripot.game.interface import Game
+
+if TYPE_CHECKING:  # It loads numba, which `--help` does without.
+    from tripot.game.interface import Game
 
 
-def _read(*file: object) -> Game:
+def _read(*file: object) -> "Game":
     reader: Callable[..., Game] = built_in("own", "reader")
     return reader(*file)
 
 
-def find_game(text: object) -> Game:
+def find_game(text: object) -> "Game":
     """From `NAME` or `FILE.py`. A game that is written as a file takes `@compiled=no`."""
     name, *settings = split_settings(str(text).strip())
     if is_file(name):

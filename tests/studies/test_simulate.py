@@ -153,13 +153,3 @@ def test_pooled_rows_keep_what_all_their_cases_share_after_their_other_columns()
     for by, strategies in (("seat", ["once", "greedy"]), ("all", ["once,greedy"])):
         rows = tripot.simulate("ruskof", seats="once,greedy", **options | {"by": by}).rows
         assert [row["strategy"] for row in rows] == strategies
-
-
-def test_a_warning_that_comes_up_in_play_is_given_once_and_kept(cli, tmp_path):
-    (tmp_path / "same.py").write_text(
-        "def choose(view):\n    a, b = 1000 + len(view.moves), 1000 + len(view.moves)\n"
-        "    return view.moves[0 if a is b else -1]"
-    )
-    _, out, err = cli("simulate ruskof --strategy same.py --games 20 --seed 1 --format json")
-    (warning,) = (w for w in json.loads(out)["meta"]["warnings"] if "makes other moves" in w)
-    assert err.count(warning) == 1

@@ -1,5 +1,6 @@
 """The last guard: a sample of each row is played both ways."""
 
+import json
 import time
 from pathlib import Path
 
@@ -52,6 +53,13 @@ def test_a_difference_in_any_row_gives_a_note_and_the_plain_result(parts):
     result = tripot.simulate("g.py", games=2000, seed=1, workers=1, out="out")
     assert [row["win_rate"] for row in result.rows] == [1, 1]
     assert "makes other moves compiled" in result.meta["warnings"][0]
+
+
+def test_its_warning_is_given_once_and_kept(cli):
+    write("move.value", FAULTY.format("view"))
+    _, out, err = cli("simulate g.py --games 20 --seed 1 --format json")
+    (warning,) = (w for w in json.loads(out)["meta"]["warnings"] if "makes other moves" in w)
+    assert err.count(warning) == 1
 
 
 def test_a_dry_run_survives_a_difference(cli):

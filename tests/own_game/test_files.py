@@ -175,7 +175,7 @@ FAULTS = {
     "a kind for a move": ("move.kind == LEAP", "move == LEAP", "on line 18: a move is never equal to a kind"),
     "no move": ("[Move(STEP)] + ", "", r"moves\(\) on line 15 gives player \d no move"),
     "bare kinds": ("[Move(STEP)]", "[STEP]", r"moves\(\) on line 15 must give a list"),
-    "no end": ("def outcome(game):", "def outcome(game):\n    return None", "on line 22 gives no end after 100,000 moves"),
+    "no end": ("def outcome(game):", "MAX_MOVES = 2000\ndef outcome(game):\n    return None", "on line 23 gives no end after 2,000 moves"),
     "no end to a loop": ("game.next_player()", "while game.seat < 5: pass", "on line 21: this loop has gone round"),
     "no winner": ("won_by(game.squares.index(max(game.squares)))", "WON", "on line 22 says WON, but not who"),
     "no seat": ("game.next_player()", "game.seat += 1", "on line 17 left game.seat at"),
@@ -194,6 +194,12 @@ def test_a_check_and_a_study_tell_a_fault_alike_and_with_its_line(cli, fault):
     assert re.search(told, study.err), study.err
     assert re.search(told, check.out), check.out
     assert "plain Python" not in study.err or fault != "a fraction"
+
+
+@pytest.mark.slow
+def test_a_game_may_last_100_000_moves_unless_it_says_otherwise(cli):
+    edited("def outcome(game):", "def outcome(game):\n    return None")
+    assert "gives no end after 100,000 moves" in cli("simulate race.py --workers 1").err
 
 
 def test_a_faults_command_plays_it_again_and_search_meets_it_too(cli):

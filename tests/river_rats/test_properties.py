@@ -161,10 +161,8 @@ def test_dealing_unseen_cards_and_rats_again_changes_no_move(name, table, seed, 
 
 
 @pytest.mark.skipif(CHECKING_BOUNDS, reason="this is that run")
-@pytest.mark.parametrize(
-    "chosen",
-    ["one_place or imagined or conserved", pytest.param("no_move", marks=pytest.mark.slow)],
-)
+@pytest.mark.slow
+@pytest.mark.parametrize("chosen", ["one_place or imagined or conserved", "no_move"])
 def test_no_index_is_out_of_bounds(chosen):
     """The cache keeps code that checks bounds apart from code that does not."""
     files = [__file__, ROOT / "tests" / "ruskof" / "test_engine.py"]

@@ -42,7 +42,11 @@ def row_of(game):
     [
         ("    got =", "    picked = hands()\n    got =", "give that part another name"),
         ("PICK = ", "PICK, PASS = ", "as many names before the ="),
-        ("pass", "game.hands[0], game.hands[1] = game.hands[1], game.hands[0]", "a spare pile"),
+        (
+            "pass",
+            "game.hands[0], game.hands[1] = game.hands[1], game.hands[0]",
+            "swap(game.hands[1])",
+        ),
         ("pass", "game.shuffle(game.hands)", "only one pile or a list can be shuffled"),
         ("Move(PICK, 2)", "Move(PICK, (1, 2))", "other than whole numbers"),
         ("Move(PICK, 2)", "Move(PICK, 1 / 2)", "other than whole numbers"),

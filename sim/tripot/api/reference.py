@@ -5,7 +5,7 @@ from typing import Any
 
 from tripot.api.signatures import takes
 from tripot.config.errors import InputError, warn
-from tripot.config.files import write_file
+from tripot.config.files import read_bytes, write_file
 from tripot.config.settings import setting
 from tripot.config.values import one_of
 from tripot.console.shell import shell_line
@@ -64,13 +64,21 @@ def _strategy_row(game: PlayedGame, name: str) -> dict[str, Any]:
     return row | {"settings": settings, "summary": strategy.summary}
 
 
-def _write_new(new: str | Path, text: str, what: str) -> None:
+def _write_new(new: str | Path, text: str, what: str, **beside: bytes) -> None:
+    """`beside` has the files that it reads. One that is there already may be an earlier copy."""
     path = Path(new).expanduser()
     if path.suffix != ".py":
         raise InputError(f"a new {what} needs a file that ends in .py")
     if path.exists():
         raise InputError(f"{new} exists already; choose another name")
+    others = {path.with_name(name): data for name, data in beside.items()}
+    if taken := [
+        file for file, data in others.items() if file.exists() and read_bytes(file) != data
+    ]:
+        raise InputError(f"the {what} needs its own {taken[0].name}; write it to another folder")
     write_file(path, text)
+    for file, data in others.items():
+        write_file(file, data)
 
 
 def strategies(game: str | Path | None = None, *, new: str | Path | None = None) -> Result:
@@ -111,7 +119,7 @@ def games(*, new: tuple[str, str | Path] | None = None, check: str | Path | None
         raise InputError('new takes an example and a file, as in ("pig", "mine.py")')
     example = find_game(one_of("example", new[0], sorted(installed("games"))))
     assert example.source
-    _write_new(new[1], example.source.text, "game")
+    _write_new(new[1], example.source.text, "game", **dict(example.source.data_files))
     notes = [f"Wrote {new[1]}. Try it: {shell_line(['tripot', 'simulate', new[1]])}"]
     return Result(Findings.of("games", [], notes=notes))
 

@@ -87,6 +87,10 @@ class Rulebook:
         """The changes that a file makes at its top, or in the table of one mode."""
         return flatten(table)
 
+    def spelt_out(self, name: str, value: Any) -> Changes:
+        """The changes that one change stands for."""
+        return {name: value}
+
     def merged(self, earlier: Changes, later: Changes) -> dict[str, Any]:
         return {**earlier, **later}
 
@@ -199,7 +203,9 @@ class Variant:
                 raise InputError(f'the setting "{key}" is given twice')
             else:
                 layer[place] = value
-        return replace(variant, layers=(*self.layers, layer))
+        given = sorted(layer.items(), key=lambda item: item[0][1] in self.book.defaults)
+        spelt = {(at, n): v for (at, k), x in given for n, v in self.book.spelt_out(k, x).items()}
+        return replace(variant, layers=(*self.layers, spelt))
 
     def checked(self) -> "Variant":
         for mode in self.modes or [EVERY_MODE]:

@@ -1,7 +1,7 @@
 """What the layers above know of a game, parted by who asks. `PlayedGame` is the first part."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -35,6 +35,8 @@ class StudiedGame(PlayedGame):
     """A game as a study sees it."""
 
     wording: Wording
+    options: Collection[str] = ()
+    """Those that pick its setups."""
     players: range
     tables: Mapping[str, TableSpec]
     """The first is the default."""

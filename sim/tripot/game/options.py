@@ -102,7 +102,9 @@ class RulesOptions(Options):
         return book.open(self.edition, self.rules).changed(self.set).checked()
 
 
-OWN_OPTIONS = {name: text for game in BUILT_IN for name, text in own_options(game).items()}
+OWN_OPTIONS = {
+    name: text for game in (*BUILT_IN, "own") for name, text in own_options(game).items()
+}
 _fields: Any = {name: (Names | None, setting(None, text)) for name, text in OWN_OPTIONS.items()}
 _GamesOwn: Any = create_model("GamesOwn", __base__=RulesOptions, **_fields)
 

@@ -15,7 +15,6 @@ from tripot.game.audience_file import read_audience
 from tripot.game.cases.audience import Audience
 from tripot.game.cases.case import Case
 from tripot.game.cases.lineup import Lineup
-from tripot.game.installed import own_options
 from tripot.game.interface import Game, StudiedGame
 from tripot.game.options import OWN_OPTIONS, CaseOptions
 from tripot.game.registry import find_game
@@ -107,7 +106,7 @@ class Selection:
         game = find_game(name)
         picks = {key: getattr(options, key) for key in ("mode", *OWN_OPTIONS)}
         picks = {key: value for key, value in picks.items() if value is not None}
-        own = [*own_options(game.name), *(["mode"] if game.rulebook.modes else [])]
+        own = [*game.options, *(["mode"] if game.rulebook.modes else [])]
         if foreign := [key for key in picks if key not in own]:
             raise InputError(f'{game.name} has no option "{foreign[0]}"')
         if not every_mode and game.rulebook.modes:
@@ -147,7 +146,7 @@ class Selection:
             variant = self.options.model_copy(update=files).variant(self.game.rulebook)
         if "mode" in own:
             picks["mode"] = [str(own["mode"])]
-        for name in own.keys() & own_options(self.game.name):
+        for name in own.keys() & set(self.game.options):
             picks[name] = [str(own[name])]
             if fold(own[name]) == "all":
                 del picks[name]
@@ -163,7 +162,7 @@ class Selection:
     def is_condition(self, name: str) -> bool:
         """Whether a name in `changed` is something other than a setting of the rules."""
         names = ["strategy", "seats", "players", "edition", "rules"]
-        names += own_options(self.game.name)
+        names += self.game.options
         names += ["mode"] if self.game.rulebook.modes else []
         return fold(name) in names or fold(name).startswith("strategy.")
 

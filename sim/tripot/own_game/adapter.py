@@ -10,6 +10,7 @@ from tripot.config.errors import InputError
 from tripot.own_game.engine.entries import Rules, copy_for
 from tripot.own_game.engine.referee import Referee
 from tripot.own_game.language.definition import Definition
+from tripot.own_game.language.descriptions import Names
 from tripot.own_game.language.layout import Position
 from tripot.own_game.language.moves import Kind, Move, code_of
 from tripot.own_game.language.piles import FIRST_CARD, LENGTH
@@ -40,7 +41,7 @@ def kit_of(referee: Referee) -> Kit:
     def show(move: Any) -> str:
         if isinstance(move, Kind):
             return f'"{move.pattern}" is only a kind of move, so put it inside Move(...)'
-        return referee.definition.move_name(move) if isinstance(move, Move) else repr(move)
+        return Names(referee.definition).of_move(move) if isinstance(move, Move) else repr(move)
 
     return Kit(Position, Rules, read, _encode, show, read_plain)
 

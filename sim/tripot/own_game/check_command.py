@@ -17,13 +17,14 @@ from tripot.game.cases.case import Case
 from tripot.game.cases.driver import Driver
 from tripot.game.registry import find_game
 from tripot.game.results.findings import Findings
+from tripot.own_game.checks.doubts import doubts_about
 from tripot.own_game.checks.leaks import Leak
 from tripot.own_game.checks.search_fairness import blind_search, leaks_among
 from tripot.own_game.engine.entries import LOOP, State
 from tripot.own_game.engine.stepper import Stepper
 from tripot.own_game.game import OwnGame
-from tripot.own_game.language.definition import EDITION
 from tripot.own_game.language.layout import Position
+from tripot.own_game.language.settings import EDITION
 from tripot.user_code.source import output_set_aside
 from tripot_evaluators.jit.structs import address_of, new, struct_at
 
@@ -150,7 +151,7 @@ class _Check:
                 self._try_settings(cases, usual)
                 self._try_strategies(cases[-1:], self.game.definition.strategies)
                 self._find_idle_strategies()
-                for doubt in self.game.definition.doubts:
+                for doubt in doubts_about(self.game.definition):
                     self._note(f"{doubt}.")
                 self._watch_games(cases[-1])
                 self._probe_for_search(cases)

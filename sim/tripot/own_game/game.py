@@ -1,6 +1,5 @@
 """A designer's file as a game."""
 
-import ast
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
@@ -17,25 +16,27 @@ from tripot.config.settings import Settings, Switch, setting
 from tripot.config.values import Row, assignments
 from tripot.game.cases.audience import GRADED
 from tripot.game.cases.case import Case
-from tripot.game.interface import Game
+from tripot.game.interface import Game, Setup
 from tripot.game.strategies import installed_strategies
 from tripot.own_game.adapter import kit_of, script_in
 from tripot.own_game.checks.determinism import fails_at_once, own_chance
+from tripot.own_game.checks.doubts import doubts_about
 from tripot.own_game.checks.search_fairness import search_cautions
 from tripot.own_game.engine.move_kinds import kinds_in
 from tripot.own_game.engine.refereed_game import RefereedGame
+from tripot.own_game.language.card_sheets import COPIES, NAME
 from tripot.own_game.language.definition import Definition
 from tripot.own_game.play import records
 from tripot.own_game.play.match import OwnMatch, reopen
 from tripot.own_game.results import tables
 from tripot.own_game.results.knobs import ablations_of, knobs_of
+from tripot.own_game.results.roles import roles_named, setups_of
 from tripot.own_game.results.wording import wording_of
 from tripot.own_game.strategy_digest import strategy_digest
 from tripot.user_code.both_ways import SLOWER
 from tripot.user_code.compiling.obstacles import Obstacles, listed
 from tripot.user_code.compiling.twins import compile_entry
 from tripot.user_code.source import Source, output_set_aside
-from tripot.user_code.unseeded_chance import pieces_of
 
 
 class GameSettings(Settings):
@@ -52,6 +53,8 @@ class OwnGame(RefereedGame, Game):
         self.counts, self.measures = tables.counts_of(definition), tables.measures_of(definition)
         self.tables, self.knobs = tables.tables_of(definition), knobs_of(definition)
         self.wording, self.kinds = wording_of(definition), kinds_in(definition)
+        self._roles = getattr(definition.layout.parts.get(definition.layout.roles), "names", ())
+        self.options = ("roles",) * bool(self._roles)
         self._lock, self._is_prepared = threading.RLock(), False
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -108,9 +111,11 @@ class OwnGame(RefereedGame, Game):
         return strategy_digest(strategy, self.source, built_in)
 
     def cautions(self, cases: Sequence[Case]) -> Iterator[str]:
-        yield from self.definition.doubts
+        yield from doubts_about(self.definition)
         changed = {name for case in cases for name in case.departures()[1]}
-        yield from map(self.idle_setting, sorted(changed - self.settings_read))
+        yield from map(
+            self.idle_setting, sorted(name for name in changed if not self._is_read(name))
+        )
         yield from search_cautions(self, cases)
         modes = {case.labels.get("mode", ""): case.rules for case in cases}
         for (mode, rules), (other, others) in combinations(modes.items(), 2):
@@ -118,17 +123,25 @@ class OwnGame(RefereedGame, Game):
                 yield f"with your changes, the modes {mode} and {other} are the same game"
 
     def idle_setting(self, name: str) -> str:
-        line = self.definition.setting_lines.get(name, 1)
+        line = self.definition.setting_lines.get(name.partition(".")[0], 1)
         return f"{self.name}: the setting {name} on line {line} changes nothing"
 
-    @cached_property
-    def settings_read(self) -> set[str]:
-        """Those whose name stands anywhere in the code that plays."""
-        pieces = pieces_of(self.definition.names["play"])
-        nodes = [node for tree, _ in pieces for node in ast.walk(tree)]
-        if any(isinstance(node, ast.Name) and node.id == "getattr" for node in nodes):
-            return set(self.definition.settings)
-        return {node.attr for node in nodes if isinstance(node, ast.Attribute)}
+    def _is_read(self, name: str) -> bool:
+        """Whether a setting, or a column of the sheet, is named anywhere in the code that plays."""
+        if name.endswith((f".{NAME}", f".{COPIES}")):
+            return True
+        is_any_read = any(getattr(node, "id", "") == "getattr" for node in self.definition.nodes)
+        return is_any_read or name.rpartition(".")[2] in self.definition.attributes
+
+    def setups(self, rules: Any, players: int, picks: Mapping[str, Any]) -> list[Setup]:
+        return setups_of(self._roles, players, picks) if self._roles else [Setup({}, {}, "")]
+
+    def usual_players(self, options: Any) -> int:
+        picked = len(roles_named(self._roles, options.roles or ()))
+        return max(min(picked, self.players[-1]), super().usual_players(options))
+
+    def histogram(self, case: Case, counts: Any) -> Any:
+        return tables.histogram(self.definition, len(case.bots), counts)
 
     def ablations(self, rules: Any) -> Mapping[str, Changes]:
         return ablations_of(self.definition)

@@ -43,6 +43,7 @@ class RiverRats(Game):
     name, wording = NAME, WORDING
     summary = "Co-operative poker against two Rats"
     rulebook = RULEBOOK
+    options = ("order", "crew")
     players = range(1, MAX_PLAYERS + 1)
     loop = LOOP
     kinds = KINDS

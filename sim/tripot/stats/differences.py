@@ -12,7 +12,7 @@ from tripot.stats.intervals import (
     value_of,
     z_for,
 )
-from tripot.stats.measures import Moments
+from tripot.stats.measures import AMOUNTS, Moments
 
 _ENDLESS = 1e7
 """Among so many pairs a few events are Poisson counts, and Tango's interval is their score one."""
@@ -49,7 +49,7 @@ def _rare(a: Moments, b: Moments, variance: float, z: float, copies: int) -> Est
     if events >= FEW_EVENTS:
         return None
     found = tango((events + gap / unit) / 2, (events - gap / unit) / 2, _ENDLESS, z)
-    most = math.inf if a.kind == "mean" else 1
+    most = math.inf if a.kind in AMOUNTS else 1
     return Estimate(
         gap, max(-most, found.low * _ENDLESS * unit), min(most, found.high * _ENDLESS * unit)
     )

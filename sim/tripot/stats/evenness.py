@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from tripot.stats.blends import Blend
 from tripot.stats.differences import newcombe
 from tripot.stats.intervals import Estimate, estimate, value_of, variance, z_for
-from tripot.stats.measures import SUMS, Moments
+from tripot.stats.measures import AMOUNTS, SUMS, Moments
 
 _WIDEST_OF_RATES = 0.5
 
@@ -46,7 +46,7 @@ def _all_but_each(parts: Sequence[Moments]) -> Iterator[Moments]:
     for part in parts:
         games = (len(parts) - 1) / (inverse - 1 / part.games)
         means = {name: max(0, totals[name] - getattr(part, name) / part.games) for name in SUMS}
-        means["x"] = means["x"] if part.kind == "mean" else min(means["x"], means["y"])
+        means["x"] = means["x"] if part.kind in AMOUNTS else min(means["x"], means["y"])
         sums: Any = (games * mean for mean in means.values())
         yield Moments(part.kind, *sums)
 
@@ -85,7 +85,7 @@ def spread(parts: Sequence[Moments], alpha: float, sharing: Sharing = INDEPENDEN
     noise *= math.prod(sharing)
     low, _ = ends_of_squares(least, noise, size - 1, z)
     _, high = ends_of_squares(greatest, noise, size - 1, z)
-    most = math.inf if parts[0].kind == "mean" else _WIDEST_OF_RATES
+    most = math.inf if parts[0].kind in AMOUNTS else _WIDEST_OF_RATES
     return Estimate(*(min(most, math.sqrt(max(0, end) / size)) for end in (excess, low, high)))
 
 

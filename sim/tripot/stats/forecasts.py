@@ -9,7 +9,7 @@ import numpy as np
 from tripot.stats.blends import Blend, Mix
 from tripot.stats.evenness import ends_of_squares
 from tripot.stats.intervals import ALPHA, Estimate, estimate, value_of, variance, z_for
-from tripot.stats.measures import Moments
+from tripot.stats.measures import AMOUNTS, Moments
 
 STYLE_ALLOWANCE = 0.15
 """How far players may stand from all the styles: a standard deviation, in a rate's log-odds."""
@@ -107,7 +107,7 @@ def forecast(sums: Moments, alpha: float = ALPHA, copies: float = 1) -> Forecast
         return Forecast(luck, luck)
     skill, style = _at_most(list(map(value_of, sums.parts)), sums, variance(sums), luck, alpha)
     style += _allowance(sums, sums.mix) ** 2
-    z, spread, is_chance = z_for(alpha), skill + style, sums.kind != "mean"
+    z, spread, is_chance = z_for(alpha), skill + style, sums.kind not in AMOUNTS
     sides = z * math.sqrt(spread), z * math.sqrt(spread)
     if is_chance and spread > _NEGLIGIBLE:
         sides = _sides_of_a_chance((luck.low + luck.high) / 2, spread, alpha)
@@ -127,7 +127,7 @@ def forecast_difference(
     skill, style = (0.0, 0.0) if is_still else _at_most(gaps, a, noise, luck, alpha)
     allowance = max(_allowance(a, a.mix), _allowance(b, a.mix))
     style += min(allowance, abs(luck.value) * _OF_A_DIFFERENCE) ** 2
-    z, most = z_for(alpha), math.inf if a.kind == "mean" else 1
+    z, most = z_for(alpha), math.inf if a.kind in AMOUNTS else 1
     side = z * math.sqrt(skill + style)
     wide = _widened(luck, (side, side), -most, most)
     return Forecast(wide, luck, z * math.sqrt(skill), z * math.sqrt(style))

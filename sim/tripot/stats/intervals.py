@@ -90,6 +90,8 @@ def estimate(sums: Moments, alpha: float = ALPHA, copies: float = 1) -> Estimate
     unseen = wilson(0, sums.games / copies, z_for(alpha)).high
     half = max(t_for(alpha, sums.games) * math.sqrt(spread * copies), unseen)
     high = value + half
+    if sums.kind == "score":
+        return Estimate(value, value - half, high)
     if (size := event_size(sums)) and sums.x / size / copies < FEW_EVENTS:
         high = max(high, size * wilson(value / size, sums.games / copies, z_for(alpha)).high)
     return Estimate(value, max(value - half, 0.0), high)

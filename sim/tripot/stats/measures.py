@@ -3,9 +3,11 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-MeasureType = Literal["rate", "share", "mean"]
+MeasureType = Literal["rate", "share", "mean", "score"]
 """`rate`: of games, each a yes or a no. `share`: of things that a game has several of, such as
-rounds. `mean`: a count a game."""
+rounds. `mean`: a count a game. `score`: a mean that may be negative."""
+AMOUNTS = ("mean", "score")
+"""The types that are no chances."""
 SUMS = ("games", "x", "y", "xx", "yy", "xy")
 
 

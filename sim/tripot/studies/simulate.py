@@ -15,6 +15,7 @@ from tripot.running.runner import Runner
 from tripot.stats.forecasts import COLUMNS
 from tripot.stats.grouping import grouped
 from tripot.stats.intervals import Estimate
+from tripot.stats.measures import AMOUNTS
 from tripot.studies.common.options import SimulateOptions
 from tripot.studies.common.random_moves import random_moves_note
 from tripot.studies.common.results import Rates, Unsigned
@@ -142,7 +143,7 @@ class Simulation(Study):
 
     def _chances(self, cell: Cell) -> list[str]:
         """The columns that are shown as percentages. Tallies mix chances with means."""
-        columns = [c for c in self.spec.columns if cell.moments[c.measure].kind != "mean"]
+        columns = [c for c in self.spec.columns if cell.moments[c.measure].kind not in AMOUNTS]
         chances = [column.name for column in columns if column.name.endswith("_rate")]
         is_chance = self.table_name != "tallies" and self.main in columns
         figures = [self.main.name, "ci_low", "ci_high", *(COLUMNS if self.audience else ())]

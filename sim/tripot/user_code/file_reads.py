@@ -10,6 +10,7 @@ from pathlib import Path
 from types import FrameType
 from typing import Any
 
+from tripot.config.files import read_bytes
 from tripot_evaluators.jit.fingerprint import is_installed
 
 USERS_CODE = "__source__"
@@ -57,3 +58,12 @@ def watching(note: Callable[[Path], None] | None) -> Iterator[None]:
         yield
     finally:
         vars(_watcher).update({"note": None} | before)
+
+
+def read_data(file: Path, limit: int) -> bytes:
+    """Read a file for a user's code, as if that code had opened it."""
+    data = read_bytes(file, limit)
+    if note := getattr(_watcher, "note", None):
+        with watching(None):
+            note(file.absolute())
+    return data

@@ -4,6 +4,7 @@ import ast
 import atexit
 import hashlib
 import os
+import re
 import shutil
 import sys
 import tempfile
@@ -83,6 +84,10 @@ class Code:
 
 
 def _suggestion(error: BaseException) -> str:
+    kits = (name for name in sys.modules if re.fullmatch(r"tripot(\.\w+)?\.kit", name))
+    for kit in list(kits) if isinstance(error, NameError) else ():
+        if hasattr(sys.modules[kit], str(name := getattr(error, "name", ""))):
+            return f"; add the line `from {kit} import {name}`"
     if isinstance(error, ValueError) and "values to unpack" in str(error):
         return "; there must be as many names before the = as there are things after it"
     if not (isinstance(error, AttributeError) and error.name):

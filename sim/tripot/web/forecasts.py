@@ -18,6 +18,7 @@ from tripot.game.selection import Selection
 from tripot.reporting.result import Result
 from tripot.stats.differences import newcombe
 from tripot.stats.intervals import Estimate
+from tripot.stats.measures import AMOUNTS
 from tripot.studies.common.options import SimulateOptions
 from tripot.studies.pooling.blending import are_few
 from tripot.web import requests
@@ -138,7 +139,7 @@ class Forecasts:
         tallies = _paired(rows, old and old.rows, labels, now.meta["value"])
         for pair in tallies:
             measure = game.measures[pair["labels"].pop("measure")]
-            pair |= {"meaning": measure.meaning, "percent": measure.kind != "mean"}
+            pair |= {"meaning": measure.meaning, "percent": measure.kind not in AMOUNTS}
         return found | {
             "tallies": tallies,
             "commands": [*found["commands"], now.meta["command"]],

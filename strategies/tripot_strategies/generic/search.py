@@ -14,7 +14,7 @@ from tripot.bots.seat import Player, Role
 from tripot.bots.strategy import Bot, Strategy, StrategySettings, for_any_game
 from tripot.config.settings import Whole, setting
 from tripot.game.kernel.engine import MAX_LEGAL_MOVES, Moves, Opaque
-from tripot.game.kernel.rollouts import Rollouts, RolloutScratch, play_on
+from tripot.game.kernel.rollouts import Rollouts, RolloutScratch, begin_world, finish_world, play_on
 from tripot.game.play.move_odds import plan_rollouts
 from tripot.user_code.faults import FAILED
 from tripot_evaluators.jit import compiled, inlined, kernel
@@ -27,20 +27,25 @@ _FEWEST_WORLDS = 8
 """No move is dropped on fewer."""
 _CLEARLY = 1.5
 """In standard errors."""
+_WORLDS_OF_A_REPLY = 4
 _NO_MOVE = -2
+_POINTS_A_RESULT = 2.0**23
+"""More than any score, which so only parts moves that win as often."""
 
 
 class Plan(Rollouts):
     worlds: int
     share: float  # of its choices that it searches; the guide makes the others
     narrow: int  # for a player with `never` or `always`: the address of the game's kernel
+    points: int  # in a game that has them: the addresses of its kernels
+    was_shown: int
 
 
 class Contest(Struct):
     moves: Moves
     usual: int  # the guide's move, which is not among them
-    scores: Annotated[Array, int, MAX_LEGAL_MOVES]  # less those of the usual move
-    squares: Annotated[Array, int, MAX_LEGAL_MOVES]
+    scores: Annotated[Array, float, MAX_LEGAL_MOVES]  # less those of the usual move
+    squares: Annotated[Array, float, MAX_LEGAL_MOVES]
 
 
 @inlined
@@ -94,6 +99,47 @@ def _set_apart(contest: Contest, usual: int) -> None:
     contest.usual, moves.length = usual if kept < moves.length else _NO_MOVE, kept
 
 
+@inlined
+def _worth(plan: Plan, work: RolloutScratch, result: int) -> float:
+    """Of the game that has just been played on."""
+    if result == FAILED or not plan.points:
+        return result
+    return result * _POINTS_A_RESULT + call(plan.points, work, plan.seat)
+
+
+@compiled
+def _reply(plan: Plan, work: RolloutScratch, rules: Opaque, luck: int) -> int:
+    """The best move in an imagined game, by a small search from what its player then knows."""
+    view, inner = struct_at(call(plan.hooks.look, work, rules), Opaque), scratch(RolloutScratch)
+    best, most = FAILED, 0.0
+    for place in range(call(plan.hooks.list_moves, view, rules, work.moves)):
+        move, total = work.moves.items[place], 0.0
+        for world in range(_WORLDS_OF_A_REPLY):
+            result = play_on(plan, inner, view, rules, split(luck, world), move)
+            if result == FAILED:
+                return FAILED
+            total += _worth(plan, inner, result)
+        if place == 0 or total > most:
+            best, most = move, total
+    return best
+
+
+@inlined
+def _try(
+    plan: Plan, work: RolloutScratch, view: Opaque, rules: Opaque, luck: int, move: int
+) -> int:
+    """Random play would waste a look at a card, so a player who acts on one at once searches."""
+    if not plan.was_shown:
+        return play_on(plan, work, view, rules, luck, move)
+    seat = begin_world(plan, work, view, rules, luck, move)
+    if seat == plan.seat and call(plan.was_shown, work, seat):
+        move = _reply(plan, work, rules, luck)
+        if move == FAILED:
+            return FAILED
+        seat = call(plan.hooks.step, work, rules, move)
+    return finish_world(plan, work, rules, seat)
+
+
 @compiled
 def _best(contest: Contest, plan: Plan, view: Opaque, rules: Opaque, player: Player) -> int:
     work, moves, has_usual = scratch(RolloutScratch), contest.moves, contest.usual != _NO_MOVE
@@ -101,11 +147,13 @@ def _best(contest: Contest, plan: Plan, view: Opaque, rules: Opaque, player: Pla
     stream = next_word(player)
     for world in range(plan.worlds):
         luck = split(stream, world)
-        par = play_on(plan, work, view, rules, luck, contest.usual) if has_usual else 0
+        usual = play_on(plan, work, view, rules, luck, contest.usual) if has_usual else 0
+        par = _worth(plan, work, usual) if has_usual else 0
         for place in range(moves.length):
-            score = play_on(plan, work, view, rules, luck, moves.items[place])
-            if min(score, par) == FAILED or is_raised(player.stop):
+            result = _try(plan, work, view, rules, luck, moves.items[place])
+            if min(result, usual) == FAILED or is_raised(player.stop):
                 return FAILED
+            score = _worth(plan, work, result)
             contest.scores[place] += score - par
             contest.squares[place] += (score - par) ** 2
         if world + 1 >= _next_cut(moves.length, plan.worlds):
@@ -153,6 +201,10 @@ def strategy_for(game: Any) -> Strategy:
         plan, (rollouts, alive) = new(Plan), plan_rollouts(game, settings.guide, rules, players)
         copy_into(rollouts, plan)
         plan.worlds, plan.share = settings.worlds, 1
+        if game.has_score:
+            plan.points = game.loop.address_by_seat(game.loop.points)
+        if game.shows_cards and not settings.guide:
+            plan.was_shown = game.loop.address_by_seat(game.loop.was_shown)
         if settings.never or settings.always:
             plan.narrow = game.kinds.sieve.narrow_address
         return plan, alive

@@ -42,6 +42,8 @@ class PlayedGame(ABC):
     default_strategy = "random"
     slip: Any = None
     """A kernel for `@mistakes`, where it has a more human one than any other move."""
+    has_score = shows_cards = False
+    """Whether its engine's `points` and `was_shown` mean anything."""
     holds_the_gil = False
     """Known once it is prepared."""
     on_imagining = ""

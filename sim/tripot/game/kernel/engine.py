@@ -14,7 +14,7 @@ LOSS, DRAW, WIN = range(3)
 """What a finished game is worth to a seat."""
 MAX_SEATS = 12
 MAX_LEGAL_MOVES = 1024
-MAX_STATE_WORDS = 13_000
+MAX_STATE_WORDS = 26_000
 
 
 class Moves(Struct):
@@ -62,6 +62,10 @@ class Engine(NamedTuple):
     """`(game, seat)`: LOSS, DRAW or WIN."""
     rules_in_force: Callable[..., Any] = fixed_rules
     """`(view, rules)`: the rules that a strategy is handed, where they change during a game."""
+    points: Callable[..., int] | None = None
+    """`(game, seat)`: by how much a finished game's score favours the seat, if it can have one."""
+    was_shown: Callable[..., int] | None = None
+    """`(game, seat)`: 1 if the last move showed that seat a hidden card."""
     any_move: Callable[..., int] | None = None
     """`(game, player)`: the move of `random`, if the engine can find it with no view."""
 

@@ -110,6 +110,13 @@ class Loop:
         self.in_force = kernel(lambda view, rules: address_of(in_force(view, rules)))
         self.imagine = kernel(lambda view, rules, luck, world: imagine(view, rules, luck, world))
         self.score = kernel(lambda game, seat: score(game, seat))
+        points, was_shown = engine.points or score, engine.was_shown or score
+        self.points = kernel(lambda game, seat: points(game, seat))
+        self.was_shown = kernel(lambda game, seat: was_shown(game, seat))
+
+    def address_by_seat(self, hook: Any) -> int:
+        """Of `points` or `was_shown`, which only some games have."""
+        return entry_address(hook, self.engine.State, int)
 
     @cached_property
     def list_moves_address(self) -> int:

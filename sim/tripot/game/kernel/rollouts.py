@@ -46,19 +46,31 @@ def _guided_move(plan: Rollouts, work: RolloutScratch, rules: Opaque, player: Pl
     return work.moves.items[below(player, call(plan.hooks.list_moves, view, rules, work.moves))]
 
 
-@kernel
-def play_on(
+@inlined
+def begin_world(
     plan: Rollouts, work: RolloutScratch, view: Opaque, rules: Opaque, luck: int, move: int
 ) -> int:
-    """What the game is then worth to the seat, or FAILED. The same luck draws the same world."""
+    """Draw a world, make the move, and say whose turn it is. One luck draws one world."""
     _seat_guides(plan, work, call(plan.hooks.imagine, view, rules, luck, work))
-    seat = call(plan.hooks.step, work, rules, move)
+    return call(plan.hooks.step, work, rules, move)
+
+
+@inlined
+def finish_world(plan: Rollouts, work: RolloutScratch, rules: Opaque, seat: int) -> int:
+    """What the game is then worth to the plan's seat, or FAILED."""
     while seat >= 0:
         move = _guided_move(plan, work, rules, work.seats[seat])
         if move == FAILED:
             return FAILED
         seat = call(plan.hooks.step, work, rules, move)
     return call(plan.hooks.score, work, plan.seat) if seat == OVER else FAILED
+
+
+@kernel
+def play_on(
+    plan: Rollouts, work: RolloutScratch, view: Opaque, rules: Opaque, luck: int, move: int
+) -> int:
+    return finish_world(plan, work, rules, begin_world(plan, work, view, rules, luck, move))
 
 
 @kernel

@@ -33,8 +33,8 @@ class Column(NamedTuple):
     part: Literal["games", "numerator", "denominator", "value", "low", "high"]
 
 
-def with_interval(name: str, measure: str) -> tuple[Column, ...]:
-    parts = Column("ci_low", measure, "low"), Column("ci_high", measure, "high")
+def with_interval(name: str, measure: str, stem: str = "ci") -> tuple[Column, ...]:
+    parts = Column(f"{stem}_low", measure, "low"), Column(f"{stem}_high", measure, "high")
     return Column(name, measure, "value"), *parts
 
 
@@ -53,5 +53,7 @@ class TableSpec:
     """Labels that are drawn by lot in real play, so that pooling them gives the game's own rate."""
     members: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """Labels that a case has several values of: the hyphenated parts of these other labels."""
+    groups: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """Names by which `by` takes several labels at once."""
     teams: bool = False
     """Whether one game may count for several of a case's cells, as when seats win together."""

@@ -9,12 +9,12 @@ from tripot.config.errors import RunError
 from tripot.config.rulebook import Variant
 from tripot.game.cases.driver import Driver
 from tripot.own_game.engine.refereed_game import RefereedGame
-from tripot.own_game.language.definition import EDITION
+from tripot.own_game.language.settings import EDITION
 from tripot.user_code.call_graph import definition_of, named_by, reachable
 from tripot.user_code.unseeded_chance import own_luck
 
 _GAMES = 6
-_RULES = ("start", "moves", "play", "outcome")
+_RULES = ("start", "moves", "play", "play_together", "outcome")
 
 
 def _played(game: RefereedGame) -> list[Any]:

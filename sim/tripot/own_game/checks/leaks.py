@@ -26,9 +26,9 @@ _EVERY_TIME = 8
 _CARDS_A_SEAT = 2
 """A chosen card among no more than these is as good as shown."""
 _KEEP_SECRET = (
-    "Keep a chosen secret in hidden_dice(sides=N), as a number from 1 to N, and a card from a hand "
-    "in a pile of the same kind. If the choice is no secret, keep it in a face_up() pile or a "
-    "number too"
+    "Keep a chosen secret in a secret_number(), or have the players choose_together(). Keep a card "
+    "from a hand in a pile of the same kind. If the choice is no secret, keep it in a face_up() "
+    "pile or a number too"
 )
 
 
@@ -53,8 +53,8 @@ class Leak(Enum):
     FORGOTTEN = (
         'search cannot use what was seen: a move such as "{}" tells of cards that stay hidden, and '
         "a search deals those again at random. So it undervalues such moves, and graded may play "
-        "worse at a higher skill. Move a card that is seen to a face_up() pile, or to the hand of "
-        "whoever saw it. Or use a @strategy of your own, or graded made from that up to skill 70"
+        "worse at a higher skill. Say what is seen, with show() or hint(). Or use a @strategy of "
+        "your own, or graded made from that up to skill 70"
     )
 
 
@@ -84,6 +84,8 @@ def _is_exposed(before: Snapshot, after: Snapshot, players: int) -> bool:
 
 def _what_it_tells(before: Snapshot, after: Snapshot) -> str | None:
     """The open result of a move that brings no hidden card out, and shuffles none."""
+    if any(before.marks) and before.marks != after.marks:
+        return None
     if before.secret_piles == after.secret_piles:
         return "the end" if after.is_over else after.in_the_open
     stay_hidden = before.pool == after.pool and before.luck == after.luck
@@ -146,9 +148,11 @@ class _Probe:
         before, after = Snapshot.of(stepper), result_of(stepper, move)
         shows_card = (
             len(tried) < _TRIES
+            and not stepper.is_choosing_together
             and "{card}" in stepper.game.definition.kinds.get(move_of(move).kind, "")
             and after is not None
-            and (after.secret_piles, after.is_over) == (before.secret_piles, False)
+            and (after.secret_piles, after.marks) == (before.secret_piles, before.marks)
+            and not after.is_over
         )
         if shows_card or len({_what_it_tells(*pair) for pair in tried} - {None}) > 1:
             self.found.setdefault(Leak.FORGOTTEN, name)

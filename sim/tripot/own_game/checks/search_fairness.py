@@ -39,8 +39,9 @@ def _ending(driver: Driver, number: int) -> tuple[int, ...] | None:
 
 def _ends_alike(case: Case) -> bool:
     driver = Driver(case, 0)
-    first = _ending(driver, 0)
-    return all(_ending(driver, number) == first for number in range(1, _RANDOM_GAMES))
+    ends = ((_ending(driver, n), driver.table.game.points.tolist()) for n in range(_RANDOM_GAMES))
+    first = next(ends)
+    return all(end == first for end in ends)
 
 
 def _paired_wins(case: Case, usual: Bot, other: Bot) -> Iterator[tuple[bool, bool]]:
@@ -112,7 +113,8 @@ def blind_search(game: RefereedGame, cases: Sequence[Case]) -> Iterator[str]:
         yield (
             f"{_where(game, found)}: {_RANDOM_GAMES} random games all end alike, so a search that "
             "plays on at random cannot tell its moves apart until the end is near. It aims at a "
-            f"win, and not at a tally. {'Use' if guide else 'Write a @strategy, and use'} "
+            "win or a score(), and not at a tally. "
+            f"{'Use' if guide else 'Write a @strategy, and use'} "
             f"search@guide={guide or 'NAME'}"
         )
 

@@ -6,12 +6,23 @@ import numpy as np
 
 from tripot.bots.seat import TABLE_STREAM, Player, users_memory
 from tripot.game.kernel import engine
-from tripot.game.kernel.engine import DRAW, FAULT, LOSS, MAX_SEATS, OVER, WIN, Moves
+from tripot.game.kernel.engine import (
+    DRAW,
+    FAULT,
+    LOSS,
+    MAX_LEGAL_MOVES,
+    MAX_SEATS,
+    OVER,
+    WIN,
+    Moves,
+)
 from tripot.game.kernel.loop import Loop
 from tripot.own_game.engine.hidden_cards import copy_position, rearrange
 from tripot.own_game.engine.referee import START
 from tripot.own_game.language.layout import MAX_COUNTS, MAX_WORDS, Position, Secret
 from tripot.own_game.language.piles import FIRST_CARD, LENGTH
+from tripot.own_game.language.together import CHOOSERS, FIRST_CHOICE, WAITING
+from tripot.own_game.language.tracking import SHOWN
 from tripot.user_code.both_ways import Line
 from tripot_evaluators.jit import compiled, inlined, kernel
 from tripot_evaluators.jit.calls import attempt, call_back
@@ -27,6 +38,11 @@ class Rules(Struct):
     careful: bool  # a move that compiled code fails on is made again in plain Python
     own_counts: int
     count_places: Annotated[Array, np.int64, MAX_COUNTS]
+    first_score: int  # its place, or 0. Rivals each have one
+    score_sign: int
+    has_rivals: bool
+    choices: int  # their place, if the players may choose together
+    has_secrets: bool
     secret_count: int
     secrets: Annotated[Array, Secret, MAX_WORDS // FIRST_CARD]
 
@@ -36,6 +52,7 @@ class State(Struct):
     seen: Position
     spare: Position  # a copy that a user's strategy may spoil
     has_failed: bool
+    points: Annotated[Array, np.int64, MAX_SEATS]
     counts: Annotated[Array, np.int64, FIRST_OWN_COUNT + MAX_COUNTS + MAX_SEATS]
 
 
@@ -51,6 +68,19 @@ def set_table(game: State, first: Position, players: int, stream: int) -> None:
     _place(first, game, split(stream, TABLE_STREAM))
 
 
+@inlined
+def _weigh_scores(game: State, rules: Rules) -> None:
+    """A rival plays for the lead over the best of the others."""
+    scores, players = words_of(game.position)[rules.first_score :], game.position.players
+    for seat in range(players):
+        own = rules.score_sign * scores[seat * rules.has_rivals]
+        best = 0
+        for step in range(1, players * rules.has_rivals):
+            other = rules.score_sign * scores[(seat + step) % players]
+            best = other if step == 1 else max(best, other)
+        game.points[seat] = own - best
+
+
 @compiled
 def _count(game: State, rules: Rules) -> None:
     position, counts, first_seat = game.position, game.counts, FIRST_OWN_COUNT + rules.own_counts
@@ -60,6 +90,8 @@ def _count(game: State, rules: Rules) -> None:
         counts[FIRST_OWN_COUNT + count] = words_of(position)[rules.count_places[count]]
     for seat in range(position.players):
         counts[first_seat + seat] = position.winners >> seat & 1
+    if rules.first_score:
+        _weigh_scores(game, rules)
 
 
 @compiled
@@ -96,13 +128,22 @@ def turn(game: State) -> int:
 
 
 @inlined
+def _forget_choices(choices: Array) -> None:
+    choices[WAITING] = choices[CHOOSERS]
+    for seat in range(MAX_SEATS):
+        choices[FIRST_CHOICE + seat] = 0
+
+
+@inlined
 def look(game: State, rules: Rules) -> Position:
     """With nothing to hide, the position is its own view."""
-    if rules.secret_count == 0:
+    if not rules.has_secrets:
         return game.position
     copy_position(game.position, game.seen)
     game.seen.luck = 0
     rearrange(game.seen, rules.secrets[: rules.secret_count], True)
+    if rules.choices:
+        _forget_choices(words_of(game.seen)[rules.choices :])
     return game.seen
 
 
@@ -132,12 +173,28 @@ def score(game: State, seat: int) -> int:
     return WIN if game.position.winners >> seat & 1 else DRAW if game.position.drawn else LOSS
 
 
+@inlined
+def points(game: State, seat: int) -> int:
+    return game.points[seat]
+
+
+@inlined
+def _ledger_of(position: Position) -> int:
+    return position.legal + FIRST_CARD + MAX_LEGAL_MOVES
+
+
+@inlined
+def was_shown(game: State, seat: int) -> int:
+    return words_of(game.position)[_ledger_of(game.position) + SHOWN] >> seat & 1
+
+
 @kernel
 def copy_for(view: Position, player: Player) -> int:
     """The address of a copy of the view, with a user's strategy's own memory and luck."""
     copy, (memory, luck) = struct_at(view.spare, Position), users_memory(player)
     copy_position(view, copy)
     copy.luck = luck[0] = split(luck[0], 0)
+    words_of(copy)[_ledger_of(copy) + LENGTH] = 0
     copy.memory = address_of(memory)
     return view.spare
 
@@ -156,6 +213,8 @@ LOOP = Loop(
         apply,
         imagine,
         score,
+        points=points,
+        was_shown=was_shown,
         any_move=any_move,
     )
 )

@@ -23,8 +23,22 @@ from numba.extending import (
 )
 
 from tripot.own_game.language.board import READ_ONLY, Board
-from tripot.own_game.language.layout import HEADER, NUMBER, PILE, PILES, SWITCH, Field
+from tripot.own_game.language.layout import (
+    HEADER,
+    NUMBER,
+    PILE,
+    PILES,
+    ROLES,
+    SWITCH,
+    TRACKED_PILE,
+    TRACKED_PILES,
+    Field,
+)
+from tripot.own_game.language.moves import Move
+from tripot.own_game.language.outcomes import Outcome
 from tripot.own_game.language.piles import Pile, Piles, cards_of
+from tripot.own_game.language.tracking import TrackedPile, TrackedPiles
+from tripot.user_code.compiling.constants import TEXT, RowType
 from tripot_evaluators.jit import primitive
 from tripot_evaluators.jit.methods import model_fields
 from tripot_evaluators.jit.pipelines import HELPER
@@ -45,19 +59,34 @@ class PileType(types.IterableType):
     iterator_type = types.ArrayIterator(WORDS)
 
 
+class TrackedPileType(types.IterableType):
+    iterator_type = types.ArrayIterator(WORDS)
+
+
 class PilesType(types.IterableType):
     @property
     def iterator_type(self) -> Any:
         return types.List(_PILE).iterator_type
 
 
-_PILE, _PILES = PileType("pile"), PilesType("piles")
+class TrackedPilesType(types.IterableType):
+    @property
+    def iterator_type(self) -> Any:
+        return types.List(_TRACKED).iterator_type
+
+
+_PILE, _TRACKED = PileType("pile"), TrackedPileType("tracked pile")
+_TYPES = {
+    **{NUMBER: types.int64, SWITCH: types.boolean, ROLES: RowType(TEXT, False)},
+    **{PILE: _PILE, PILES: PilesType("piles")},
+    **{TRACKED_PILE: _TRACKED, TRACKED_PILES: TrackedPilesType("tracked piles")},
+}
 
 
 class BoardType(types.Type):
-    def __init__(self, fields: tuple[Field, ...], rules: Any) -> None:
+    def __init__(self, fields: tuple[Field, ...], rules: Any, columns: tuple[str, ...]) -> None:
         self.fields, self.rules = {field.name: field for field in fields}, rules
-        digest = hashlib.sha256(repr((fields, str(rules))).encode()).hexdigest()[:12]
+        digest = hashlib.sha256(repr((fields, str(rules), columns)).encode()).hexdigest()[:12]
         super().__init__(f"game_{digest}")
 
 
@@ -67,7 +96,9 @@ def _build(context: Any, builder: Any, kind: Any, *values: Any) -> Any:
 
 def _offer(plain: type, kind: type) -> None:
     """Compiled code gets the class's methods, properties and operators."""
-    for name, member in vars(plain).items():
+    for name, member in {
+        n: m for base in plain.__mro__[-2::-1] for n, m in vars(base).items()
+    }.items():
         function = member.fget if isinstance(member, property) else member
         if not isinstance(function, FunctionType):
             continue
@@ -85,44 +116,54 @@ def _offer(plain: type, kind: type) -> None:
 
 model_fields(PileType, ["words"], lambda _: [WORDS])
 model_fields(PilesType, ["words", "stride"], lambda _: [WORDS, types.int64])
+model_fields(TrackedPileType, ["words", "state", "start"], lambda _: [WORDS, WORDS, types.int64])
+model_fields(
+    TrackedPilesType, ["words", "stride", "state", "start"], lambda _: [WORDS, types.int64] * 2
+)
 model_fields(BoardType, ["address"], lambda _: [types.int64])
 _offer(Pile, PileType)
 _offer(Piles, PilesType)
+_offer(TrackedPile, TrackedPileType)
+_offer(TrackedPiles, TrackedPilesType)
 _offer(Board, BoardType)
 
 
 @overload(operator.getitem, strict=False, **_OPTIONS)
 def _pick(pile: Any, index: Any) -> Any:
     method = Pile._slice if isinstance(index, types.SliceType) else Pile._card_at
-    return method if pile == _PILE else None
+    return method if pile in (_PILE, _TRACKED) else None
 
 
 @overload(sum, strict=False, **_OPTIONS)
 def _add_up(pile: Any) -> Any:
-    return (lambda pile: sum(pile._cards())) if pile == _PILE else None
+    return (lambda pile: sum(pile._cards())) if pile in (_PILE, _TRACKED) else None
 
 
 @overload(cards_of, strict=False, **_OPTIONS)
 def _cards_of(pile: Any) -> Any:
     if isinstance(pile, types.List) and isinstance(pile.dtype, types.Number):
         return lambda pile: pile
-    return (lambda pile: pile._cards()) if pile == _PILE else None
+    return (lambda pile: pile._to_shuffle()) if pile in (_PILE, _TRACKED) else None
 
 
 type_callable(Pile)(lambda _: lambda words: _PILE)
+type_callable(TrackedPile)(lambda _: lambda words, state, start: _TRACKED)
 
 
 @lower_builtin(Pile, types.Array)
-def _new_pile(context: Any, builder: Any, _: Any, values: Any) -> Any:
-    return _build(context, builder, _PILE, *values)
+@lower_builtin(TrackedPile, types.Array, types.Array, types.Integer)
+def _new_pile(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return _build(context, builder, signature.return_type, *values)
 
 
 @lower_builtin("getiter", PileType)
 @lower_builtin("getiter", PilesType)
+@lower_builtin("getiter", TrackedPileType)
+@lower_builtin("getiter", TrackedPilesType)
 def _iterate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     (kind,), result = signature.args, signature.return_type
-    items = WORDS if kind == _PILE else types.List(_PILE)
-    name = "_cards" if kind == _PILE else "_piles"
+    is_one = kind in (_PILE, _TRACKED)
+    items, name = (WORDS, "_cards") if is_one else (types.List(result.yield_type), "_piles")
     method = context.typing_context.resolve_getattr(kind, name)
     called = method.get_call_type(context.typing_context, (), {})
     listed = context.get_function(method, called)(builder, values)
@@ -136,9 +177,8 @@ class _Fields(AttributeTemplate):
     key = BoardType
 
     def generic_resolve(self, board: BoardType, name: str) -> Any:
-        kinds = {NUMBER: types.int64, SWITCH: types.boolean, PILE: _PILE, PILES: _PILES}
         field = board.fields.get(name)
-        return board.rules if name == "rules" else field and kinds[field.kind]
+        return board.rules if name == "rules" else field and _TYPES[field.kind]
 
 
 def _word(builder: Any, board: Any, place: int) -> Any:
@@ -155,11 +195,19 @@ def _read(context: Any, builder: Any, board: BoardType, value: Any, name: str) -
     if kind in (NUMBER, SWITCH):
         word = builder.load(_word(builder, value, place))
         return word if kind == NUMBER else builder.icmp_signed("!=", word, _WORD(0))
-    start = builder.ptrtoint(_word(builder, value, place), _WORD)
-    if kind == PILE:
-        return _build(context, builder, _PILE, array_at(context, builder, start, _WORD(size)))
-    length = builder.mul(builder.load(_word(builder, value, HEADER.index("players"))), _WORD(size))
-    return _build(context, builder, _PILES, array_at(context, builder, start, length), _WORD(size))
+    start = _word(builder, value, place)
+    players = builder.load(_word(builder, value, HEADER.index("players")))
+    if kind == ROLES:
+        roles = builder.bitcast(start, context.get_data_type(TEXT).as_pointer())
+        return _build(context, builder, _TYPES[kind], players, roles)
+    is_by_seat = kind in (PILES, TRACKED_PILES)
+    length = builder.mul(players, _WORD(size)) if is_by_seat else _WORD(size)
+    members = [array_at(context, builder, builder.ptrtoint(start, _WORD), length)]
+    members += [_WORD(size)] * is_by_seat
+    if kind in (TRACKED_PILE, TRACKED_PILES):
+        end = _WORD(board.fields["_ledger"].place + board.fields["_ledger"].size)
+        members += [array_at(context, builder, builder.extract_value(value, 0), end), _WORD(place)]
+    return _build(context, builder, _TYPES[kind], *members)
 
 
 @lower_setattr_generic(BoardType)
@@ -177,7 +225,7 @@ def _write(context: Any, builder: Any, signature: Any, values: Any, name: str) -
 @cache
 def _digest() -> bytes:
     """No fingerprint reaches these methods from a designer's code, so their source stands in."""
-    files = map(Path, (__file__, inspect.getfile(Pile), inspect.getfile(Field)))
+    files = map(Path, (__file__, *map(inspect.getfile, (Pile, TrackedPile, Field, Move, Outcome))))
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).digest()
 
 

@@ -20,6 +20,9 @@ class Snapshot:
     """What the secret piles hold between them, by kind and card. Dice are not in it."""
     is_over: bool
     luck: int = field(compare=False)
+    secret_numbers: list[int] = field(default_factory=list)
+    marks: list[int] = field(default_factory=list)
+    """Who knows what, in a game that tracks it."""
 
     @classmethod
     def of(cls, stepper: Stepper) -> "Snapshot":
@@ -27,10 +30,16 @@ class Snapshot:
         found = cls([], [], [board.seat], Counter(), stepper.is_over, board._luck)
         for name, part in stepper.game.definition.layout.parts.items():
             value = getattr(board, name)
+            if getattr(part, "secret", None):
+                found.secret_numbers += value
+                found.marks += map(value._mark_at, range(len(value)))
+                continue
             if not isinstance(part, Cards):
                 found.numbers.append(list(value) if isinstance(value, Pile) else value)
                 continue
-            piles = list(map(list, value if isinstance(value, Piles) else [value]))
+            held = list(value) if isinstance(value, Piles) else [value]
+            piles = list(map(list, held))
+            found.marks += (pile._mark_at(place) for pile in held for place in range(len(pile)))
             (found.open_piles if part.seen_by == EVERYONE else found.secret_piles).extend(piles)
             if part.seen_by != EVERYONE and not part.dice:
                 found.pool.update((part.kind, card) for pile in piles for card in pile)

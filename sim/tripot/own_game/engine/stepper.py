@@ -8,15 +8,14 @@ from tripot.game.cases.case import Case
 from tripot.game.cases.driver import Driver
 from tripot.game.kernel.engine import FAULT, OVER
 from tripot.own_game.engine.entries import LOOP
+from tripot.own_game.engine.hidden_cards import NOBODYS_VIEW
 from tripot.own_game.engine.refereed_game import RefereedGame
 from tripot.own_game.language.declarations import NOBODY
-from tripot.own_game.language.descriptions import naming, parts_of
+from tripot.own_game.language.descriptions import Names
 from tripot.own_game.language.moves import code_of, move_of
+from tripot.own_game.language.together import WAITING
 from tripot.user_code.both_ways import check_next
 from tripot_evaluators.jit.structs import address_of, copy_into
-
-_NO_SEAT = -2
-"""The owner of no pile: -1 owns those that lie face down."""
 
 
 class Stepper:
@@ -28,7 +27,7 @@ class Stepper:
         game = RefereedGame.of(case)
         self.game, self.driver = game, Driver(case, seed)
         self.state, self.rules = self.driver.table.game, self.driver.table.rules
-        self.rules.careful = True
+        self.rules.careful, self.names = True, Names(game.definition, case.rules)
         LOOP.prepare(self.driver.table, number)
         self.luck = self.state.position.luck = self.state.position.luck if luck is None else luck
         self.board = self.game.referee.board_at(address_of(self.state.position))
@@ -60,7 +59,7 @@ class Stepper:
         """The cards that the player to move cannot see, or theirs too. The luck to come stays."""
         position = self.state.position
         kept = position.seat, position.luck
-        position.seat = _NO_SEAT if all_hands else position.seat
+        position.seat = NOBODYS_VIEW if all_hands else position.seat
         LOOP.imagine(position, self.rules, luck, self.state)
         position.seat, position.luck = kept
 
@@ -72,18 +71,27 @@ class Stepper:
             return False
 
     def name_of(self, move: int) -> str:
-        with naming(self.game.definition):
-            return self.game.definition.move_name(move_of(move))
+        return self.names.of_move(move_of(move))
 
     @property
     def parts(self) -> dict[str, str]:
-        return parts_of(self.game.definition, self.board)
+        return self.names.of_parts(self.board)
 
     @property
     def result(self) -> Row:
         position = self.state.position
         winners = [seat + 1 for seat in range(position.players) if position.winners >> seat & 1]
         return {"winners": winners, "draw": bool(position.drawn)}
+
+    @property
+    def ending(self) -> str:
+        """Its name, if it has one."""
+        named = enumerate(self.game.definition.endings)
+        return "".join(name for number, name in named if getattr(self.board, f"_ended_{number}"))
+
+    @property
+    def is_choosing_together(self) -> bool:
+        return self.game.definition.layout.has_choices and bool(self.board._choices._words[WAITING])
 
     def changes(self, before: dict[str, str]) -> Iterator[str]:
         """Of a pile that has grown, only the new cards. After the deal, no face-down pile."""

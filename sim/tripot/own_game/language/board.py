@@ -1,17 +1,32 @@
 """The `game` that a designer's functions are handed, and the `view` that a strategy is."""
 
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
 from tripot.bots.seat import USERS_WORDS
-from tripot.own_game.language.layout import HEADER, NUMBER, PILE, SWITCH, Field, Header, Layout
+from tripot.own_game.language.declarations import MOST_SIDES
+from tripot.own_game.language.layout import (
+    HEADER,
+    NUMBER,
+    PILE,
+    PILES,
+    ROLES,
+    SWITCH,
+    TRACKED_PILE,
+    TRACKED_PILES,
+    Field,
+    Header,
+    Layout,
+)
 from tripot.own_game.language.moves import Move, code_of, move_of
-from tripot.own_game.language.piles import Pile, Piles, cards_of, whole
+from tripot.own_game.language.piles import LENGTH, Pile, Piles, cards_of, whole
+from tripot.own_game.language.tracking import TrackedPile, TrackedPiles
+from tripot.user_code.compiling.constants import word_of
 from tripot_evaluators.jit import kernel
 from tripot_evaluators.jit.structs import struct_at, words_at
 from tripot_evaluators.rng import below, uniform
 
-MOST_SIDES = 1_000_000
 READ_ONLY = ("players", "moves_made")
 _PUBLIC = ("seat", *READ_ONLY)
 HEADER_FIELDS = tuple(
@@ -41,6 +56,7 @@ class Board:
     _words: Any
     _memory: int
     _legal: Pile
+    _ledger: Pile
 
     @property
     def moves(self) -> list[Move]:
@@ -66,6 +82,7 @@ class Board:
 
     def shuffle(self, pile: Pile | list[Any]) -> None:
         cards = cards_of(pile)
+        self._ledger._words[LENGTH] = 0  # Cards that were taken may be among them.
         for place in range(1, len(cards)):
             other = _below(self._address, place + 1)
             cards[place], cards[other] = cards[other], cards[place]
@@ -81,11 +98,11 @@ class Board:
 RESERVED = (*(name for name in vars(Board) if name[0] != "_"), *_PUBLIC, "rules")
 
 
-def _property(field: Field) -> property:
+def _property(field: Field, roles: Mapping[int, str]) -> property:
     name, kind, place, size = field
 
     def write(board: Board, value: Any) -> None:
-        if name in READ_ONLY:
+        if name in READ_ONLY or kind == ROLES:
             raise AttributeError(f"{name} cannot be changed")
         if kind not in (NUMBER, SWITCH):
             raise AttributeError(f"{name} cannot be replaced; change it with add, remove or clear")
@@ -93,25 +110,29 @@ def _property(field: Field) -> property:
             raise TypeError(f"{name} is True or False, not {value}")
         board._words[place] = whole(value)
 
+    def words(board: Board, times: int = 1) -> Any:
+        return board._words[place : place + times * size]
+
     readers = {
         NUMBER: lambda board: board._words[place],
         SWITCH: lambda board: board._words[place] != 0,
         PILE: lambda board: Pile(board._words[place : place + size]),
+        PILES: lambda board: Piles(words(board, board.players), size),
+        TRACKED_PILE: lambda board: TrackedPile(words(board), board._words, place),
+        TRACKED_PILES: lambda b: TrackedPiles(words(b, b.players), size, b._words, place),
+        ROLES: lambda board: tuple(roles[word] for word in words(board)[: board.players]),
     }
-
-    def read_piles(board: Board) -> Piles:
-        return Piles(board._words[place : place + board.players * size], size)
-
-    return property(readers.get(kind, read_piles), write)
+    return property(readers[kind], write)
 
 
 def fields_of(layout: Layout) -> tuple[Field, ...]:
-    return (*HEADER_FIELDS, *layout.fields.values(), layout.legal)
+    return (*HEADER_FIELDS, *layout.fields.values(), layout.legal, layout.ledger)
 
 
 def plain_boards(layout: Layout, rules_at: Any) -> Any:
     """A function from the address of a position to its Board. `rules_at` reads the settings."""
-    members: dict[str, Any] = {field.name: _property(field) for field in fields_of(layout)}
+    roles = {word_of(name): name for name in getattr(layout.parts.get(layout.roles), "names", ())}
+    members: dict[str, Any] = {field.name: _property(field, roles) for field in fields_of(layout)}
     members |= {"__slots__": (), "rules": property(lambda board: rules_at(board._settings))}
     kind = type("State", (Board,), members)
 
@@ -119,7 +140,7 @@ def plain_boards(layout: Layout, rules_at: Any) -> Any:
     def board_at(address: int) -> Board:
         board: Board = kind()
         board._address = address
-        board._words = words_at(address, layout.legal.place + layout.legal.size)
+        board._words = words_at(address, layout.ledger.place + layout.ledger.size)
         return board
 
     return board_at

@@ -3,30 +3,33 @@
 import ast
 import inspect
 import re
-import string
-from collections import namedtuple
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import cached_property, lru_cache
+from types import ModuleType
 from typing import Any
 
-import numpy as np
-from pydantic import create_model
-
-from tripot.bots.script import KINDS
 from tripot.config import settings
 from tripot.config.errors import InputError
 from tripot.config.files import located
-from tripot.config.rulebook import Rulebook, Variant
-from tripot.config.values import flatten, fold
+from tripot.config.values import MAX_NAME, fold
 from tripot.game.kernel.engine import MAX_SEATS
 from tripot.own_game.language.board import RESERVED
-from tripot.own_game.language.declarations import Setting
+from tripot.own_game.language.card_sheets import key_of, read_sheet
+from tripot.own_game.language.declarations import CardFile, Numbers, Setting
 from tripot.own_game.language.layout import Layout
-from tripot.own_game.language.moves import Kind, Move
+from tripot.own_game.language.moves import Kind
+from tripot.own_game.language.outcomes import WON, won_by
 from tripot.own_game.language.rewrites import guard_loops
+from tripot.own_game.language.settings import Deck, rulebook_of, settings_model
+from tripot.own_game.language.together import choose_together
+from tripot.own_game.language.tracking import hint, show
+from tripot.user_code.call_graph import definition_of, reachable, used_by
 from tripot.user_code.source import Source
+from tripot.user_code.unseeded_chance import pieces_of
+from tripot_evaluators.jit.fingerprint import names_in
 
-EDITION = "standard"
+BLANK = re.compile(r"\{(card|seat|cards|numbers|)\}")
+"""In the name of a kind of move."""
 USUAL_MOST_MOVES = 100_000
 _FUNCTIONS = {"start": "game", "moves": "game", "play": "game, move", "outcome": "game"}
 _OPTIONAL = {"start": "game", "card_name": "card", "move_name": "move"}
@@ -50,6 +53,27 @@ def _members(kind: Any, name: str, reserved: tuple[str, ...]) -> dict[str, Any]:
     return members
 
 
+def _results(node: ast.expr) -> list[ast.Constant]:
+    if isinstance(node, ast.IfExp):
+        return _results(node.body) + _results(node.orelse)
+    return [node] if isinstance(node, ast.Constant) else []
+
+
+def _is_secret_kind(thing: Any) -> bool:
+    return isinstance(thing, Kind) and thing.is_secret
+
+
+def _uses(functions: Iterable[Any], *wanted: Any) -> bool:
+    """Whether these, or those that they call, name any of some things of the kit."""
+    for function in reachable(*functions):
+        things, names = used_by(function), names_in(function.__code__)
+        modules = [thing for thing in things if isinstance(thing, ModuleType)]
+        things += [vars(module).get(name) for module in modules for name in names]
+        if any(thing is each for thing in things for each in wanted):
+            return True
+    return False
+
+
 class Definition:
     def __init__(self, source: Source, name: str) -> None:
         self.source, self.name = source, name
@@ -59,10 +83,16 @@ class Definition:
             self.is_cooperative = bool(self.names.get("COOPERATIVE")) or self.players[-1] == 1
             self.most_moves = self._most_moves()
             self.kinds = self._kinds()
-            self.settings = self._settings()
+            self.secret_kinds = {int(k) for k in self.names.values() if _is_secret_kind(k)}
+            self.settings, card_file = self._settings()
+            self.endings = self._endings()
             self.layout = self._layout()
-            self.rulebook = self._rulebook()
             self._check_functions()
+        self.deck = self._deck(*card_file) if card_file else None
+        with located(source.path):
+            model = settings_model(self.settings, self.deck)
+            model.__reduce__ = lambda rules: (_rules_of, (source, name, dict(rules)))
+            self.rulebook = rulebook_of(name, model, self.names.get("MODES", {}), self.deck)
 
     @property
     def summary(self) -> str:
@@ -71,7 +101,7 @@ class Definition:
         )
 
     def line_of(self, function: str) -> int:
-        return int(getattr(getattr(self.names[function], "__code__", 0), "co_firstlineno", 1))
+        return int(getattr(getattr(self.names.get(function), "__code__", 0), "co_firstlineno", 1))
 
     @cached_property
     def setting_lines(self) -> dict[str, int]:
@@ -89,18 +119,6 @@ class Definition:
             )
         return range(min(sizes), max(sizes) + 1)
 
-    @property
-    def doubts(self) -> list[str]:
-        """Two numbers of players are the fewest and the most. More may be meant as a list."""
-        given, (fewest, *_), most = self.names["PLAYERS"], self.players, self.players[-1]
-        is_list = isinstance(given, range) or (not isinstance(given, int) and len(given) > 2)
-        if not (is_list and set(given) != set(self.players)):
-            return []
-        return [
-            f"{self.name}: PLAYERS is taken as every number from {fewest} to {most}. Write "
-            f"PLAYERS = {fewest}, {most}, and pick among them with --players"
-        ]
-
     def _most_moves(self) -> int:
         most = self.names.get("MAX_MOVES", USUAL_MOST_MOVES)
         if type(most) is not int or not 1 <= most <= 10**7:
@@ -114,106 +132,116 @@ class Definition:
                 'name all the kinds of move in one line: ROLL, HOLD = move_kinds("roll", "hold")'
             )
         for _, pattern in found:
-            blanks = re.findall(r"\{(?:card|seat)?\}", pattern)
-            if len(blanks) > 2 or not pattern.count("{") == len(blanks) == pattern.count("}"):
+            blanks = BLANK.findall(pattern)
+            numbers = len(blanks) + len({"cards", "numbers"} & set(blanks)) * len(blanks)
+            if numbers > 2 or not pattern.count("{") == len(blanks) == pattern.count("}"):
                 raise InputError(
-                    f'the move "{pattern}" may hold up to two of {{}}, {{card}} and {{seat}}'
+                    f'the move "{pattern}" may hold up to two of {{}}, {{card}} and {{seat}}, or '
+                    "else one {numbers} or {cards}"
                 )
         return dict(found)
 
-    def _settings(self) -> dict[str, Setting]:
+    def card_named_by(self, kind: int) -> int:
+        """Which of a move's two numbers, if any, is a card that everyone is told."""
+        blanks = BLANK.findall(self.kinds.get(kind, ""))
+        return blanks.index("card") + 1 if "card" in blanks and kind not in self.secret_kinds else 0
+
+    def _settings(self) -> tuple[dict[str, Setting], tuple[str, CardFile] | None]:
         reserved = (*_NOT_SETTINGS, *(name for name in dir(settings.Settings) if name[0] != "_"))
         found = _members(self.names.get("Rules", type("Rules", (), {})), "Rules", reserved)
         for name, value in found.items():
-            if not isinstance(value, Setting):
+            if not isinstance(value, Setting | CardFile):
                 raise InputError(
                     f'write Rules.{name} as setting(VALUE, "What it means", LOW, HIGH)'
                 )
-        return found
+        files = [(name, found.pop(name)) for name in list(found) if type(found[name]) is CardFile]
+        if files[1:]:
+            raise InputError("a game has one sheet(); tell its decks apart by a column")
+        return found, next(iter(files), None)
+
+    @cached_property
+    def nodes(self) -> list[ast.AST]:
+        """Of all the code that plays."""
+        return [node for tree, _ in pieces_of(self.names["moves"]) for node in ast.walk(tree)]
+
+    @cached_property
+    def attributes(self) -> set[str]:
+        """Every name that stands after a dot in it."""
+        return {node.attr for node in self.nodes if isinstance(node, ast.Attribute)}
+
+    def _deck(self, name: str, file: CardFile) -> Deck:
+        sheet = read_sheet(file.data, file.path.name, file.columns, self.attributes)
+        cells = [cell for card in sheet.cards.values() for cell in card.values()]
+        written = [node.value for node in self.nodes if isinstance(node, ast.Constant)]
+        texts = [t for t in (*written, *cells) if isinstance(t, str) and len(t) <= MAX_NAME]
+        return Deck(name, sheet, file.path.parent, {fold(t): t for t in reversed(texts)})
+
+    def _endings(self) -> list[str]:
+        """The texts that stand in a call of `.ending()`."""
+        trees = filter(None, map(definition_of, reachable(self.names.get("outcome"))))
+        calls = (node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Call))
+        named = (call for call in calls if getattr(call.func, "attr", "") == "ending")
+        nodes = [node for call in named for given in call.args for node in _results(given)]
+        nodes.sort(key=lambda node: (node.lineno, node.col_offset))
+        return list(dict.fromkeys(n.value for n in nodes if isinstance(n.value, str)))
 
     def _layout(self) -> Layout:
-        layout = Layout(_members(self.names.get("State"), "State", RESERVED), self.players[-1])
-        if taken := [name for name in layout.tallies if name in (*_COLUMNS, *self.settings)]:
+        rules = [self.names.get(name) for name in ("start", "play", "play_together")]
+        layout = Layout(
+            _members(self.names.get("State"), "State", RESERVED),
+            self.players[-1],
+            len(self.endings),
+            is_tracked=bool(self.secret_kinds) or _uses(rules, show, hint),
+            has_choices=_uses(rules, choose_together),
+        )
+        added = {
+            *("mean_score", "score_low", "score_high") * bool(layout.score),
+            *("mean_rounds", "rounds") * bool(layout.rounds),
+            *("role", "roles", "against", "matchup") * bool(layout.roles),
+            *(f"ended_{key_of(ending)}" for ending in self.endings),
+        }
+        if taken := [n for n in layout.tallies if n in (*_COLUMNS, *added, *self.settings)]:
             raise InputError(
                 f"the tally {taken[0]} has the name of a column or a setting; choose another"
             )
-        if self.is_cooperative and layout.counts.keys() != layout.tallies.keys():
-            raise InputError("a co-operative game is measured as a whole, so no tally is per_seat")
+        if taken := [name for name in self.settings if name in added - {"rounds"}]:
+            raise InputError(f"Rules.{taken[0]} has a name that Tripot uses itself; choose another")
+        self._check_seats(layout)
         return layout
 
-    def _rulebook(self) -> Rulebook:
-        fields: Any = {
-            name: (
-                KINDS[type(rule.default)],
-                settings.setting(rule.default, rule.meaning, *rule.limits),
+    def _check_seats(self, layout: Layout) -> None:
+        per_seat = [name for name in layout.counted if isinstance(layout.parts[name], Numbers)]
+        if self.is_cooperative and per_seat:
+            what = layout.counted[per_seat[0]].role
+            raise InputError(
+                f"a co-operative game is measured as a whole, so no {what} is per_seat"
             )
-            for name, rule in self.settings.items()
-        }
-        model: Any = create_model("Rules", __base__=settings.Settings, **fields)
-        model.__reduce__ = lambda rules: (_rules_of, (self.source, self.name, dict(rules)))
-        aliases = {fold(self.name.removesuffix(".py")): self.name}
-        bare = Rulebook(self.name, model, {EDITION: {}}, {}, aliases)
-        modes, trial = self.names.get("MODES", {}), Variant(bare, EDITION)
-        if not (isinstance(modes, dict) and all(isinstance(m, Mapping) for m in modes.values())):
-            raise InputError('write MODES as {"easy": {"SETTING": VALUE}, "normal": {}}')
-        changes = {}
-        for mode, given in modes.items():
-            with located(f"MODES, {mode}"):
-                trial = trial.with_mode(mode, None)
-                named = {bare.name_of(key): value for key, value in flatten(given).items()}
-                changes[trial.modes[-1]] = {k: bare.read_value(k, v) for k, v in named.items()}
-        return Rulebook(self.name, model, {EDITION: {}}, changes, aliases)
+        if not self.is_cooperative and layout.score and layout.score not in per_seat:
+            raise InputError(
+                "rivals each have a score: write per_seat(score()), or COOPERATIVE = True"
+            )
+
+    @cached_property
+    def is_for_score_alone(self) -> bool:
+        """Nobody ever wins it."""
+        is_won = _uses([self.names["outcome"]], WON, won_by)
+        return bool(self.layout.score) and self.is_cooperative and not is_won
 
     def _check_functions(self) -> None:
-        for name, arguments in (_FUNCTIONS | _OPTIONAL).items():
-            if name in _OPTIONAL and name not in self.names:
+        together = {"play_together": "game, choices"} if self.layout.has_choices else {}
+        for name, arguments in (_FUNCTIONS | _OPTIONAL | together).items():
+            is_optional = name in _OPTIONAL or (name == "play" and together)
+            if is_optional and name not in self.names:
                 continue
             try:
                 inspect.signature(self.names.get(name, 0)).bind(*arguments.split(","))
             except (TypeError, ValueError):
                 raise InputError(f"there is no function {name}({arguments})") from None
 
-    @cached_property
-    def rules_dtype(self) -> np.dtype[Any]:
-        """The settings for compiled code. numpy allows no record without a field."""
-        kinds = {bool: np.bool_, int: np.int64, float: np.float64}
-        fields = [(name, kinds[type(rule.default)]) for name, rule in self.settings.items()]
-        return np.dtype([*fields, ("_end", np.int64)], align=True)
-
-    @cached_property
-    def rules_tuple(self) -> Any:
-        return namedtuple("Rules", self.settings)
-
     @property
     def strategies(self) -> dict[str, Any]:
         marked = ((n, f) for n, f in self.names.items() if getattr(f, "is_strategy", 0) is True)
         return dict(marked)
-
-    def card_name(self, card: int) -> str:
-        return str(self.names.get("card_name", str)(card))
-
-    def card_names(self, pile: Iterable[int]) -> list[str]:
-        """A pile that holds a number which `card_name` does not know is a list of plain numbers."""
-        try:
-            return list(map(self.card_name, pile))
-        except LookupError:
-            return list(map(str, pile))
-
-    def blank_name(self, blank: str, number: int) -> str:
-        """What fills `{}`, `{card}` or `{seat}` in the name of a move."""
-        if blank == "card":
-            return self.card_name(number)
-        return f"player {number + 1}" if blank == "seat" else str(number)
-
-    def move_name(self, move: Move) -> str:
-        if own := "move_name" in self.names and self.names["move_name"](move):
-            return str(own)
-        numbers, words = [move.value, move.second], list[str]()
-        for text, blank, _, _ in string.Formatter().parse(self.kinds.get(move.kind, "?")):
-            words += [text] if blank is None else [text, self.blank_name(blank, numbers.pop(0))]
-        while numbers and not numbers[-1]:
-            numbers.pop()
-        return " ".join(["".join(words), *map(str, numbers)])
 
 
 @lru_cache(maxsize=16)

@@ -4,11 +4,15 @@ from collections.abc import Iterator
 from typing import Any
 
 from numba import types
+from numba.extending import register_jitable
 
 from tripot_evaluators.jit import Emitter, primitive
+from tripot_evaluators.jit.pipelines import HELPER
 
 LENGTH, IS_HIDDEN, FIRST_CARD = range(3)
 """The words of a pile."""
+for_rules = register_jitable(pipeline_class=HELPER)
+"""Marks a function that a designer's code may call, plain or compiled. It may make lists."""
 
 
 def _emit_whole(kind: Any) -> tuple[Any, Emitter] | None:
@@ -24,6 +28,14 @@ def whole(number: Any) -> int:
     if not hasattr(number, "__index__"):
         raise TypeError(f"the state holds whole numbers only, not {number!r}; divide with //")
     return int(number)
+
+
+@for_rules
+def sort_in_place(cards: Any) -> None:
+    for end in range(1, len(cards)):
+        for place in range(end, 0, -1):
+            if cards[place - 1] > cards[place]:
+                cards[place - 1], cards[place] = cards[place], cards[place - 1]
 
 
 class Pile:
@@ -42,11 +54,34 @@ class Pile:
     def _cards(self) -> Any:
         return self._words[FIRST_CARD : FIRST_CARD + self._known_length()]
 
-    def _place(self, index: int) -> int:
-        length = self._known_length()
+    def _counted_up(self, index: int) -> int:
+        length = self._words[LENGTH]
         if not -length <= index < length:
             raise IndexError("there is no such place in this pile")
-        return FIRST_CARD + index + (length if index < 0 else 0)
+        return index + (length if index < 0 else 0)
+
+    def _place(self, index: int) -> int:
+        self._known_length()
+        return FIRST_CARD + self._counted_up(index)
+
+    def _is_known(self, place: int) -> bool:
+        return self._words[IS_HIDDEN] == 0
+
+    def _mark_at(self, place: int) -> int:
+        """Who knows the card there, in a pile that keeps track of that."""
+        return 0
+
+    def _marks(self) -> Any:
+        raise TypeError("every player sees these numbers already; use secret_number()")
+
+    def _put(self, card: int, mark: int) -> None:
+        self.add(card)
+
+    def _held(self) -> list[tuple[int, int]]:
+        return [(self._card_at(place), self._mark_at(place)) for place in range(len(self))]
+
+    def _to_shuffle(self) -> Any:
+        return self._cards()
 
     def __len__(self) -> int:
         return self._words[LENGTH]
@@ -110,6 +145,14 @@ class Pile:
         self._words[LENGTH] -= 1
         return card
 
+    def pop(self, index: int = -1) -> int:
+        """Take the card at a place."""
+        card, cards = self._card_at(index), self._cards()
+        for place in range(self._counted_up(index), len(cards) - 1):
+            cards[place] = cards[place + 1]
+        self._words[LENGTH] -= 1
+        return card
+
     def remove(self, card: int) -> None:
         cards = self._cards()
         for place in range(self.index(card), len(cards) - 1):
@@ -118,11 +161,7 @@ class Pile:
 
     def sort(self) -> None:
         """The highest card comes on top."""
-        cards = self._cards()
-        for end in range(1, len(cards)):
-            for place in range(end, 0, -1):
-                if cards[place - 1] > cards[place]:
-                    cards[place - 1], cards[place] = cards[place], cards[place - 1]
+        sort_in_place(self._cards())
 
     def clear(self) -> None:
         self._words[LENGTH] = 0
@@ -133,12 +172,37 @@ class Pile:
             self.add(card)
         other.clear()
 
+    def swap(self, other: "Pile") -> None:
+        """Exchange all the cards of two piles."""
+        mine, theirs = self._held(), other._held()
+        self._refill(theirs)
+        other._refill(mine)
+
+    def _refill(self, held: list[tuple[int, int]]) -> None:
+        self._words[LENGTH] = 0
+        for card, mark in held:
+            self._put(card, mark)
+
+    def fill(self, sheet: Any) -> None:
+        """Add every copy of every card of a sheet."""
+        for card in range(len(sheet)):
+            for _ in range(sheet[card].copies):
+                self.add(card)
+
+    def known(self) -> list[int]:
+        """Those of its cards that the player knows."""
+        return [self._card_at(place) for place in range(len(self)) if self._is_known(place)]
+
+    def could_be(self, index: int, card: int) -> bool:
+        """Whether the card at a place may be this one, for all that the player was told."""
+        return not self._is_known(self._counted_up(index)) or self._card_at(index) == card
+
 
 def cards_of(pile: Pile | list[Any]) -> Any:
-    """Those of a pile or a list, to be changed where they lie."""
+    """Those of a pile or a list, to be shuffled where they lie."""
     if not isinstance(pile, Pile | list):
         raise TypeError("only one pile or a list can be shuffled, as in game.shuffle(game.deck)")
-    return pile._cards() if isinstance(pile, Pile) else pile
+    return pile._to_shuffle() if isinstance(pile, Pile) else pile
 
 
 class Piles:
@@ -156,12 +220,22 @@ class Piles:
         start = seat * self._stride + (len(self._words) if seat < 0 else 0)
         if not 0 <= start < len(self._words):
             raise IndexError("there is no such seat; seats count from 0")
+        return self._pile_at(start)
+
+    def _pile_at(self, start: int) -> Pile:
         return Pile(self._words[start : start + self._stride])
+
+    def pass_on(self) -> None:
+        """Each seat's pile goes to the next seat."""
+        held = self[-1]._held()
+        for seat in range(len(self)):
+            passed, held = held, self[seat]._held()
+            self[seat]._refill(passed)
 
     def __setitem__(self, seat: int, pile: Any) -> None:
         raise TypeError(
-            "a seat's pile cannot be replaced. Move its cards with take_all(), by way of a spare "
-            "pile if two are swapped"
+            "a seat's pile cannot be replaced. Move its cards with take_all(), or exchange two "
+            "with game.hands[0].swap(game.hands[1])"
         )
 
     def _piles(self) -> list[Pile]:

@@ -1,49 +1,19 @@
 """A designer's game in progress."""
 
 import inspect
-from typing import Any
 
 from tripot.config.errors import InputError
 from tripot.config.values import Row
 from tripot.game.cases.case import Case
-from tripot.game.play.match import ALL_SHOWN, ONLOOKER, Event, Match, Told
+from tripot.game.play.match import ONLOOKER, Event, Match, Told
 from tripot.game.play.move_odds import MoveOdds
 from tripot.own_game.checks.leaks import Leak
 from tripot.own_game.checks.search_fairness import leaks_among
 from tripot.own_game.engine.refereed_game import RefereedGame
 from tripot.own_game.engine.stepper import Stepper
-from tripot.own_game.language.declarations import EVERYONE, OWNER, Cards, Numbers
-from tripot.own_game.language.descriptions import naming
 from tripot.own_game.play import records
 from tripot.own_game.play.move_visibility import veiled_name
-
-
-def _spelt(value: Any) -> str:
-    if not isinstance(value, list):
-        return str(value).lower()
-    return f"{len(value)} hidden" if None in value else ", ".join(value) or "none"
-
-
-def _lines(scene: Row) -> dict[str, str]:
-    """Each part in words. One that every seat has is given seat by seat."""
-    lines = {}
-    for part in scene["parts"]:
-        if "by_seat" in part:
-            for seat, value in enumerate(part["by_seat"], 1):
-                lines[f"{part['name']} of player {seat}"] = _spelt(value)
-        else:
-            lines[part["name"]] = _spelt(part["value"])
-    return lines
-
-
-def _changes(before: dict[str, str], after: dict[str, str]) -> str:
-    """Of a pile that has grown, only the new cards."""
-    told = (
-        f"{name} gains {text.removeprefix(old)}" if text.startswith(old) else f"{name}: {text}"
-        for name, text in after.items()
-        if (old := f"{before[name]}, ") != f"{text}, "
-    )
-    return "; ".join(told)
+from tripot.own_game.play.scenes import Scene, changes, spelt
 
 
 class OwnMatch(Match):
@@ -53,8 +23,10 @@ class OwnMatch(Match):
         self.stepper = stepper = Stepper(case, seed, number, luck)
         super().__init__(stepper.driver)
         self.definition, self.board = stepper.game.definition, stepper.board
-        self.has_secrets = bool(self.rules.secret_count)
+        self.has_secrets = bool(self.rules.has_secrets or self.definition.secret_kinds)
         self.rows: list[Row] = []
+        self._chosen: list[Event] = []
+        """The moves that are to be revealed together."""
         self._story = [*(f"  {line}" for line in stepper.changes({})), ""]
         self.events.append([])
 
@@ -68,7 +40,13 @@ class OwnMatch(Match):
 
     @property
     def ending(self) -> str:
-        return records.result_told(self.stepper.result, self.definition.is_cooperative)
+        definition, how = self.definition, self.stepper.ending
+        told = records.result_told(self.stepper.result, definition.is_cooperative)
+        told = "The game is over." if definition.is_for_score_alone else told
+        told = f"{told[:-1]}: {how}." if how else told
+        if name := definition.layout.score:
+            told += f" Score: {self.stepper.parts[name.replace('_', ' ')]}."
+        return told
 
     def legal(self) -> list[int]:
         return list(dict.fromkeys(self.board._legal))
@@ -77,59 +55,80 @@ class OwnMatch(Match):
         return self.stepper.name_of(move)
 
     def odds(self, guide: str = "") -> MoveOdds:
+        if self.definition.is_for_score_alone:
+            raise InputError(
+                "hints and reviews judge the chance of winning, and this game has none"
+            )
         if leak := leaks_among([self.case]).get(Leak.CHOICE):
             raise InputError(f"{leak}. Hints and reviews search, so this game has none")
         return super().odds(guide)
 
+    def _announced(self, move: int) -> Event:
+        who, veiled = f"Player {self.seat + 1}: ", None
+        if self.has_secrets and self.humans:
+            veiled = who + veiled_name(self.stepper, move)
+        return Event(who + self.name_of(move), "move", veiled, (self.seat,))
+
+    def _seen(self) -> dict[int, dict[str, str]]:
+        """By viewer. Only where cards are tracked may a person learn more than their own hand."""
+        viewers = [ONLOOKER, *self.humans * self.definition.layout.is_tracked]
+        return {viewer: Scene(self.stepper, viewer).lines for viewer in viewers}
+
+    def _noticed(self, before: dict[int, dict[str, str]]) -> list[Event]:
+        found = {viewer: changes(before[viewer], after) for viewer, after in self._seen().items()}
+        told = found.pop(ONLOOKER)
+        own = {seat: [line for line in lines if line not in told] for seat, lines in found.items()}
+        return [
+            Event("; ".join(told)),
+            *(
+                Event(f"Player {seat + 1} sees {'; '.join(lines)}", "note", "", (seat,))
+                for seat, lines in own.items()
+                if lines
+            ),
+        ]
+
+    def _in_the_open(self, made: Event, is_together: bool) -> list[Event]:
+        """Moves that are chosen together are told once all are."""
+        if not is_together:
+            return [made]
+        self._chosen.append(made)
+        if self.stepper.board.moves_made < len(self.rows):
+            return [made._replace(veiled=f"Player {made.knowers[0] + 1} has chosen")]
+        revealed, self._chosen = self._chosen, []
+        return revealed
+
     def _make(self, move: int) -> list[Event]:
         seat, name, parts = self.seat, self.name_of(move), self.stepper.parts
-        before, veiled = _lines(self.scene(ONLOOKER)), None
-        if self.has_secrets and self.humans:
-            with naming(self.definition):
-                veiled = f"Player {seat + 1}: {veiled_name(self.stepper, move)}"
+        made, before, is_together = (
+            self._announced(move),
+            self._seen(),
+            self.stepper.is_choosing_together,
+        )
         self.stepper.make(move)
         self.rows.append({"number": len(self.rows) + 1, "seat": seat + 1, "move": name})
-        told, changes = f"Player {seat + 1}: {name}", "; ".join(self.stepper.changes(parts))
-        self._story.append(f"{len(self.rows)}. {told}" + (changes and f"  ({changes})"))
-        in_the_open = _changes(before, _lines(self.scene(ONLOOKER)))
-        return [Event(told, "move", veiled, (seat,)), Event(in_the_open)]
-
-    def _part(self, name: str, part: Any, viewer: int) -> Row:
-        """A pile is a list of its cards' names, with None for the back of one."""
-        value, shown = getattr(self.board, name), {"name": name.replace("_", " ")}
-
-        def cards(pile: Any, seat: int | None = None) -> list[str | None]:
-            is_own = part.seen_by == OWNER and viewer == seat
-            is_seen = part.seen_by == EVERYONE or viewer == ALL_SHOWN or is_own
-            return [name if is_seen else None for name in self.definition.card_names(pile)]
-
-        if isinstance(part, Cards) and part.each_seat:
-            return shown | {"by_seat": [cards(pile, seat) for seat, pile in enumerate(value)]}
-        if isinstance(part, Numbers):
-            return shown | {"by_seat": list(value)}
-        return shown | {"value": cards(value) if isinstance(part, Cards) else value}
+        changed = "; ".join(self.stepper.changes(parts))
+        self._story.append(f"{len(self.rows)}. {made.text}" + (changed and f"  ({changed})"))
+        return [*self._in_the_open(made, is_together), *self._noticed(before)]
 
     def scene(self, viewer: int) -> Row:
-        parts = (self._part(n, part, viewer) for n, part in self.definition.layout.parts.items())
-        with naming(self.definition):
-            shown = list(parts)
         about = inspect.cleandoc(self.definition.names.get("__doc__") or "")
-        meaning, values = self.definition.rulebook.meaning_of, self.case.rules.flat()
-        settings = [[meaning(name), value] for name, value in values.items()]
-        return {"parts": shown, "about": about, "settings": settings}
+        rules = self.definition.settings.items()
+        settings = [[rule.meaning, getattr(self.case.rules, name)] for name, rule in rules]
+        return {"parts": Scene(self.stepper, viewer).parts, "about": about, "settings": settings}
 
     def position(self, viewer: int) -> list[str]:
-        return [f"{name}: {text}" for name, text in _lines(self.scene(viewer)).items()]
+        return [f"{name}: {text}" for name, text in Scene(self.stepper, viewer).lines.items()]
 
     def how_to_play(self) -> list[str]:
         scene = self.scene(ONLOOKER)
-        settings = (f"{meaning}: {_spelt(value)}" for meaning, value in scene["settings"])
+        settings = (f"{meaning}: {spelt(value)}" for meaning, value in scene["settings"])
         return [*scene["about"].splitlines(), *settings]
 
     def told(self) -> Told:
         labels = (str(self.case.labels[n]) for n in ("mode", "strategy") if n in self.case.labels)
         played = {"players": len(self.seats), "luck": f"0x{int(self.stepper.luck) % 2**64:016x}"}
         record = self.heading | played | {"moves": self.made} | self.stepper.result
+        record |= {"roles": roles} if (roles := self.case.setup.get("roles")) else {}
         heading = ", ".join([self.case.game.name, *labels]) + "."
         return Told([heading, *self._story, "", self.ending], record, self.rows)
 
@@ -137,4 +136,4 @@ class OwnMatch(Match):
 def reopen(game: RefereedGame, fields: Row) -> tuple[OwnMatch, list[int]]:
     moves = records.replay(game, fields)
     record, rules, luck = records.open_record(game, fields)
-    return OwnMatch(game.random_case(rules, record.players), 0, 0, luck), moves
+    return OwnMatch(game.random_case(rules, record.players, record.roles), 0, 0, luck), moves

@@ -1,7 +1,7 @@
 """How much of a move the other players are told.
 
-A game's file says which piles are secret, but not which moves. So a move is told only as far as
-the open parts of the table bear it out.
+A game that tracks its cards says which moves are secret. In any other, a move is told only as far
+as the open parts of the board bear it out.
 """
 
 import re
@@ -10,10 +10,9 @@ from collections.abc import Callable
 
 from tripot.own_game.engine.snapshots import Snapshot, result_of
 from tripot.own_game.engine.stepper import Stepper
-from tripot.own_game.language.definition import Definition
+from tripot.own_game.language.definition import BLANK
 from tripot.own_game.language.moves import Move, move_of
 
-_BLANK = re.compile(r"\{(card|seat)?\}")
 _DEALS = 16
 _SECRET = "a secret move"
 
@@ -35,10 +34,18 @@ def _always_seen(stepper: Stepper, move: int, before: Snapshot, after: Snapshot)
 
 
 def veiled_name(stepper: Stepper, code: int) -> str:
-    """Of a move that is about to be made.
+    """Of a move that is about to be made."""
+    definition, move = stepper.game.definition, move_of(code)
+    if not definition.layout.is_tracked:
+        return _as_borne_out(stepper, code)
+    if move.kind not in definition.secret_kinds:
+        return stepper.name_of(code)
+    return _SECRET if len(definition.secret_kinds) > 1 else _name(stepper, move, lambda *_: False)
 
-    A card is named if the move takes it to or from an open pile, and no other card would leave the
-    table looking the same. Any other number is named unless such moves change a secret pile.
+
+def _as_borne_out(stepper: Stepper, code: int) -> str:
+    """A card is named if the move takes it to or from an open pile, and no other card would leave
+    the board looking the same. Any other number is named unless such moves change a secret pile.
     """
     move, before = move_of(code), Snapshot.of(stepper)
     results = {move_of(m): r for m in set(stepper.board._legal) if (r := result_of(stepper, m))}
@@ -53,22 +60,23 @@ def veiled_name(stepper: Stepper, code: int) -> str:
     is_open = all(result.secret_piles == before.secret_piles for result in twins.values())
 
     def is_told(blank: str | None, number: int) -> bool:
-        return blank == "seat" or number in seen or (is_open and blank != "card")
+        return blank == "seat" or number in seen or (is_open and blank not in ("card", "cards"))
 
-    return _name(stepper.game.definition, move, is_told)
+    return _name(stepper, move, is_told)
 
 
-def _name(definition: Definition, move: Move, is_told: Callable[[str | None, int], bool]) -> str:
+def _name(stepper: Stepper, move: Move, is_told: Callable[[str | None, int], bool]) -> str:
+    definition = stepper.game.definition
     pattern = definition.kinds.get(move.kind, "?")
-    blanks, numbers = _BLANK.findall(pattern), [move.value, move.second]
+    blanks, numbers = BLANK.findall(pattern), [move.value, move.second]
     used = 2 if move.second else bool(move.value or "move_name" in definition.names)
     if all(map(is_told, [*blanks, "", ""], numbers[: max(len(blanks), used)])):
-        return definition.move_name(move)
+        return stepper.names.of_move(move)
 
     def fill(blank: re.Match[str]) -> str:
         number = numbers.pop(0)
         if not is_told(blank[1], number):
-            return "a card" if blank[1] else "?"
-        return definition.blank_name(blank[1] or "", number)
+            return {"card": "a card", "cards": "some cards", "seat": "a player"}.get(blank[1], "?")
+        return stepper.names.of_blank(blank[1], move, number)
 
-    return _BLANK.sub(fill, pattern)
+    return BLANK.sub(fill, pattern)

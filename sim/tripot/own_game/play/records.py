@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from tripot.config.errors import InputError
+from tripot.config.errors import InputError, unknown
 from tripot.config.rulebook import Rulebook
 from tripot.config.settings import Switch, Whole
 from tripot.config.values import Row, fold
@@ -18,6 +18,8 @@ class OwnRecord(Record):
     """Every setting, since the file's defaults and modes may change. Before version 3, none."""
     code: str | None = None
     """The digest of the file, with its modules and data."""
+    roles: str = ""
+    """Those that were given to the seats, and not dealt."""
     players: Whole
     luck: str
     """The start of the stream that the game's dice and shuffles come from."""
@@ -47,6 +49,10 @@ def open_record(game: RefereedGame, fields: Row) -> tuple[OwnRecord, Any, int]:
     if not re.fullmatch(r"0x[0-9a-f]{16}", fold(record.luck)) or record.players not in game.players:
         raise InputError("luck is 0x and 16 hexadecimal digits, and players a number that can play")
     record.check_seats(record.players)
+    layout = game.definition.layout
+    known = ["", "any", *getattr(layout.parts.get(layout.roles), "names", ())]
+    if strange := [role for role in record.roles.split(",") if role not in known]:
+        raise unknown("role", strange[0], known[2:])
     return record, rules, int.from_bytes(bytes.fromhex(fold(record.luck)[2:]), signed=True)
 
 
@@ -65,7 +71,7 @@ def replay(game: RefereedGame, fields: Row) -> list[int]:
 
 def _replay(game: RefereedGame, fields: Row) -> list[int]:
     record, rules, luck = open_record(game, fields)
-    stepper, moves = Stepper(game.random_case(rules, record.players), 0, 0, luck), []
+    stepper, moves = Stepper(game.random_case(rules, record.players, record.roles), 0, 0, luck), []
     for turn, text in enumerate(record.moves, 1):
         if stepper.is_over:
             raise Mismatch(f'turn {turn}: "{text}" comes after the end of the game')

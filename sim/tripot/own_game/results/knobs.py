@@ -13,8 +13,8 @@ _MOST_VALUES = 21
 
 def _values(rule: Setting) -> list[Any]:
     """The whole range: every value of a short one, and evenly spread ones of a long one."""
-    if not rule.limits:
-        return [False, True]
+    if not rule.limits or rule.is_choice:
+        return list(rule.limits or (False, True))
     spread = np.linspace(rule.limits[0], rule.limits[1], _MOST_VALUES).tolist()
     is_whole = isinstance(rule.default, int)
     return sorted({round(value) if is_whole else float(f"{value:.6g}") for value in spread})
@@ -30,5 +30,5 @@ def ablations_of(definition: Definition) -> dict[str, Changes]:
     return {
         name: {name: type(rule.default)()}
         for name, rule in definition.settings.items()
-        if not rule.limits or rule.limits[0] <= 0 <= rule.limits[1]
+        if not rule.limits or (not rule.is_choice and rule.limits[0] <= 0 <= rule.limits[1])
     }

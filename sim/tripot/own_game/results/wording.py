@@ -2,13 +2,14 @@
 
 from tripot.game.words.wording import Headline, Wording, title_for
 from tripot.own_game.language.definition import Definition
+from tripot.own_game.results.tables import length_unit
 
 
 def wording_of(definition: Definition) -> Wording:
     counts = {name: name.replace("_", " ") for name in definition.layout.tallies}
     return Wording(
         title=title_for(definition.name),
-        length="moves",
+        length=length_unit(definition),
         rivals=not definition.is_cooperative,
         names={
             name: f"mean number of {words}"

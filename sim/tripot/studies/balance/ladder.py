@@ -14,6 +14,7 @@ from tripot.game.selection import Selection
 from tripot.running.runner import Runner
 from tripot.stats.differences import unpaired
 from tripot.stats.intervals import ALPHA
+from tripot.stats.measures import AMOUNTS
 from tripot.studies.balance.goals import Goal
 from tripot.studies.balance.mode import series_of
 from tripot.studies.balance.plans import Changes, Option, Plan
@@ -122,7 +123,7 @@ class Ladder:
             gap = unpaired(below, above, ALPHA / len(looks), (low, high))
             if gap.low > 0 or gap.high < 0:
                 return IN_ORDER if gap.low > 0 else REVERSED
-            if below.kind != "mean" and gap.half_width < _FINE_ENOUGH:
+            if below.kind not in AMOUNTS and gap.half_width < _FINE_ENOUGH:
                 break
         return LEVEL
 

@@ -12,7 +12,7 @@ from tripot.game.selection import Selection
 from tripot.running.jobs import Job
 from tripot.running.runner import Runner
 from tripot.stats.intervals import ALPHA
-from tripot.stats.measures import Measure
+from tripot.stats.measures import AMOUNTS, Measure
 from tripot.studies.balance.goals import Goal
 from tripot.studies.balance.requirements import Requirement
 from tripot.studies.balance.spaces import Point, Space
@@ -97,7 +97,7 @@ class Mode:
             play_until(runner, [present], DEFAULT_CAP, wanted)
         if math.isnan(goal.target):
             level = goal.level(present, ALPHA).value
-            drift = _DRIFT * (level if goal.measure.kind == "mean" else 1)
+            drift = _DRIFT * (level if goal.measure.kind in AMOUNTS else 1)
             self.goal = replace(goal, target=level, tolerance=max(goal.tolerance, drift))
         self._deals = present.games * present.deals
         return present

@@ -14,6 +14,7 @@ from tripot.config.values import Row, flatten, fold, one_of
 from tripot.game.selection import Selection, cautions, check_seat
 from tripot.running.jobs import Job
 from tripot.running.runner import Runner
+from tripot.stats.measures import AMOUNTS
 from tripot.studies.balance.goals import Goal
 from tripot.studies.balance.ladder import Games, Ladder, aims_of_others
 from tripot.studies.balance.listing import Listing, Second, report_seed
@@ -96,7 +97,7 @@ class Balance(Study):
         given = self.options.target
         if given is None:
             return dict.fromkeys(picked)
-        named, is_mean = self.selection.variant.mode_named, self.measure.kind == "mean"
+        named, is_mean = self.selection.variant.mode_named, self.measure.kind in AMOUNTS
         targets = read_targets(given, picked, named, is_mean=is_mean)
         if not targets or (self.options.mode and set(picked) != set(targets)):
             raise InputError(f"give one for each of these modes: {', '.join(picked)}")
@@ -304,7 +305,7 @@ class Balance(Study):
         self.notes += immovable_note(self.measure, self.measure_name, self.selection.cases())
         if not self.options.vary:
             self.notes.append(f"Free to change were {', '.join(varied)}. --vary names others.")
-        if doubts := doubt_note(rows, in_points=self.measure.kind != "mean"):
+        if doubts := doubt_note(rows, in_points=self.measure.kind not in AMOUNTS):
             self.notes += [*doubts, "The verdict looks at the luck of the games alone."]
         floats = (n for row in (*rows, *before) for n, v in row.items() if isinstance(v, float))
         numbers = [name for name in dict.fromkeys(floats) if name in rows[0] and name not in varied]
@@ -313,7 +314,7 @@ class Balance(Study):
             rows=of_seat(rows, self.seat),
             labels=[*self._mode_pick(), "rank", "changes"],
             value=self.measure_name,
-            percent=[] if self.measure.kind == "mean" else numbers,
+            percent=[] if self.measure.kind in AMOUNTS else numbers,
             varied=varied,
             passed=not shortfalls,
             spread=self.options.spread,

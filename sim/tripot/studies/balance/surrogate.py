@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tripot.stats.intervals import Estimate
+from tripot.stats.measures import AMOUNTS
 from tripot.studies.balance.goals import Goal
 from tripot.studies.balance.spaces import Point, Space, is_number
 
@@ -41,7 +42,7 @@ def hoped_misses(
 
     The effects of the settings are taken to add up, in log odds, or for a mean in logarithms.
     """
-    is_mean = goal.measure.kind == "mean"
+    is_mean = goal.measure.kind in AMOUNTS
 
     def scaled(level: object) -> NDArray[np.float64]:
         kept = np.clip(np.asarray(level, float), _EDGE, np.inf if is_mean else 1 - _EDGE)

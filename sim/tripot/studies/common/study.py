@@ -16,11 +16,12 @@ from tripot.game.selection import Selection, cautions
 from tripot.game.words.changes import Change, changes_between
 from tripot.running.jobs import Job
 from tripot.running.runner import Runner
+from tripot.stats.measures import AMOUNTS
 from tripot.studies.common.command_line import command_line, found_from
 from tripot.studies.common.options import DEFAULT_CAP, DEFAULT_GAMES, StudyOptions
 from tripot.studies.common.results import StudyResult, Unsigned
 from tripot.studies.pooling.blending import audience_note
-from tripot.studies.pooling.labels import spelt_out
+from tripot.studies.pooling.labels import main_table, spelt_out
 
 _FINEST_PRECISION = 1e-6
 
@@ -89,7 +90,7 @@ class Study(ABC):
 
     def check_widths(self, *names: str) -> None:
         """Half the range of a rate is no width that anyone means: it is points, typed bare."""
-        for name in names if self.measure.kind != "mean" else ():
+        for name in names if self.measure.kind not in AMOUNTS else ():
             if (width := getattr(self.options, name, None) or 0) >= 0.5:
                 mend = f"{width:g}% or {width / 100:g}" if width < 50 else "2% or 0.02 for 2 points"
                 raise InputError(f"{name} {width:g} is ambiguous; write {mend}")
@@ -102,6 +103,7 @@ class Study(ABC):
         names = [name for name in self.options.by if fold(name) not in ("all", "none")]
         lot = self.game.wording.lot
         known = dict.fromkeys([*allowed, *([lot.name] if lot else [])])
+        known |= {g: None for g, own in main_table(cases).groups.items() if own[0] in known}
         return spelt_out([one_of("column", name, known) for name in names], cases)
 
     def expected_games(self, pooled: int) -> int:

@@ -12,7 +12,7 @@ from tripot.stats.blends import Blend
 from tripot.stats.differences import paired, paired_variance, unpaired
 from tripot.stats.forecasts import Forecast, forecast, forecast_difference
 from tripot.stats.intervals import Estimate, estimate, or_none, variance
-from tripot.stats.measures import Measure, Moments
+from tripot.stats.measures import AMOUNTS, Measure, Moments
 from tripot.studies.common.results import ONLY_A, ONLY_B
 from tripot.studies.pooling.series import Series, copies, moments_of
 from tripot_evaluators.jit.structs import Array
@@ -56,7 +56,7 @@ class Contrast(Series, ABC):
         return self.difference(alpha)
 
     def _verdict(self, found: Estimate, margin: float) -> str:
-        size = f"{margin:g}" if self.measure.kind == "mean" else counted(100 * margin, "point")
+        size = f"{margin:g}" if self.measure.kind in AMOUNTS else counted(100 * margin, "point")
         small = -margin < found.low and found.high < margin
         if found.low > 0 or found.high < 0:
             direction = "higher" if found.low > 0 else "lower"

@@ -17,6 +17,7 @@ from tripot.running.runner import Runner
 from tripot.stats.forecasts import COLUMNS
 from tripot.stats.grouping import grouped
 from tripot.stats.intervals import ALPHA
+from tripot.stats.measures import AMOUNTS
 from tripot.studies.common.axes import varied_name
 from tripot.studies.common.options import CompareOptions
 from tripot.studies.common.random_moves import random_moves_note
@@ -201,13 +202,13 @@ class Comparison(Study):
             rows = [r for g in groups for r in sorted(g, key=lambda r: -abs(r["difference"] or 0))]
         if len(rows) > 1:
             self.notes.append(f"The {len(rows)} differences' intervals hold all at once, at 95%.")
-        self.notes += doubt_note(rows, in_points=self.measure.kind != "mean")
+        self.notes += doubt_note(rows, in_points=self.measure.kind not in AMOUNTS)
         numbers = [name for name in (*FIGURES, *COLUMNS, *_FRESH) if name in rows[0]]
         return partial(
             Differences,
             rows=of_seat(rows, self.seat),
             labels=names,
             value="difference",
-            percent=[] if self.measure.kind == "mean" else numbers,
+            percent=[] if self.measure.kind in AMOUNTS else numbers,
             **self._look_aside(runner, labelled),
         )

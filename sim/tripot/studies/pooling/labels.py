@@ -25,9 +25,9 @@ def aligned(cases: Sequence[Case]) -> list[Case]:
 
 
 def spelt_out(names: Sequence[str], cases: Sequence[Case]) -> list[str]:
-    """With the labels of the lot in place of its name."""
+    """With the labels of the lot, or of a group, in place of its name."""
     lot = StudiedGame.of(cases[0]).wording.lot
-    groups = {lot.name: main_table(cases).down} if lot else {}
+    groups = {**main_table(cases).groups, **({lot.name: main_table(cases).down} if lot else {})}
     return list(dict.fromkeys(label for name in names for label in groups.get(name, (name,))))
 
 

@@ -102,8 +102,12 @@ def pool(
         cases = [case for case, _ in group]
         shared = copies(cases if spec.teams else list({id(c): c for c in cases}.values()))
         found = forecast(weighted[main], copies=shared)
+        others = {c.measure for c in spec.columns if c.part == "low"} - {main}
+        wide = {name: forecast(weighted[name], copies=shared).wide for name in others}
         entries = {
-            c.name: _entry(c, sums[c.measure].played, weighted[c.measure], found.wide)
+            c.name: _entry(
+                c, sums[c.measure].played, weighted[c.measure], wide.get(c.measure, found.wide)
+            )
             for c in spec.columns
         }
         entries |= found.columns if cases[0].mix else {}

@@ -45,7 +45,8 @@ class TextType(types.Type):
 TEXT = TextType("text")
 
 
-def digest_of(text: str) -> int:
+def word_of(text: str) -> int:
+    """What stands for a text in compiled code."""
     return int.from_bytes(hashlib.sha256(text.encode(errors="surrogatepass")).digest()[:7])
 
 
@@ -173,7 +174,7 @@ def _emit(context: Any, module: Any, kind: Any, value: Any, *, stored: bool) -> 
     model = context.data_model_manager[kind]
     shape = model.get_data_type() if stored else model.get_value_type()
     if kind == TEXT:
-        return shape([digest_of(value)])
+        return shape([word_of(value)])
     if isinstance(kind, RowType):
         items = [_emit(context, module, kind.dtype, item, stored=True) for item in value]
         array = ir.ArrayType(context.get_data_type(kind.dtype), len(items))(items)
@@ -283,6 +284,7 @@ _offer(operator.contains, RowType, lambda row, item: row.count(item) > 0)
 _offer(operator.contains, DictType, lambda table, key: key in table._keys)
 _offer(operator.eq, TextType, lambda text, other: text._digest == other._digest)
 _offer(operator.ne, TextType, lambda text, other: text._digest != other._digest)
+_offer(word_of, TextType, lambda text: text._digest)
 _offer("index", RowType, _index)
 _offer("count", RowType, _count)
 _offer("get", DictType, _get)

@@ -37,6 +37,7 @@ _FUSED = (*_CONSUMERS, "_any", "_all", "_next")
 _CHANGERS = (
     *("append", "extend", "insert", "pop", "remove", "clear", "reverse", "sort", "discard"),
     *("add", "draw", "take_all", "shuffle", "roll", "random", "next_player"),
+    *("swap", "fill", "pass_on"),
 )
 
 

@@ -18,7 +18,7 @@ from numba import typeof, types
 from numba.core import cgutils
 from numba.extending import typeof_impl
 
-from tripot.user_code.compiling.constants import TEXT, DictType, RowType, digest_of, frozen
+from tripot.user_code.compiling.constants import TEXT, DictType, RowType, frozen, word_of
 from tripot.user_code.compiling.obstacles import Unsupported
 from tripot.user_code.syntax import expression
 from tripot_evaluators.jit import Emitter, primitive
@@ -70,7 +70,7 @@ def _stored(kind: Any, value: Any) -> Any:
     if kind in _NUMBERS:
         return _NUMBERS[kind](value)
     if kind == TEXT:
-        return ctypes.c_int64(digest_of(value))
+        return ctypes.c_int64(word_of(value))
     if isinstance(kind, RowType):
         items = _record(_stored(kind.dtype, item) for item in value)
         return _record([ctypes.c_int64(len(value)), ctypes.pointer(items)])

@@ -124,7 +124,24 @@ def test_balance_tunes_the_three_modes_to_targets_that_another_seed_confirms(tmp
     assert {row["mode"]: row["win_rate"] for row in rows} == pytest.approx(targets, abs=0.03)
 
 
-@pytest.mark.parametrize("example", ["pig", "shut-the-box", "lighthouse"])
+@pytest.mark.slow
+def test_search_scores_110_at_yacht():
+    assert first_row("yacht", strategy="search", games=20)["ci_low"] > 110
+
+
+@pytest.mark.parametrize(("game", "share"), [("draft", 0.7), ("courtiers", 0.55)])
+def test_an_examples_strategy_beats_random(game, share):
+    own = tripot.simulate(game, games=1, seed=1).rows[0]["strategy"]
+    assert first_row(game, seats=[own, "random"], games=1000)["ci_low"] > share
+
+
+@pytest.mark.parametrize(
+    "example",
+    [
+        *("pig", "shut-the-box", "lighthouse", "courtiers"),
+        *(pytest.param(name, marks=pytest.mark.slow) for name in ("yacht", "draft")),
+    ],
+)
 def test_an_example_is_written_out_and_passes_its_check(cli, example):
     assert example in cli("games").out
     assert cli(f"games --new {example} mine.py").status == 0

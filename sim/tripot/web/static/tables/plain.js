@@ -6,11 +6,19 @@ import { moveButton, prompt, seatBox, zone } from "./parts.js";
 
 const MOST_BACKS = 6;
 
+const back = () => h("span.tile.back", { role: "img", "aria-label": "a face-down card" });
+const backs = (count) => (count > MOST_BACKS ? [back(), counted(count, "card")] : Array.from({ length: count }, back));
+
+/** A long run of unknown cards is shown as one back and a count. */
 function pile(cards) {
-  const back = () => h("span.tile.back", { role: "img", "aria-label": "a face-down card" });
   if (!cards.length) return h("span.none", "none");
-  if (cards.includes(null) && cards.length > MOST_BACKS) return h("span.tiles", back(), counted(cards.length, "card"));
-  return h("span.tiles", cards.map((name) => (name === null ? back() : h("span.tile", name))));
+  const tiles = [];
+  let unknown = 0;
+  for (const name of cards) {
+    if (name !== null) tiles.push(...backs(unknown), h("span.tile", name));
+    unknown = name === null ? unknown + 1 : 0;
+  }
+  return h("span.tiles", tiles, backs(unknown));
 }
 
 const shown = (value) => (Array.isArray(value) ? pile(value) : h("span.number", spelt(value)));

@@ -24,6 +24,7 @@ from tripot.own_game.language.piles import FIRST_CARD, LENGTH
 from tripot.own_game.language.together import CHOOSERS, FIRST_CHOICE, WAITING
 from tripot.own_game.language.tracking import SHOWN
 from tripot.user_code.both_ways import Line
+from tripot_evaluators.indexing import at
 from tripot_evaluators.jit import compiled, inlined, kernel
 from tripot_evaluators.jit.calls import attempt, call_back
 from tripot_evaluators.jit.structs import Array, Struct, address_of, struct_at, words_of
@@ -157,8 +158,8 @@ def list_moves(view: Position, rules: Rules, moves: Moves) -> None:
 
 @inlined
 def any_move(game: State, player: Player) -> int:
-    words, legal = words_of(game.position), np.uint64(game.position.legal)
-    return words[legal + np.uint64(FIRST_CARD + below(player, words[legal + np.uint64(LENGTH)]))]
+    words, legal = words_of(game.position), game.position.legal
+    return words[at(legal + FIRST_CARD + below(player, words[at(legal + LENGTH)]))]
 
 
 @inlined

@@ -6,6 +6,7 @@ from typing import Any
 from numba import types
 from numba.extending import register_jitable
 
+from tripot_evaluators.indexing import at
 from tripot_evaluators.jit import Emitter, primitive
 from tripot_evaluators.jit.pipelines import HELPER
 
@@ -99,13 +100,13 @@ class Pile:
         return self._slice(index) if isinstance(index, slice) else self._card_at(index)
 
     def _card_at(self, index: int) -> int:
-        return self._words[self._place(index)]
+        return self._words[at(self._place(index))]
 
     def _slice(self, index: slice) -> list[int]:
         return list(self)[index]
 
     def __setitem__(self, index: int, card: int) -> None:
-        self._words[self._place(index)] = whole(card)
+        self._words[at(self._place(index))] = whole(card)
 
     def __eq__(self, other: object) -> bool:
         raise TypeError("a pile is not compared as a whole; use len(pile) or list(pile)")
@@ -134,7 +135,7 @@ class Pile:
         place = FIRST_CARD + self._words[LENGTH]
         if place == len(self._words):
             raise OverflowError("this pile is full; give it more room, as in face_up(size=200)")
-        self._words[place] = whole(card)
+        self._words[at(place)] = whole(card)
         self._words[LENGTH] += 1
 
     def draw(self) -> int:

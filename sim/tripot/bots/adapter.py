@@ -22,15 +22,9 @@ from tripot.user_code.file_reads import watching
 from tripot.user_code.unseeded_chance import own_luck, pieces_of
 from tripot_evaluators.jit import inlined, kernel
 from tripot_evaluators.jit.calls import attempt, call_back
-from tripot_evaluators.jit.structs import Struct, address_of, copy_into, new, scratch, struct_at
+from tripot_evaluators.jit.structs import address_of, copy_into, scratch, struct_at
 
 _OWN_LUCK = "draws its own random numbers, so no seed repeats it; use view.random()"
-
-
-class _Knowledge(Struct):
-    line: int
-    variables: int  # the address of their words, which start with the arguments
-    has_constants: bool  # among them
 
 
 @inlined
@@ -49,11 +43,10 @@ def _ask(line: Line, view: Any, rules: Any, player: Player) -> int:
 
 @kernel
 def _relay(view: Any, rules: Any, player: Player) -> int:
-    knowledge = struct_at(player.knowledge, _Knowledge)
-    line = struct_at(knowledge.line, Line)
-    if not knowledge.has_constants:
+    line = struct_at(player.knowledge, Line)
+    if not line.has_constants:
         return _ask(line, view, rules, player)
-    before = put_in_force(knowledge.variables)  # This strategy may have been asked by another.
+    before = put_in_force(line.variables)  # This strategy may have been asked by another.
     move = _ask(line, view, rules, player)
     put_in_force(before)
     return move
@@ -81,8 +74,7 @@ class _Seated:
         self.script, self.kit, self.choose = script, kit, script.function(dict(settings))
         self.arguments = tuple(getattr(settings, name) for name in script.arguments)
         self.ways = BothWays(script.source, script.name, self._answer, _memory_of)
-        self.knowledge = new(_Knowledge)
-        self.knowledge.line, self.knowledge.has_constants = self.ways.address, bool(script.varying)
+        self.ways.line.has_constants = bool(script.varying)
         if settings.compiled:
             try:
                 self.ways.use(*compile_entry(self._entry, script.varying))
@@ -101,14 +93,14 @@ class _Seated:
     def _entry(self, twins: Twins) -> Any:
         arguments = self._arguments_in(twins)
         twin, (views, rules_kind, read, encode, *_) = twins.of(self.choose), self.kit
-        self._variables = twins.variables
-        self.knowledge.variables = address_of(twins.variables.words)
+        self._variables = twins.variables  # It keeps their memory.
+        self.ways.line.variables = address_of(twins.variables.words)
 
         def entry(view_address: int, rules_address: int, player: int) -> int:
             view, rules = struct_at(view_address, views), struct_at(rules_address, rules_kind)  # type: ignore[var-annotated]
             seen = read(view, rules, struct_at(player, Player))
-            knowledge = struct_at(struct_at(player, Player).knowledge, _Knowledge)
-            return encode(view, rules, twin(seen, *value_at(knowledge.variables, arguments)))
+            line = struct_at(struct_at(player, Player).knowledge, Line)
+            return encode(view, rules, twin(seen, *value_at(line.variables, arguments)))
 
         return entry
 
@@ -141,7 +133,7 @@ def adapt_script(script: Script, kit: Kit) -> Strategy:
     def prepare(rules: Any, players: int, settings: Any) -> tuple[Any, ...]:
         bounds = {name: None for name in BOUNDS if isinstance(getattr(settings, name), str)}
         seated = seat(settings.model_copy(update={"mistakes": 0.0} | bounds))
-        return seated.knowledge, seated
+        return seated.ways.line, seated
 
     def asks(settings: Any) -> list[str]:
         return asked_by(script.function(dict(settings))) if is_asking else []

@@ -27,10 +27,12 @@ _FEWEST_MOVES = 32
 
 
 class Line(Struct):
-    """Both are addresses of a function of three whole numbers, which gives one or FAILED."""
+    """`compiled` and `plain` are functions of three whole numbers, which give one or FAILED."""
 
-    compiled: int  # 0 whenever plain Python is to be asked
+    compiled: int  # an address, or 0 whenever plain Python is to be asked
     plain: int
+    variables: int  # the address of a strategy's, which start with its arguments
+    has_constants: bool  # among them
 
 
 @kernel

@@ -1,12 +1,18 @@
 """The inputs about the position that a move leads to."""
 
+from typing import Annotated
+
+import numpy as np
+
 from tripot.river_rats.engine.moves import PUSH, Move, kind_of
 from tripot.river_rats.engine.state import NONE, PUSHING, Rules, View
 from tripot.river_rats.engine.threat import Threat, chance_against
 from tripot.river_rats.engine.view import owns_power
-from tripot_evaluators.cards import JOKER, SUITS
+from tripot_evaluators.cards import JOKER, SUITS, Cards
 from tripot_evaluators.jit import compiled, inlined
 from tripot_evaluators.jit.bits import count
+from tripot_evaluators.jit.lanes import Lanes, load, spread, store, view_as
+from tripot_evaluators.jit.structs import Array, Struct, scratch
 from tripot_evaluators.masks import of_suit, rest, top
 from tripot_evaluators.ranking import category_of, repeats, suits_of, value_of
 from tripot_strategies.river_rats.learned import inputs as block
@@ -22,6 +28,13 @@ from tripot_strategies.river_rats.learned.inputs import (
 )
 
 _WIN_STEPS = 16
+_EACH_SUIT = np.arange(SUITS, dtype=np.int16)
+
+
+class _SuitRows(Struct):
+    held: Annotated[Array, np.int16, SUITS]
+    supply: Annotated[Array, np.int16, SUITS]
+    at_hand: Annotated[Array, np.int16, SUITS]  # no input, but what says if `supply` is marked
 
 
 @inlined
@@ -42,17 +55,31 @@ def _note_turn(inputs: Inputs, after: After, view: View, rules: Rules, move: Mov
 
 
 @inlined
+def _by_suit(cards: Cards) -> Lanes:
+    """How many cards there are of each suit, a lane for each."""
+    return count(view_as(spread(cards, np.int64, 1), np.int16))
+
+
+@inlined
+def _note_suits(inputs: Inputs, after: After, open_cards: Cards) -> None:
+    rows, suits = scratch(_SuitRows), load(_EACH_SUIT, 0, SUITS)
+    mine, others = _by_suit(after.hand), _by_suit(open_cards)
+    store(rows.held, 0, row_in(block.SUIT, suits, mine, others, after.slots <= 1))
+    store(rows.supply, 0, row_in(block.SUIT_SUPPLY, mine + others, _by_suit(after.deck)))
+    store(rows.at_hand, 0, mine + others)
+    for suit in range(SUITS):
+        mark_row(inputs, rows.held[suit])
+        mark_row(inputs, rows.supply[suit], rows.at_hand[suit] > 1)
+
+
+@inlined
 def _note_supplies(inputs: Inputs, after: After, view: View, rules: Rules) -> None:
     """The cards at hand, which also serve the next round."""
     stage = 2 if after.filling else after.slots > 0
     mark(inputs, block.HOLDINGS, rules.hand_size - count(after.hand), stage, count(after.market))
     mark(inputs, block.REFILLS, rules.market_size - count(after.market), stage)
     open_cards = after.market | after.partners
-    for suit in range(SUITS):
-        mine, others = count(after.hand & of_suit(suit)), count(open_cards & of_suit(suit))
-        mark(inputs, block.SUIT, suit, mine, others, after.slots <= 1)
-        supply = row_in(block.SUIT_SUPPLY, mine + others, count(after.deck & of_suit(suit)))
-        mark_row(inputs, supply, mine + others > 1)
+    _note_suits(inputs, after, open_cards)
     _, twice, thrice, _ = repeats(suits_of(after.hand | open_cards))
     pairs = count(repeats(suits_of(after.hand))[1])
     mark(inputs, block.RANK_SUPPLY, pairs, count(thrice), count(twice), after.slots <= 1)

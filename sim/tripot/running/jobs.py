@@ -16,6 +16,7 @@ from tripot.running.warming import engine_compiled_beside
 from tripot.stats.measures import Measure, MeasureType, Moments
 from tripot.user_code.both_ways import distrust, sample
 from tripot.user_code.source import Code, Observed
+from tripot_evaluators.indexing import at
 from tripot_evaluators.jit import kernel
 from tripot_evaluators.jit.structs import Array
 
@@ -98,7 +99,7 @@ def _add_moments(counts: Array, pairs: Array, sums: Array, squares: Array, produ
             sums[column] += counts[game, column]
             squares[column] += counts[game, column] ** 2
         for pair in range(len(pairs)):
-            products[pair] += counts[game, pairs[pair, 0]] * counts[game, pairs[pair, 1]]
+            products[pair] += counts[game, at(pairs[pair, 0])] * counts[game, at(pairs[pair, 1])]
 
 
 class CaseTotals:

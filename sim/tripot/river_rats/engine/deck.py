@@ -12,8 +12,17 @@ from tripot_evaluators.rng import below
 @inlined
 def deal(game: State) -> Cards:
     """The top card of the deck, as a mask. It is empty if no card is left to deal."""
-    if game.deck_size == 0 or game.taped:
-        return _deal_with_care(game)
+    return _deal_at_once(game) if _is_plain(game, 1) else _deal_with_care(game)
+
+
+@inlined
+def _is_plain(game: State, number: int) -> bool:
+    """Whether so many cards can be dealt with no shuffle and no tape."""
+    return game.deck_size >= number and not game.taped
+
+
+@inlined
+def _deal_at_once(game: State) -> Cards:
     return only(_take_from_deck(game, below(game, game.deck_size)))
 
 
@@ -66,9 +75,9 @@ def discard_unseen(game: State, card: Card) -> None:
 
 @inlined
 def deal_cards(game: State, number: int) -> Cards:
-    cards = 0
+    cards, is_plain = 0, _is_plain(game, number)
     for _ in range(number):
-        cards |= deal(game)
+        cards |= _deal_at_once(game) if is_plain else deal(game)
     return cards
 
 

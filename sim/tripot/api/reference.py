@@ -31,21 +31,18 @@ def rules(game: str, **options: Any) -> Result:
     book = variant.book
     mode = variant.mode_named(asked.mode) if asked.mode else book.plain_mode
     shown = variant.rules(mode)
-    values = shown.flat()
     rows = [
         {
             "setting": name,
             "value": book.value_of(shown, name),
-            "range": book.model.range_text(name),
+            "range": book.range_text(name),
             "meaning": book.meaning_of(name),
         }
-        for name in values
+        for name in book.listed(shown)
     ]
     notes = [f"Editions: {', '.join(book.editions)}."] * (len(book.editions) > 1)
     for other in variant.modes:
-        own = variant.rules(other).flat()
-        own |= {name: book.unset_value(name) for name in values if name not in own}
-        changes = [f"{k}={v}".lower() for k, v in own.items() if v != values.get(k)]
+        changes = [f"{k}={v}".lower() for k, _, v in book.differences(shown, variant.rules(other))]
         notes += [f"Mode {other}: {', '.join(changes) or 'as above'}."]
     notes += host.consequences(shown)
     title = f"Settings of {book.game} ({', '.join(filter(None, [variant.edition, mode]))})"
@@ -78,7 +75,8 @@ def _write_new(new: str | Path, text: str, what: str, **beside: bytes) -> None:
         raise InputError(f"the {what} needs its own {taken[0].name}; write it to another folder")
     write_file(path, text)
     for file, data in others.items():
-        write_file(file, data)
+        if not file.exists():
+            write_file(file, data)
 
 
 def strategies(game: str | Path | None = None, *, new: str | Path | None = None) -> Result:

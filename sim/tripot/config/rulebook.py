@@ -37,6 +37,8 @@ class Rulebook:
     modes: Mapping[str, Changes]
     game_aliases: Mapping[str, str] = field(default_factory=dict)
     mode_aliases: Mapping[str, str] = field(default_factory=dict)
+    sheet: str = ""
+    """The setting that is a sheet of cards, and takes the name of a file."""
 
     @cached_property
     def defaults(self) -> dict[str, Any]:
@@ -48,12 +50,15 @@ class Rulebook:
         plain = [mode for mode, changes in self.modes.items() if not changes]
         return (plain or [*self.modes, EVERY_MODE])[0]
 
+    def has(self, name: str) -> bool:
+        return name in self.defaults
+
     def name_of(self, key: str) -> str:
         table, dot, entry = key.partition(".")
         if dot and key not in self.defaults:
             table = one_of("setting", table, self.model.model_fields)
             key = f"{table}.{getattr(self.model, 'entry_name', str)(entry)}"
-        return one_of("setting", key, self.defaults)
+        return one_of("setting", key, filter(None, [*self.defaults, self.sheet]))
 
     def build(self, changes: Changes) -> Any:
         nested: dict[str, Any] = {}
@@ -76,6 +81,25 @@ class Rulebook:
         """What an entry with no default is set to, to take it out again."""
         raise KeyError(name)
 
+    def in_full(self, rules: Any) -> dict[str, Any]:
+        """As they are stored: with all that the game's files might later say otherwise."""
+        return dict(rules.model_dump(mode="json"))
+
+    def listed(self, rules: Any) -> list[str]:
+        """The settings that a designer is shown."""
+        return list(rules.flat())
+
+    def differences(self, old: Any, new: Any) -> Iterator[tuple[str, Any, Any]]:
+        """Each setting that two rules differ in, with both its values."""
+        sides = old.flat(), new.flat()
+        for name in sides[1] | sides[0]:
+            was, now = (side[name] if name in side else self.unset_value(name) for side in sides)
+            if was != now:
+                yield name, was, now
+
+    def range_text(self, name: str) -> str:
+        return self.model.range_text(name)
+
     def meaning_of(self, name: str) -> str:
         return self.model.model_fields[name.partition(".")[0]].description or ""
 
@@ -87,9 +111,9 @@ class Rulebook:
         """The changes that a file makes at its top, or in the table of one mode."""
         return flatten(table)
 
-    def spelt_out(self, name: str, value: Any) -> Changes:
-        """The changes that one change stands for."""
-        return {name: value}
+    def loaded(self, name: str, value: Any, folder: Path | None) -> Any:
+        """A value, or what is in the file that it names. With no `folder`, none may be named."""
+        return value
 
     def merged(self, earlier: Changes, later: Changes) -> dict[str, Any]:
         return {**earlier, **later}
@@ -104,10 +128,13 @@ class Rulebook:
         if rules is None:
             return Variant(self, edition or next(iter(self.editions)))
         table = rules if isinstance(rules, Mapping) else read_toml(rules)
+        folder = Path() if isinstance(rules, Mapping) else Path(rules).expanduser().parent
         with located("rules" if table is rules else rules):
-            return self.from_table(table, edition)
+            return self.from_table(table, edition, folder)
 
-    def from_table(self, given: Mapping[str, Any], edition: str | None = None) -> "Variant":
+    def from_table(
+        self, given: Mapping[str, Any], edition: str | None = None, folder: Path | None = None
+    ) -> "Variant":
         table = _copied(given)
         take_header(table, RULES_VERSION, self.game, self.game_aliases)
         own = take(table, "edition", edition or next(iter(self.editions)))
@@ -122,7 +149,7 @@ class Rulebook:
             if "base" in map(fold, changes) or fold(mode) not in map(fold, variant.modes):
                 variant = variant.with_mode(mode, take(changes, "base"))
         scoped = {mode: self.read_table(own, is_mode=True) for mode, own in modes.items()}
-        return variant.changed(flatten(self.read_table(table, is_mode=False), scoped))
+        return variant.changed(flatten(self.read_table(table, is_mode=False), scoped), folder)
 
     def mode_resembling(self, name: str) -> str | None:
         """The published mode that a name translates, or may be a slip for."""
@@ -154,7 +181,9 @@ class Variant:
     def _doubtful_sums(self) -> Iterator[str]:
         """An entry that lies deep in a table is itself a step, and may well have a sign."""
         for (_, name), value in (change for layer in self.layers for change in layer.items()):
-            if name.count(".") < 2 and re.fullmatch(r"\s*\+\s*\d.*", str(value)):
+            is_step = name.count(".") > 1 and not self.book.sheet
+            is_text = isinstance(value, str) and not is_step
+            if is_text and re.fullmatch(r"\s*\+\s*\d.*", value):
                 size = str(value).strip("+ ")[:20]
                 yield f"{name}=+{size} sets it to {size}, and does not add; write its new value"
 
@@ -193,19 +222,21 @@ class Variant:
             return mode, self.book.name_of(tail)
         return EVERY_MODE, self.book.name_of(key)
 
-    def changed(self, changes: Changes) -> "Variant":
-        """One more layer. `NAME.base = MODE` adds a mode."""
+    def adds_mode(self, key: str) -> bool:
+        """Whether it is `NAME.base`. A card may have a column of that name too."""
+        return key.endswith(".base") and bool(self.modes) and key.count(".") == 1
+
+    def changed(self, changes: Changes, folder: Path | None = None) -> "Variant":
+        """One more layer. `NAME.base = MODE` adds a mode. Files are found from `folder`."""
         variant, layer = self, {}
-        for key, value in sorted(changes.items(), key=lambda item: not item[0].endswith(".base")):
-            if key.endswith(".base") and self.modes:
+        for key, value in sorted(changes.items(), key=lambda item: not self.adds_mode(item[0])):
+            if self.adds_mode(key):
                 variant = variant.with_mode(key.removesuffix(".base"), value)
             elif (place := variant.locate(key)) in layer:
                 raise InputError(f'the setting "{key}" is given twice')
             else:
-                layer[place] = value
-        given = sorted(layer.items(), key=lambda item: item[0][1] in self.book.defaults)
-        spelt = {(at, n): v for (at, k), x in given for n, v in self.book.spelt_out(k, x).items()}
-        return replace(variant, layers=(*self.layers, spelt))
+                layer[place] = self.book.loaded(place[1], value, folder)
+        return replace(variant, layers=(*self.layers, layer))
 
     def checked(self) -> "Variant":
         for mode in self.modes or [EVERY_MODE]:
@@ -273,6 +304,8 @@ class Variant:
                 limits = f" ({text})" if (text := model.range_text(head)) else ""
                 lines.append(f"# {model.model_fields[head].description}{limits}")
             lines.append(toml_line(name, value))
+        if complete and (sheet := self.book.sheet):
+            lines += [f'# To change a card: {sheet}.CARD.COLUMN = 3. Or all: {sheet} = "FILE.csv"']
         for mode in self.modes:
             own = self._own(mode, written, self.added_modes)
             if own or mode in self.added_modes:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field, create_model
@@ -99,7 +100,7 @@ class RulesOptions(Options):
     )
 
     def variant(self, book: Rulebook) -> Variant:
-        return book.open(self.edition, self.rules).changed(self.set).checked()
+        return book.open(self.edition, self.rules).changed(self.set, Path()).checked()
 
 
 OWN_OPTIONS = {

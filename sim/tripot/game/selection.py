@@ -157,7 +157,8 @@ class Selection:
             size = check_players(self.game, whole(own["players"]))
             lineups = [lineup.resized(size) for lineup in lineups]
         lineups = [self._reseat(lineup, own, seat) for lineup in lineups]
-        return replace(self, variant=variant.changed(settings), lineups=lineups, picks=picks)
+        variant = variant.changed(settings, Path())
+        return replace(self, variant=variant, lineups=lineups, picks=picks)
 
     def is_condition(self, name: str) -> bool:
         """Whether a name in `changed` is something other than a setting of the rules."""

@@ -18,6 +18,7 @@ from tripot.game.cases.audience import GRADED
 from tripot.game.cases.case import Case
 from tripot.game.interface import Game, Setup
 from tripot.game.strategies import installed_strategies
+from tripot.game.words.form import Section, plain
 from tripot.own_game.adapter import kit_of, script_in
 from tripot.own_game.checks.determinism import fails_at_once, own_chance
 from tripot.own_game.checks.doubts import doubts_about
@@ -25,8 +26,10 @@ from tripot.own_game.checks.search_fairness import search_cautions
 from tripot.own_game.engine.move_kinds import kinds_in
 from tripot.own_game.engine.refereed_game import RefereedGame
 from tripot.own_game.language.card_sheets import COPIES, NAME
+from tripot.own_game.language.deck import ORDER
 from tripot.own_game.language.definition import Definition
 from tripot.own_game.play import records
+from tripot.own_game.play.card_form import card_sections, cell_range
 from tripot.own_game.play.match import OwnMatch, reopen
 from tripot.own_game.results import tables
 from tripot.own_game.results.knobs import ablations_of, knobs_of
@@ -112,10 +115,9 @@ class OwnGame(RefereedGame, Game):
 
     def cautions(self, cases: Sequence[Case]) -> Iterator[str]:
         yield from doubts_about(self.definition)
-        changed = {name for case in cases for name in case.departures()[1]}
-        yield from map(
-            self.idle_setting, sorted(name for name in changed if not self._is_read(name))
-        )
+        changed = sorted({name for case in cases for name in case.departures()[1]})
+        idle = {name.rpartition(".")[2]: name for name in changed if not self._is_read(name)}
+        yield from map(self.idle_setting, idle.values())
         yield from search_cautions(self, cases)
         modes = {case.labels.get("mode", ""): case.rules for case in cases}
         for (mode, rules), (other, others) in combinations(modes.items(), 2):
@@ -128,7 +130,7 @@ class OwnGame(RefereedGame, Game):
 
     def _is_read(self, name: str) -> bool:
         """Whether a setting, or a column of the sheet, is named anywhere in the code that plays."""
-        if name.endswith((f".{NAME}", f".{COPIES}")):
+        if name.endswith((f".{NAME}", f".{COPIES}", f".{ORDER}")):
             return True
         is_any_read = any(getattr(node, "id", "") == "getattr" for node in self.definition.nodes)
         return is_any_read or name.rpartition(".")[2] in self.definition.attributes
@@ -145,6 +147,16 @@ class OwnGame(RefereedGame, Game):
 
     def ablations(self, rules: Any) -> Mapping[str, Changes]:
         return ablations_of(self.definition)
+
+    def sections(self, rules: Any) -> list[Section]:
+        if not (deck := self.definition.deck):
+            return super().sections(rules)
+        own = plain(list(self.definition.settings))
+        return [Section("Settings", own)] * bool(own) + card_sections(deck, rules)
+
+    def allowed(self, name: str) -> list[Any]:
+        deck, (_, dot, column) = self.definition.deck, name.rpartition(".")
+        return cell_range(deck.sheet.columns[column]) if deck and dot else super().allowed(name)
 
     def begin(self, case: Case, seed: int, number: int) -> OwnMatch:
         return OwnMatch(case, seed, number)

@@ -148,6 +148,7 @@ class Forecasts:
 
     def _options(self, asked: requests.Forecast, game: StudiedGame) -> Row:
         edition = {"edition": asked.edition} if len(game.rulebook.editions) > 1 else {}
+        asked.variant(game.rulebook)  # It refuses a change that names a file.
         table = SimulateOptions.of(edition | {"players": asked.players, "set": asked.changes})
         rows = len(Selection.of(self._catalogue.argument(asked.game), table).cases())
         if rows > MAX_ROWS:

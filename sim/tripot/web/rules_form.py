@@ -7,6 +7,7 @@ from typing import Any
 
 from tripot.bots.strategy import Bot
 from tripot.config.errors import InputError
+from tripot.config.files import located, read_toml
 from tripot.config.rulebook import EVERY_MODE, Variant
 from tripot.config.values import Row, shown
 from tripot.game.cases.lineup import Lineup
@@ -26,9 +27,9 @@ def _playable(game: Game, asked: requests.Form, changes: Row) -> Variant:
 def _bad_values(game: Game, asked: requests.Form) -> dict[str, str]:
     """The changes that are wrong whatever the others are."""
     variant, faults = game.rulebook.open(asked.edition), {}
-    for key in sorted(asked.changes, key=lambda key: not key.endswith(".base")):
+    for key in sorted(asked.changes, key=lambda key: not variant.adds_mode(key)):
         try:
-            if key.endswith(".base"):
+            if variant.adds_mode(key):
                 variant = variant.changed({key: asked.changes[key]})
             else:
                 game.rulebook.read_value(variant.locate(key)[1], asked.changes[key])
@@ -58,7 +59,7 @@ def _judged(game: Game, asked: requests.Form) -> tuple[Variant, dict[str, str]]:
 def _value(variant: Variant, rules: Any, name: str) -> Any:
     try:
         return variant.book.value_of(rules, name)
-    except KeyError:
+    except (KeyError, InputError):
         return None
 
 
@@ -125,7 +126,10 @@ def load(game: Game, upload: requests.Upload) -> Row:
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder, "rules.toml")).write_bytes(upload.content)
         try:
-            variant = game.rulebook.open(None, path).checked()
+            table = read_toml(path)
+            with located(path):
+                variant = game.rulebook.from_table(table)
+            variant.checked()
         except InputError as error:
             cause = str(error).replace(str(path), upload.name)
             raise InputError(cause) from None

@@ -45,6 +45,7 @@ def _rules_of(saved: Saved, game: ShownGame) -> Row:
     """As options of `play`."""
     asked, book = saved.deal, game.rulebook
     if saved.rules is None:
+        asked.variant(book)  # It refuses a change that names a file.
         return {"edition": asked.edition, "set": asked.changes, "mode": asked.mode}
     mode = asked.mode if asked.mode in book.modes else None
     return {"set": settings_played(book, saved.rules), "mode": mode}

@@ -161,8 +161,9 @@ class Case:
         published = Variant(self.game.rulebook, self.edition)
         mode = self.labels.get("mode")
         mode = mode if mode in published.modes else published.book.plain_mode
-        base = published.rules(mode).flat()
-        return mode, {k: v for k, v in self.rules.flat().items() if v != base.get(k)}
+        base, own = published.rules(mode).flat(), self.rules.flat()
+        own |= {name: published.book.unset_value(name) for name in base if name not in own}
+        return mode, {k: v for k, v in own.items() if v != base.get(k)}
 
     def command(self, seed: int, number: int) -> str:
         """The command that plays game `number`, counted from 0, again."""

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from tripot.bots.strategy import Bot, Strategy
 from tripot.config.errors import InputError
-from tripot.config.values import Row, fold
+from tripot.config.values import Row, flatten, fold
 from tripot.game.cases.case import PlayedGame
 from tripot.game.cases.driver import Driver
 from tripot.game.cases.lineup import Lineup
@@ -121,8 +121,10 @@ class Match(ABC):
     @property
     def made_of(self) -> Row:
         """What must be stored with the game, since its designer may edit it."""
-        case = self.case
-        return {"rules": case.rules.flat(), "code": case.game.version} if case.game.source else {}
+        game = self.case.game
+        if not game.source:
+            return {}
+        return {"rules": flatten(game.rulebook.in_full(self.case.rules)), "code": game.version}
 
     @property
     def heading(self) -> Row:

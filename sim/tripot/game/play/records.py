@@ -123,7 +123,7 @@ def heading_of(case: Case, *, hints: bool = False) -> Row:
 
 def settings_played(book: Rulebook, rules: Row | None, changes: Row | None = None) -> Row:
     """A stored game's `rules` and its changes, without the settings that its file has lost."""
-    lost = (rules or {}).keys() - book.defaults.keys()
+    lost = {name for name in rules or {} if not book.has(name)}
     return {k: v for k, v in ((rules or {}) | flatten(changes or {})).items() if k not in lost}
 
 

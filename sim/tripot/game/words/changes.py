@@ -40,11 +40,8 @@ def _in_mode(old: Variant, new: Variant, mode: str) -> Iterator[Change]:
         base = new.added_modes[base] or ""
     if base != mode:
         yield Change(setting=BASE, new=base or old.book.plain_mode)
-    sides = old.rules(base).flat(), new.rules(mode).flat()
-    for name in sides[1] | sides[0]:
-        was, now = (side[name] if name in side else old.book.unset_value(name) for side in sides)
-        if was != now:
-            yield Change(setting=name, old=was, new=now)
+    for name, was, now in old.book.differences(old.rules(base), new.rules(mode)):
+        yield Change(setting=name, old=was, new=now)
 
 
 def changes_between(old: Variant, new: Variant, modes: Sequence[str]) -> list[Change]:

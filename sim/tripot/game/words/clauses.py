@@ -1,29 +1,19 @@
 """One change of a setting, as a rulebook would state it."""
 
 import re
-from collections.abc import Mapping, Sequence
-from typing import Any, TypeVar
+from collections.abc import Sequence
+from typing import Any
 
-from tripot.config.values import SWITCH, capital, counted, listed, shown
+from tripot.config.values import SWITCH, counted, listed, shown
 from tripot.game.words.changes import BASE, Change
 from tripot.game.words.wording import RuleWording
 
-T = TypeVar("T")
 _SLOT = re.compile(r"\{([^{}]*)\}")
 _NUMBER = re.compile(r"[+-]?\d{1,18}(\.\d{1,18})?")
 _UNSET = "unchanged"
 _NO_EFFECT = ("0", _UNSET)
 _MOST_LISTED = 6
 """Values of a list, such as a ranking."""
-
-
-def _entry(table: Mapping[str, T], name: str, wording: RuleWording) -> tuple[T | None, str]:
-    """What a table has for a dotted name, and the words for the part that its `*` stands for."""
-    parts = name.split(".")
-    for place, part in enumerate(parts):
-        if (pattern := ".".join([*parts[:place], "*", *parts[place + 1 :]])) in table:
-            return table[pattern], wording.keys.get(part, capital(part.replace("_", " ")))
-    return table.get(name), ""
 
 
 def _filled(template: str, amount: str, key: str, more: str = "") -> str:
@@ -65,7 +55,7 @@ def _plainly(change: Change, wording: RuleWording) -> str:
 
 
 def _stated(change: Change, wording: RuleWording) -> str:
-    rule, key = _entry(wording.rules, change.setting, wording)
+    rule, key = wording.entry(wording.rules, change.setting)
     forms = {"*": rule} if isinstance(rule, str) else rule or {}
     new = shown(change.new)
     own = forms.get(shown(SWITCH.get(new.lower(), new)) if "true" in forms else new)
@@ -80,7 +70,7 @@ def _stated(change: Change, wording: RuleWording) -> str:
 
 def as_effect(change: Change, wording: RuleWording) -> str:
     """A change that holds for a while. A number is then added to the setting."""
-    rule, key = _entry(wording.rules | wording.steps, change.setting, wording)
+    rule, key = wording.entry(wording.rules | wording.steps, change.setting)
     new, old = shown(change.new), shown(change.old)
     if not (isinstance(rule, str) and _NUMBER.fullmatch(new)):
         return _stated(change.model_copy(update={"old": None}), wording)
@@ -98,7 +88,7 @@ def as_effect(change: Change, wording: RuleWording) -> str:
 def _effect(name: str, wording: RuleWording) -> tuple[str, str]:
     """When an entry holds, and the setting that it changes then. Empty for any other setting."""
     *head, setting = [*name.split(".", 3), "", "", ""][:4]
-    when, key = _entry(wording.effects, ".".join(head), wording)
+    when, key = wording.entry(wording.effects, ".".join(head))
     return (_filled(when, "", key), setting) if when and setting else ("", "")
 
 
@@ -148,7 +138,7 @@ def in_outline(changes: Sequence[Change], wording: RuleWording) -> list[Change]:
 
 def part_name(name: str, wording: RuleWording) -> str:
     """A part of the rules that `--ablate` takes away. Empty if the game does not call it one."""
-    part, key = _entry(wording.parts, name, wording)
+    part, key = wording.entry(wording.parts, name)
     if part:
         return _filled(part, "", key)
     when, setting = _effect(name, wording)

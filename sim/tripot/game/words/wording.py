@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
+from tripot.config.values import capital
 from tripot.game.installed import BUILT_IN, built_in
 
+T = TypeVar("T")
 ABSENT = "none"
 """A label's value in a case whose rules leave that out."""
 
@@ -119,6 +121,18 @@ class RuleWording(Terms):
     keys: dict[str, str] = {}
     values: dict[str, str] = {}
     """The words for a clause's `{key}` and `{}`, where they are not as typed."""
+
+    def entry(self, table: Mapping[str, T], name: str) -> tuple[T | None, str]:
+        """What a table has for a dotted name, and the words for the part that is its `*`."""
+        parts = name.split(".")
+        for place, part in enumerate(parts):
+            if (pattern := ".".join([*parts[:place], "*", *parts[place + 1 :]])) in table:
+                return table[pattern], self.keys.get(part, capital(part.replace("_", " ")))
+        return table.get(name), ""
+
+    def words(self, label: str) -> str:
+        name, key = self.entry(self.names, label)
+        return name.replace("{key}", key) if name else super().words(label)
 
 
 class FigureWording(Terms):

@@ -15,12 +15,13 @@ from tripot.config.values import MAX_NAME, fold
 from tripot.game.kernel.engine import MAX_SEATS
 from tripot.own_game.language.board import RESERVED
 from tripot.own_game.language.card_sheets import key_of, read_sheet
+from tripot.own_game.language.deck import Deck
 from tripot.own_game.language.declarations import CardFile, Numbers, Setting
 from tripot.own_game.language.layout import Layout
 from tripot.own_game.language.moves import Kind
 from tripot.own_game.language.outcomes import WON, won_by
 from tripot.own_game.language.rewrites import guard_loops
-from tripot.own_game.language.settings import Deck, rulebook_of, settings_model
+from tripot.own_game.language.settings import rulebook_of, settings_model
 from tripot.own_game.language.together import choose_together
 from tripot.own_game.language.tracking import hint, show
 from tripot.user_code.call_graph import definition_of, reachable, used_by
@@ -171,8 +172,16 @@ class Definition:
 
     def _deck(self, name: str, file: CardFile) -> Deck:
         sheet = read_sheet(file.data, file.path.name, file.columns, self.attributes)
-        cells = [cell for card in sheet.cards.values() for cell in card.values()]
-        written = [node.value for node in self.nodes if isinstance(node, ast.Constant)]
+        cells = dict.fromkeys(cell for card in sheet.cards.values() for cell in card.values())
+        # Of two spellings, the one that is likelier to meet a cell comes first.
+        kinds = (
+            ast.Compare,
+            ast.FunctionDef,
+            (ast.Dict, ast.Set, ast.Tuple, ast.List),
+            ast.Constant,
+        )
+        parts = (node for kind in kinds for node in self.nodes if isinstance(node, kind))
+        written = [n.value for part in parts for n in ast.walk(part) if isinstance(n, ast.Constant)]
         texts = [t for t in (*written, *cells) if isinstance(t, str) and len(t) <= MAX_NAME]
         return Deck(name, sheet, file.path.parent, {fold(t): t for t in reversed(texts)})
 

@@ -1,129 +1,108 @@
 """The rulebook of a designer's game: its settings, the cells of its sheet, and its modes."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, create_model
+from pydantic import create_model
 
 from tripot.bots.script import KINDS
 from tripot.config import settings
 from tripot.config.errors import InputError, unknown
-from tripot.config.files import located, read_bytes
+from tripot.config.files import located
 from tripot.config.rulebook import Changes, Rulebook, Variant
-from tripot.config.values import flatten, fold, one_of, unaccented
-from tripot.own_game.language.card_sheets import (
-    COPIES,
-    COPIES_HEADINGS,
-    NAME,
-    CardSheet,
-    key_of,
-    read_sheet,
-)
+from tripot.config.values import flatten, fold
+from tripot.own_game.language.card_sheets import NAME
+from tripot.own_game.language.deck import ORDER, Deck
 from tripot.own_game.language.declarations import Setting
 
 EDITION = "standard"
 
 
-@dataclass(frozen=True, eq=False)
-class Deck:
-    """The sheet that a game's file loads, as the setting `name`. Its entries are `CARD.COLUMN`."""
+@dataclass(frozen=True, eq=False, kw_only=True)
+class SheetRulebook(Rulebook):
+    """Of a game with a sheet. Changes to cells hold whichever sheet is in play."""
 
-    name: str
-    sheet: CardSheet
-    folder: Path
-    """The game's own."""
-    spellings: Mapping[str, str]
-    """Each text of the game's code and of its sheet, by its folded form."""
+    deck: Deck
 
-    def entries(self, sheet: CardSheet) -> dict[str, Any]:
-        columns = self.sheet.columns
-        return {f"{card}.{c}": cells[c] for card, cells in sheet.cards.items() for c in columns}
+    def _entry_in(self, name: str) -> str:
+        """Empty for any other setting, and for the sheet as a whole."""
+        head, _, entry = name.partition(".")
+        return entry if head == self.sheet else ""
 
-    def entry_named(self, text: str) -> str:
-        """A card that is not in the sheet passes, since a change may add it."""
-        card, _, column = text.rpartition(".")
-        card, cards = key_of(card), self.sheet.cards
-        if card not in cards:
-            card = next((known for known in cards if unaccented(known) == unaccented(card)), card)
-        if not card:
-            raise InputError(
-                f"name a card and a column, as in {self.name}.{next(iter(cards))}.copies"
-            )
-        aliases = dict.fromkeys(COPIES_HEADINGS, COPIES)
-        return f"{card}.{one_of('column', key_of(column), self.sheet.columns, aliases)}"
-
-    def read(self, entries: Any) -> dict[str, Any]:
-        found = {}
-        for entry, value in dict(entries).items():
-            with located(entry):
-                found[entry] = self.sheet.columns[entry.partition(".")[2]].read(value)
-        return found
-
-    def cards_in(self, entries: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
-        """By key, in the order of their numbers. The sheet's own come first."""
-        cards: dict[str, dict[str, Any]] = {}
-        for entry, value in entries.items():
-            card, _, column = entry.partition(".")
-            cards.setdefault(card, {})[column] = value
-        blank = {key: column.holds() for key, column in self.sheet.columns.items()} | {COPIES: 1}
-        if nameless := [card for card, cells in cards.items() if NAME not in cells]:
-            raise unknown("card", nameless[0], self.sheet.cards)
-        return {card: blank | cells for card, cells in cards.items()}
-
-    def changes_to(self, file: Any) -> dict[str, Any]:
-        """The entries that turn the sheet into another. A card that it lacks gets no copies."""
-        path = Path(str(file)).expanduser()
-        path = path if path.exists() or not (self.folder / path).exists() else self.folder / path
-        other = read_sheet(read_bytes(path), str(file), self.sheet.columns, ())
-        old = self.entries(self.sheet)
-        new = {f"{card}.{COPIES}": 0 for card in self.sheet.cards} | self.entries(other)
-        return {entry: value for entry, value in new.items() if old.get(entry) != value}
-
-    def as_in_code(self, value: Any) -> Any:
-        """So that `Food` in a cell equals "food" in the rules."""
-        return self.spellings.get(fold(value), value) if isinstance(value, str) else value
-
-
-@dataclass(frozen=True, eq=False)
-class OwnRulebook(Rulebook):
-    deck: Deck | None = None
-
-    def _entry_in(self, key: str) -> tuple[Deck, str] | None:
-        head, _, entry = key.partition(".")
-        return (self.deck, entry) if self.deck and fold(head) == fold(self.deck.name) else None
+    def has(self, name: str) -> bool:
+        entry = self._entry_in(name)
+        is_of_sheet = entry == ORDER or entry.partition(".")[2] in self.deck.sheet.columns
+        return is_of_sheet or super().has(name)
 
     def name_of(self, key: str) -> str:
-        if not (found := self._entry_in(key)):
+        head, dot, entry = key.partition(".")
+        if head != self.sheet and fold(head) != fold(self.sheet):
             return super().name_of(key)
-        deck, entry = found
-        return f"{deck.name}.{deck.entry_named(entry)}" if entry else deck.name
+        return f"{self.sheet}.{self.deck.entry_named(entry)}" if dot else self.sheet
 
-    def spelt_out(self, name: str, value: Any) -> Changes:
-        if not (self.deck and name == self.deck.name):
-            return super().spelt_out(name, value)
-        return {f"{name}.{entry}": new for entry, new in self.deck.changes_to(value).items()}
+    def loaded(self, name: str, value: Any, folder: Path | None) -> Any:
+        if name != self.sheet:
+            return value
+        if folder is None:
+            raise InputError(
+                f"another sheet cannot be named here; change a cell, such as {self.deck.example}"
+            )
+        return self.deck.other_sheet(str(value), folder)
 
     def read_value(self, name: str, value: Any) -> Any:
-        return value if self.deck and name == self.deck.name else super().read_value(name, value)
+        if entry := self._entry_in(name):
+            return self.deck.read(entry, value)
+        return value if name == self.sheet else super().read_value(name, value)
 
     def build(self, changes: Changes) -> Any:
-        rules = super().build(changes)
-        if self.deck:
-            self.deck.cards_in(getattr(rules, self.deck.name))
-        return rules
+        cells = {e: self.deck.read(e, v) for k, v in changes.items() if (e := self._entry_in(k))}
+        others = {name: value for name, value in changes.items() if not self._entry_in(name)}
+        cards = self.deck.cards_in(cells, changes.get(self.sheet))
+        return super().build(others | {self.sheet: self.deck.entries_for(cards)})
+
+    def value_of(self, rules: Any, name: str) -> Any:
+        if not (entry := self._entry_in(name)):
+            return getattr(rules, name)
+        entries, card = getattr(rules, self.sheet), entry.partition(".")[0]
+        if not (entry == ORDER or card in self.deck.sheet.cards or f"{card}.{NAME}" in entries):
+            raise unknown("card", card, self.deck.sheet.cards)
+        return entries[entry] if entry in entries else self.deck.in_sheet(entry)
 
     def unset_value(self, name: str) -> Any:
-        assert self.deck
-        return self.deck.sheet.columns[name.rpartition(".")[2]].holds()
+        return self.deck.in_sheet(self._entry_in(name))
+
+    def in_full(self, rules: Any) -> dict[str, Any]:
+        every = self.deck.every_entry(getattr(rules, self.sheet))
+        return super().in_full(rules) | {self.sheet: every}
+
+    def listed(self, rules: Any) -> list[str]:
+        cards = self.deck.cards_in(getattr(rules, self.sheet))
+        cells = (f"{card}.{key}" for card, own in cards.items() for key in own if key != NAME)
+        return [*self.defaults, *(f"{self.sheet}.{cell}" for cell in cells)]
+
+    def differences(self, old: Any, new: Any) -> Iterator[tuple[str, Any, Any]]:
+        yield from (each for each in super().differences(old, new) if not self._entry_in(each[0]))
+        cells = self.deck.differences(getattr(old, self.sheet), getattr(new, self.sheet))
+        yield from ((f"{self.sheet}.{entry}", was, now) for entry, was, now in cells)
+
+    def range_text(self, name: str) -> str:
+        if not (key := self._entry_in(name).partition(".")[2]):
+            return super().range_text(name)
+        holds, limits = self.deck.sheet.columns[key]
+        return "{:,} to {:,}".format(*limits) if limits else "false, true" * (holds is bool)
 
     def meaning_of(self, name: str) -> str:
-        if not ((found := self._entry_in(name)) and found[1]):
+        card, _, column = self._entry_in(name).partition(".")
+        if not column:
             return super().meaning_of(name)
-        card, _, column = found[1].partition(".")
-        card = found[0].sheet.cards.get(card, {}).get(NAME, card)
+        card = self.deck.sheet.cards.get(card, {}).get(NAME, card)
         return f"{card}: {column.replace('_', ' ').strip()}"
+
+    def group_of(self, name: str) -> str:
+        return name.partition(".")[0]
 
 
 def _field(rule: Setting) -> tuple[Any, Any]:
@@ -135,17 +114,13 @@ def _field(rule: Setting) -> tuple[Any, Any]:
 def settings_model(declared: Mapping[str, Setting], deck: Deck | None) -> Any:
     fields: Any = {name: _field(rule) for name, rule in declared.items()}
     if deck:
-        entries = Annotated[dict[str, Any], BeforeValidator(deck.read)]
-        fields[deck.name] = (
-            entries,
-            settings.setting(deck.entries(deck.sheet), "The sheet of cards"),
-        )
+        fields[deck.name] = dict[str, Any], settings.setting({}, "What differs from the sheet")
     return create_model("Rules", __base__=settings.Settings, **fields)
 
 
-def rulebook_of(name: str, model: Any, modes: Any, deck: Deck | None) -> OwnRulebook:
-    aliases = {fold(name.removesuffix(".py")): name}
-    bare = OwnRulebook(name, model, {EDITION: {}}, {}, aliases, deck=deck)
+def rulebook_of(name: str, model: Any, modes: Any, deck: Deck | None) -> Rulebook:
+    book = partial(SheetRulebook, sheet=deck.name, deck=deck) if deck else Rulebook
+    bare = book(name, model, {EDITION: {}}, {}, {fold(name.removesuffix(".py")): name})
     if not (isinstance(modes, dict) and all(isinstance(m, Mapping) for m in modes.values())):
         raise InputError('write MODES as {"easy": {"SETTING": VALUE}, "normal": {}}')
     changes, trial = {}, Variant(bare, EDITION)
@@ -154,4 +129,5 @@ def rulebook_of(name: str, model: Any, modes: Any, deck: Deck | None) -> OwnRule
             trial = trial.with_mode(mode, None)
             (layer,) = Variant(bare, EDITION).changed(flatten(given)).layers
             changes[trial.modes[-1]] = {k: bare.read_value(k, v) for (_, k), v in layer.items()}
-    return OwnRulebook(name, model, {EDITION: {}}, changes, aliases, deck=deck)
+            bare.build(changes[trial.modes[-1]])
+    return replace(bare, modes=changes)

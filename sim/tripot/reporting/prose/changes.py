@@ -14,6 +14,7 @@ from tripot.studies.common.results import StudyResult, is_number
 
 WITHOUT = "without "
 _HEADER = ("version", "game", "edition")
+_SHEETS = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
 _OF_PLAYERS = ("strategy", "seats")
 
 
@@ -37,10 +38,18 @@ def in_words(changes: Sequence[Change], wording: Wording, most: int = 12) -> str
     return "; ".join([*parts, *rest])
 
 
+def _value_in(rules: Mapping[str, Any], name: str) -> Any:
+    """By its dotted name. A table is no value."""
+    head, _, rest = name.partition(".")
+    if name in rules:
+        return None if isinstance(rules[name], dict) else rules[name]
+    return _value_in(rules[head], rest) if isinstance(rules.get(head), dict) else None
+
+
 def _present(result: StudyResult, name: str, mode: str) -> Any:
     """A setting's value in one mode, or the value that all modes share."""
     modes = [result.rules[mode]] if mode in result.rules else result.rules.values()
-    values = [flatten(rules).get(name) for rules in modes]
+    values = [_value_in(rules, name) for rules in modes]
     return values[0] if values and all(value == values[0] for value in values) else None
 
 
@@ -106,11 +115,11 @@ def ablation_in_words(result: StudyResult, row: Row) -> str:
 
 
 def files_in_words(result: StudyResult) -> list[str]:
-    """A sentence for each rules file that was compared, and brings in something new."""
+    """A sentence for each other sheet of cards, and each rules file that brings in something."""
     return [
-        f"With {PurePath(file).name}, {in_words(changes, result.wording)}."
+        f"With {PurePath(file).name}, {in_words(changes, result.wording) or 'nothing changes'}."
         for file, changes in result.changed_by_file.items()
-        if in_outline(changes, result.wording) != changes
+        if file.lower().endswith(_SHEETS) or in_outline(changes, result.wording) != changes
     ]
 
 

@@ -115,6 +115,8 @@ class Balance(Study):
                     f'balance varies the settings of the rules, and "{key}" is not one'
                 )
             scope, name = variant.locate(key)
+            if name == variant.book.sheet:
+                raise InputError("balance varies single cells; compare sheets with --vs")
             if scope in (EVERY_MODE, mode):
                 known = axes.get(name, [variant.book.value_of(rules, name)])
                 axes[name] = list(dict.fromkeys([*known, *values]))

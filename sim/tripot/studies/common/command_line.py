@@ -33,25 +33,25 @@ def found_from(text: str, folder: Path) -> str:
     )
 
 
-def _text(name: str, value: Any, folder: Path) -> str:
+def _text(name: str, value: Any, folder: Path, sheet: str) -> str:
     if isinstance(value, list):
-        return ",".join(_text(name, item, folder) for item in value)
+        return ",".join(_text(name, item, folder, sheet) for item in value)
     if name in _OF_STRATEGIES:
         return found_from(shown(value), folder)
-    if name == "rules" or name.startswith("strategy."):
+    if name == "rules" or name.startswith("strategy.") or name.rpartition(".")[2] == sheet:
         return _if_file(shown(value), folder)
     return _moved(value, folder) if name in ("save", "audience") else shown(value)
 
 
-def _flags(options: Mapping[str, Any], folder: Path) -> Iterator[str]:
+def _flags(options: Mapping[str, Any], folder: Path, sheet: str) -> Iterator[str]:
     """The files that the options name are found from `folder`, and the flags say so."""
     for name, value in options.items():
         flag = f"--{name.replace('_', '-')}"
         if isinstance(value, dict):
             for key, item in value.items():
-                yield from (flag, f"{key}={_text(fold(key), item, folder)}")
+                yield from (flag, f"{key}={_text(fold(key), item, folder, sheet)}")
         else:
-            yield from [flag] if value is True else [flag, _text(name, value, folder)]
+            yield from [flag] if value is True else [flag, _text(name, value, folder, sheet)]
 
 
 def command_line(
@@ -62,4 +62,4 @@ def command_line(
     if isinstance(given.get("rules"), dict):
         del given["rules"]
         given |= {"edition": variant.edition, "set": variant.as_changes()}
-    return shell_line(["tripot", kind, game, *_flags(given, folder)])
+    return shell_line(["tripot", kind, game, *_flags(given, folder, fold(variant.book.sheet))])

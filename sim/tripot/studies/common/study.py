@@ -32,12 +32,12 @@ def _stored(audience: Audience) -> dict[str, Any]:
 
 
 def _changes_of_files(selection: Selection) -> dict[str, list[Change]]:
-    """What each rules file in `--vs` or `--vary` changes. The study itself refuses a bad one."""
+    """What each file in `--vs` or `--vary` changes. The study itself refuses a bad one."""
     options, variant, found = selection.options, selection.variant, {}
     for name, files in (getattr(options, "vs", None) or getattr(options, "vary", {})).items():
-        for file in map(shown, files if fold(name) == "rules" else ()):
+        for file in map(shown, files if fold(name) in ("rules", fold(variant.book.sheet)) else ()):
             with suppress(InputError):
-                other = options.model_copy(update={"rules": file}).variant(variant.book)
+                other = selection.changed({name: file}).variant
                 modes = dict.fromkeys(case.labels.get("mode", "") for case in selection.cases())
                 found[file] = changes_between(variant, other, list(modes))
     return found
@@ -144,7 +144,7 @@ class Study(ABC):
             command=self.command(seed),
             options=self.options.model_dump(exclude_defaults=True),
             edition=variant.edition,
-            rules={mode or "all": variant.rules(mode).model_dump(mode="json") for mode in modes},
+            rules={mode or "all": variant.book.in_full(variant.rules(mode)) for mode in modes},
             strategies={k: v for case in cases for k, v in case.lineup.identities.items()},
             players=sorted({len(case.bots) for case in cases}),
             changed=changes_between(Variant(variant.book, variant.edition), variant, list(modes)),

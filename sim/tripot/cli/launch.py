@@ -51,7 +51,6 @@ def _run() -> None:
     log.propagate = False
     from tripot.cli.commands import app
 
-    gc.freeze()
     app(prog_name="tripot")
 
 

@@ -88,6 +88,7 @@ def seen(match, part):
         ("x = [market.draw(), market.draw()]; game.shuffle(x); deck.add(x[0])", "deck", ["4 hidden"] * 3),
         ("hint(a, [1, 51])", "hand of player 1", ["1, 2", *["? (1), ? (not 1)"] * 2]),
         ("game.bid[1] = 4", "bid of player 2", ["?", "4", "?"]),
+        ("game.bid[1] = 4; hint(game.bid, range(2, 10), place=1)", "bid of player 2", ["? (not 0 or 1)", "4", "? (not 0 or 1)"]),
         ("game.bid[1] = 4", "bid of player 1", ["0"] * 3),
         ("game.bid[1] = 4; show(game.bid, place=1, to=2)", "bid of player 2", ["?", "4", "4"]),
     ],
@@ -106,8 +107,20 @@ def test_an_open_move_tells_its_card_and_a_secret_one_does_not():
 
 def test_a_look_is_told_to_its_player_alone():
     match = after("show(b, to=0)")
-    assert match.log(0)[-1]["text"] == "Player 1 sees hand of player 2: 3, 4"
+    assert match.log(0)[-1]["text"] == "For player 1 alone: hand of player 2: 3, 4"
     assert [len(match.log(viewer)) for viewer in (1, 2, ONLOOKER)] == [1, 1, 1]
+
+
+def test_a_check_asks_whether_a_card_that_stays_hidden_was_to_be_named(cli):
+    code = "    game.next_player()\n    if move.kind != GO and 1 in a:\n        a.remove(1); deck.add(1)"
+    Path("g.py").write_text(HEAD + ONE_MOVE + code)
+    notes = [
+        line
+        for line in cli("games --check g.py@compiled=no").out.splitlines()
+        if "secret_move" in line
+    ]
+    assert len(notes) == 1
+    assert '"name {card}"' in notes[0]
 
 
 def test_a_secret_number_keeps_to_its_range():

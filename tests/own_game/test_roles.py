@@ -60,6 +60,7 @@ def test_picked_roles_take_the_first_seats_and_the_rest_are_dealt():
 def test_each_role_and_each_matchup_has_its_rate():
     by_role = {row["role"]: (row["games"], row["win_rate"]) for row in rows(by="role")}
     assert by_role == dict.fromkeys(("rock", "paper", "shears"), (40, 0.5))
+    assert rows(by="side") == rows(by="role")
     winners = {(row["role"], row["against"]): row["win_rate"] for row in rows(by="matchup")}
     assert {pair for pair, rate in winners.items() if rate} == {
         ("rock", "shears"),

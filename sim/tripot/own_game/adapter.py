@@ -46,7 +46,7 @@ def kit_of(referee: Referee) -> Kit:
     return Kit(Position, Rules, read, _encode, show, read_plain)
 
 
-def script_in(definition: Definition, name: str) -> Script:
+def script_in(definition: Definition, name: str, may_compile: bool) -> Script:
     """A function that the game's file marks as a strategy. Its arguments are its settings."""
     function = definition.strategies[name]
     _, *arguments = inspect.signature(function).parameters.values() or [None]
@@ -59,5 +59,5 @@ def script_in(definition: Definition, name: str) -> Script:
             )
 
     summary, label = summary_of(inspect.getdoc(function)), f"{name} in {definition.name}"
-    settings = settings_like(defaults)
+    settings = settings_like(defaults | ({} if may_compile else {"compiled": False}))
     return Script(label, summary, definition.source, settings, lambda _: function, tuple(defaults))

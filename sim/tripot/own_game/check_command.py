@@ -19,6 +19,7 @@ from tripot.game.registry import find_game
 from tripot.game.results.findings import Findings
 from tripot.own_game.checks.doubts import doubts_about
 from tripot.own_game.checks.leaks import Leak
+from tripot.own_game.checks.open_moves import cards_named_aloud
 from tripot.own_game.checks.search_fairness import blind_search, leaks_among
 from tripot.own_game.engine.entries import LOOP, State
 from tripot.own_game.engine.stepper import Stepper
@@ -152,8 +153,9 @@ class _Check:
                 self._try_strategies(cases[-1:], self.game.definition.strategies)
                 self._find_idle_strategies()
                 for doubt in doubts_about(self.game.definition):
-                    self._note(f"{doubt}.")
+                    self._note(doubt if doubt.endswith("?") else f"{doubt}.")
                 self._watch_games(cases[-1])
+                self.notes += cards_named_aloud(cases[-1])
                 self._probe_for_search(cases)
                 self._try_search(cases[-1])
         except RunError as fault:

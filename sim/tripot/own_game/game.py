@@ -51,7 +51,7 @@ class OwnGame(RefereedGame, Game):
 
     def __init__(self, source: Source, name: str, may_compile: bool) -> None:
         super().__init__(source, name)
-        definition, self._may_compile = self.definition, may_compile
+        definition, self.may_compile = self.definition, may_compile
         self.summary, self.holds_the_gil = definition.summary, not may_compile
         self.counts, self.measures = tables.counts_of(definition), tables.measures_of(definition)
         self.tables, self.knobs = tables.tables_of(definition), knobs_of(definition)
@@ -61,12 +61,12 @@ class OwnGame(RefereedGame, Game):
         self._lock, self._is_prepared = threading.RLock(), False
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return own_game, (self.source, self.name, not self.holds_the_gil)
+        return own_game, (self.source, self.name, self.may_compile, self.holds_the_gil)
 
     @property
     def argument(self) -> str:
         place = self.source.path if self.name.endswith(".py") else self.name
-        return place + "@compiled=no" * (not self._may_compile)
+        return place + "@compiled=no" * (not self.may_compile)
 
     def prepare(self) -> None:
         """Once, before any game: look for the faults that forbid a study, and compile the rules."""
@@ -77,7 +77,7 @@ class OwnGame(RefereedGame, Game):
             try:
                 if fault := own_chance(self):
                     raise RunError(fault)
-                if self._may_compile:
+                if not self.holds_the_gil:
                     self._compile()
             except BaseException:
                 self._is_prepared = False
@@ -136,7 +136,8 @@ class OwnGame(RefereedGame, Game):
         return is_any_read or name.rpartition(".")[2] in self.definition.attributes
 
     def setups(self, rules: Any, players: int, picks: Mapping[str, Any]) -> list[Setup]:
-        return setups_of(self._roles, players, picks) if self._roles else [Setup({}, {}, "")]
+        field = self.definition.layout.roles
+        return setups_of(self._roles, players, picks, field) if field else [Setup({}, {}, "")]
 
     def usual_players(self, options: Any) -> int:
         picked = len(roles_named(self._roles, options.roles or ()))
@@ -170,12 +171,15 @@ class OwnGame(RefereedGame, Game):
 
 @lru_cache(maxsize=64)
 def _own_strategy(game: OwnGame, name: str) -> Strategy:
-    return adapt_script(script_in(game.definition, name), game.kit)
+    return adapt_script(script_in(game.definition, name, game.may_compile), game.kit)
 
 
 @lru_cache(maxsize=16)
-def own_game(source: Source, name: str, may_compile: bool) -> OwnGame:
-    return OwnGame(source, name, may_compile)
+def own_game(source: Source, name: str, may_compile: bool, is_plain: bool = False) -> OwnGame:
+    """`is_plain` if its rules are known not to compile, though its strategies may."""
+    game = OwnGame(source, name, may_compile)
+    game.holds_the_gil |= is_plain
+    return game
 
 
 def read_game(path: str, settings: list[str], name: str = "", package: str = "") -> OwnGame:

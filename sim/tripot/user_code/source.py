@@ -93,7 +93,9 @@ def _suggestion(error: BaseException) -> str:
     if not (isinstance(error, AttributeError) and error.name):
         return ""
     known = [name for name in dir(error.obj) if not name.startswith("_")]
-    return "".join(f'; did you mean "{x}"?' for x in get_close_matches(error.name, known, n=1))
+    meant = [f'; did you mean "{x}"?' for x in get_close_matches(error.name, known, n=1)]
+    fields = getattr(type(error.obj), "_fields", ())
+    return "".join(meant) or f"; it has {', '.join(fields)}" * bool(fields)
 
 
 @cache

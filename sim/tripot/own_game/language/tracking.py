@@ -75,7 +75,9 @@ class TrackedPile(Pile):
     def _place(self, index: int) -> int:
         place = self._counted_up(index)
         if not self._is_known(place):
-            raise LookupError("the player does not know this card; known() lists those they do")
+            raise LookupError(
+                "the player does not know what lies there; known() lists what they do"
+            )
         return FIRST_CARD + place
 
     def _put(self, card: int, mark: int) -> None:
@@ -219,10 +221,11 @@ def _hint_bit(card: int) -> int:
 
 
 @for_rules
-def hint(pile: Any, cards: Any) -> None:
-    """Tell everyone, of each card in a pile, whether it is one of these."""
+def hint(pile: Any, cards: Any, place: int = _ANY) -> None:
+    """Tell everyone, of each card in a pile or the one at a place, whether it is one of these."""
     marks, listed = pile._marks(), 0
     for card in cards:
         listed |= _hint_bit(card)
-    for place in range(len(pile)):
-        marks[place] |= ~(listed | ALL_SEATS) if listed & _hint_bit(pile[place]) else listed
+    for each in range(len(pile)):
+        if place == _ANY or each == pile._counted_up(place):
+            marks[each] |= ~(listed | ALL_SEATS) if listed & _hint_bit(pile[each]) else listed

@@ -81,7 +81,7 @@ class OwnMatch(Match):
         return [
             Event("; ".join(told)),
             *(
-                Event(f"Player {seat + 1} sees {'; '.join(lines)}", "note", "", (seat,))
+                Event(f"For player {seat + 1} alone: {'; '.join(lines)}", "note", "", (seat,))
                 for seat, lines in own.items()
                 if lines
             ),
@@ -93,7 +93,7 @@ class OwnMatch(Match):
             return [made]
         self._chosen.append(made)
         if self.stepper.board.moves_made < len(self.rows):
-            return [made._replace(veiled=f"Player {made.knowers[0] + 1} has chosen")]
+            return [Event(f"Player {made.knowers[0] + 1} has chosen", "move")]
         revealed, self._chosen = self._chosen, []
         return revealed
 

@@ -39,13 +39,18 @@ def _seatings(names: Sequence[str], picked: list[str]) -> list[tuple[str, ...]]:
     ]
 
 
-def setups_of(names: Sequence[str], players: int, picks: Mapping[str, Any]) -> list[Setup]:
-    """Unless a table is by them, the roles that are not picked are dealt in each game."""
+def setups_of(
+    names: Sequence[str], players: int, picks: Mapping[str, Any], field: str = ROLE
+) -> list[Setup]:
+    """Unless a table is by them, the roles that are not picked are dealt in each game.
+
+    `field` is what the State calls them.
+    """
     picked = roles_named(names, picks.get(SEATING, ()))
     if len(picked) > players:
         raise InputError(f"roles names {len(picked)} roles, but there are {players} players")
     picked += [ANY] * (players - len(picked))
-    if not {ROLE, AGAINST, MATCHUP, SEATING} & set(picks.get(APART, ())):
+    if not {ROLE, fold(field), AGAINST, MATCHUP, SEATING} & set(picks.get(APART, ())):
         return [Setup({}, {SEATING: ",".join(picked) if set(picked) != {ANY} else ""}, "")]
     return [
         Setup({SEATING: "+".join(seating)}, {SEATING: ",".join(seating)}, "+".join(seating))

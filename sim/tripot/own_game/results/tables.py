@@ -109,7 +109,10 @@ def _main_table(definition: Definition, labels: tuple[str, ...]) -> TableSpec:
 
     labels = labels if is_shared else (*labels[:-1], "seat", "strategy")
     table = TableSpec(labels, columns, cells, teams=True)
-    by_role = {"optional": (ROLE, AGAINST, SEATING), "groups": {MATCHUP: (ROLE, AGAINST)}}
+    by_role = {
+        "optional": (ROLE, AGAINST, SEATING),
+        "groups": {MATCHUP: (ROLE, AGAINST), definition.layout.roles: (ROLE,)},
+    }
     return replace(table, **by_role) if definition.layout.roles else table  # type: ignore[arg-type]
 
 

@@ -5,7 +5,9 @@ import io
 import logging
 import os
 import sys
+from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from typing import NoReturn
 
 from tripot.cli.interrupts import INTERRUPTED, ending_on_interrupt, stop_now
@@ -42,16 +44,22 @@ def _use_utf8() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
-def _run() -> None:
-    # Importing and compiling make many objects that last, and searching those for garbage is slow.
+@cache
+def _commands() -> Callable[..., object]:
+    """Imports and compiling make many lasting objects, which are slow to search for garbage."""
     gc.set_threshold(_OBJECTS_A_COLLECTION)
+    from tripot.cli.commands import app
+
+    gc.freeze()
+    return app
+
+
+def _run() -> None:
     _use_utf8()
     log.addHandler(_Messages())
     log.setLevel(logging.INFO)
     log.propagate = False
-    from tripot.cli.commands import app
-
-    app(prog_name="tripot")
+    _commands()(prog_name="tripot")
 
 
 def launch() -> None:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from tripot.stats.blends import Blend
 from tripot.stats.differences import newcombe
-from tripot.stats.intervals import Estimate, estimate, value_of, variance, z_for
+from tripot.stats.intervals import Estimate, estimate, least_of, value_of, variance, z_for
 from tripot.stats.measures import AMOUNTS, SUMS, Moments
 
 _WIDEST_OF_RATES = 0.5
@@ -45,7 +45,8 @@ def _all_but_each(parts: Sequence[Moments]) -> Iterator[Moments]:
     inverse = math.fsum(1 / part.games for part in parts)
     for part in parts:
         games = (len(parts) - 1) / (inverse - 1 / part.games)
-        means = {name: max(0, totals[name] - getattr(part, name) / part.games) for name in SUMS}
+        least = least_of(part)
+        means = {name: max(least, totals[name] - getattr(part, name) / part.games) for name in SUMS}
         means["x"] = means["x"] if part.kind in AMOUNTS else min(means["x"], means["y"])
         sums: Any = (games * mean for mean in means.values())
         yield Moments(part.kind, *sums)

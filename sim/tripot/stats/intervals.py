@@ -61,6 +61,11 @@ def value_of(sums: Moments) -> float:
     return sums.x / sums.y if sums.y else math.nan
 
 
+def least_of(sums: Moments) -> float:
+    """The least that its value can be."""
+    return -math.inf if sums.kind == "score" else 0.0
+
+
 def variance(sums: Moments) -> float:
     """Of the ratio x / y, with each game as one cluster (the delta method)."""
     residual = sums.xx * sums.y**2 - 2 * sums.x * sums.y * sums.xy + sums.x**2 * sums.yy
@@ -69,9 +74,16 @@ def variance(sums: Moments) -> float:
 
 def event_size(sums: Moments) -> float | None:
     """What a count that is 0 in most games comes to when it is not. None for any other count."""
+    if sums.kind == "score":  # Its 0 means nothing, and its gains and losses may cancel.
+        return None
     if not sums.x:
         return 1
     return sums.xx / sums.x if sums.x**2 / sums.xx < _SELDOM * sums.games else None
+
+
+def slight_change(sums: Moments) -> float:
+    """In a mean score: a twentieth of one game's standard deviation, as a round number."""
+    return max(0.01, float(f"{math.sqrt(variance(sums) * sums.games) / 20:.1g}"))
 
 
 def estimate(sums: Moments, alpha: float = ALPHA, copies: float = 1) -> Estimate:
@@ -90,8 +102,6 @@ def estimate(sums: Moments, alpha: float = ALPHA, copies: float = 1) -> Estimate
     unseen = wilson(0, sums.games / copies, z_for(alpha)).high
     half = max(t_for(alpha, sums.games) * math.sqrt(spread * copies), unseen)
     high = value + half
-    if sums.kind == "score":
-        return Estimate(value, value - half, high)
     if (size := event_size(sums)) and sums.x / size / copies < FEW_EVENTS:
         high = max(high, size * wilson(value / size, sums.games / copies, z_for(alpha)).high)
-    return Estimate(value, max(value - half, 0.0), high)
+    return Estimate(value, max(value - half, least_of(sums)), high)

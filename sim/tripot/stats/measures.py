@@ -31,6 +31,8 @@ class Measure:
     numerator: str
     denominator: str = "games"
     symmetry: Symmetry | None = None
+    low_is_good: bool = False
+    """Of a score."""
 
     def at(self, seat: int) -> "Measure":
         return replace(self, numerator=self.numerator.format(seat=seat - 1))

@@ -97,7 +97,7 @@ class Mode:
             play_until(runner, [present], DEFAULT_CAP, wanted)
         if math.isnan(goal.target):
             level = goal.level(present, ALPHA).value
-            drift = _DRIFT * (level if goal.measure.kind in AMOUNTS else 1)
+            drift = _DRIFT * (abs(level) if goal.measure.kind in AMOUNTS else 1)
             self.goal = replace(goal, target=level, tolerance=max(goal.tolerance, drift))
         self._deals = present.games * present.deals
         return present

@@ -1,6 +1,6 @@
 """Guessing what untried rules will measure, from those that were tried."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +20,10 @@ _INTERPLAY = 0.2
 """The effects do not quite add up: the standard deviation of what is left."""
 _HOPE = 1.5
 """A forecast is given the benefit of this many standard errors."""
+_TOLERANCES_A_UNIT = 25
+"""On a score's scale, as there are points of a middling rate in a unit of log odds."""
+
+Scale = Callable[[NDArray[np.float64]], NDArray[np.float64]]
 
 
 def _terms(space: Space, points: Sequence[Point]) -> NDArray[np.float64]:
@@ -35,25 +39,33 @@ def _terms(space: Space, points: Sequence[Point]) -> NDArray[np.float64]:
     return np.column_stack(columns)
 
 
-def hoped_misses(
-    space: Space, goal: Goal, levels: Mapping[Point, Estimate], points: Sequence[Point]
-) -> list[float]:
-    """How few tolerances from the target each point may be hoped to lie. Below 0, it is likely.
-
-    The effects of the settings are taken to add up, in log odds, or for a mean in logarithms.
-    """
+def _scale(goal: Goal, seen: NDArray[np.float64]) -> tuple[Scale, Scale]:
+    """To where effects add up, and back: log odds, a mean's logarithm, or a score as it is."""
+    if goal.measure.kind == "score":
+        furthest = np.abs(seen - goal.target).max()
+        unit = max(_TOLERANCES_A_UNIT * goal.tolerance, furthest / _VAGUENESS)
+        return lambda level: (level - goal.target) / unit, lambda at: goal.target + unit * at
     is_mean = goal.measure.kind in AMOUNTS
 
-    def scaled(level: object) -> NDArray[np.float64]:
-        kept = np.clip(np.asarray(level, float), _EDGE, np.inf if is_mean else 1 - _EDGE)
+    def scaled(level: NDArray[np.float64]) -> NDArray[np.float64]:
+        kept = np.clip(level, _EDGE, np.inf if is_mean else 1 - _EDGE)
         return np.log(kept if is_mean else kept / (1 - kept))
 
     def level(scale: NDArray[np.float64]) -> NDArray[np.float64]:
         odds = np.exp(np.clip(scale, -50, 50))
         return odds if is_mean else odds / (1 + odds)
 
-    value, low, high = scaled(list(levels.values())).T
-    noise = np.hypot((high - low) / 4 + _EDGE, _MISFIT * (value - scaled(goal.target)))
+    return scaled, level
+
+
+def hoped_misses(
+    space: Space, goal: Goal, levels: Mapping[Point, Estimate], points: Sequence[Point]
+) -> list[float]:
+    """How few tolerances from the target each point may be hoped to lie. Below 0, it is likely."""
+    seen = np.array(list(levels.values()), float)
+    scaled, level = _scale(goal, seen)
+    value, low, high = scaled(seen).T
+    noise = np.hypot((high - low) / 4 + _EDGE, _MISFIT * (value - scaled(np.array(goal.target))))
     known, asked = _terms(space, list(levels)) / noise[:, None], _terms(space, points)
     doubts = np.linalg.inv(known.T @ known + np.eye(known.shape[1]) / _VAGUENESS**2)
     guess = asked @ doubts @ known.T @ (value / noise)

@@ -8,8 +8,9 @@ import numpy as np
 
 from tripot.stats.blends import Blend, Mix
 from tripot.stats.evenness import ends_of_squares
-from tripot.stats.intervals import ALPHA, Estimate, estimate, value_of, variance, z_for
+from tripot.stats.intervals import ALPHA, Estimate, estimate, least_of, value_of, variance, z_for
 from tripot.stats.measures import AMOUNTS, Moments
+from tripot.stats.percentiles import Percentile, percentile
 
 STYLE_ALLOWANCE = 0.15
 """How far players may stand from all the styles: a standard deviation, in a rate's log-odds."""
@@ -102,16 +103,19 @@ def _widened(luck: Estimate, sides: tuple[float, float], least: float, most: flo
 
 def forecast(sums: Moments, alpha: float = ALPHA, copies: float = 1) -> Forecast:
     """For a bot's games, the wide interval is that of luck."""
-    luck = estimate(sums, alpha, copies)
+    is_percentile = isinstance(sums.played, Percentile)
+    luck = (percentile if is_percentile else estimate)(sums, alpha, copies)
     if not isinstance(sums, Blend) or math.isnan(luck.low):
         return Forecast(luck, luck)
-    skill, style = _at_most(list(map(value_of, sums.parts)), sums, variance(sums), luck, alpha)
+    values = [percentile(part).value if is_percentile else value_of(part) for part in sums.parts]
+    noise = (luck.half_width / z_for(alpha)) ** 2 / copies if is_percentile else variance(sums)
+    skill, style = _at_most(values, sums, noise, luck, alpha)
     style += _allowance(sums, sums.mix) ** 2
     z, spread, is_chance = z_for(alpha), skill + style, sums.kind not in AMOUNTS
     sides = z * math.sqrt(spread), z * math.sqrt(spread)
     if is_chance and spread > _NEGLIGIBLE:
         sides = _sides_of_a_chance((luck.low + luck.high) / 2, spread, alpha)
-    wide = _widened(luck, sides, 0, 1 if is_chance else math.inf)
+    wide = _widened(luck, sides, least_of(sums), 1 if is_chance else math.inf)
     return Forecast(wide, luck, z * math.sqrt(skill), z * math.sqrt(style))
 
 

@@ -7,7 +7,7 @@ from operator import or_
 from tripot.config.errors import InputError
 from tripot.config.values import Row, one_of
 from tripot.game.cases.case import Case
-from tripot.game.results.common_tables import LONGEST
+from tripot.game.results.common_tables import LONGEST, MEAN, STATISTIC
 from tripot.game.results.table_specs import Cell, TableSpec
 from tripot.game.selection import check_seat
 from tripot.running.jobs import CaseTotals, Job
@@ -16,6 +16,7 @@ from tripot.stats.forecasts import COLUMNS
 from tripot.stats.grouping import grouped
 from tripot.stats.intervals import Estimate
 from tripot.stats.measures import AMOUNTS
+from tripot.stats.percentiles import EXACT_BELOW, Percentile
 from tripot.studies.common.options import SimulateOptions
 from tripot.studies.common.random_moves import random_moves_note
 from tripot.studies.common.results import Rates, Unsigned
@@ -37,6 +38,9 @@ from tripot_evaluators.jit.structs import Array
 
 _MANY_LOTS = "So many {lot.title}s are shown by {lot.member}. CSV and JSON have a row for each."
 _POOLED_SEATS = "Seats are pooled. A game is counted once for each seat, but once in an interval."
+_BINNED = f"A percentile beyond ±{EXACT_BELOW - 1:,} is rounded, by less than 0.4%."
+_OF_ALL_GAMES = "A percentile is that of all those bots' games together, by their weights."
+_OF_MEANS = "The precision is that of the means. A percentile's interval may be wider."
 
 
 class Simulation(Study):
@@ -102,7 +106,16 @@ class Simulation(Study):
         ]
 
     def _intervals(self, series: Series) -> list[Estimate]:
-        return intervals_of(pool(self.spec, self.cells(series), self.by), self.main.name)
+        """Not of percentiles: one that lies between two scores never gets narrow."""
+        cells, name = self.cells(series), self.main.measure
+        cells = [c for c in cells if not isinstance(c[1].moments[name].played, Percentile)]
+        return intervals_of(pool(self.spec, cells, self.by), self.main.name)
+
+    def _notes_on_scores(self, rows: list[Row]) -> list[str]:
+        ranked = (row["value"] for row in rows if not row[STATISTIC].startswith(MEAN))
+        is_binned = any(abs(value) >= EXACT_BELOW for value in ranked)
+        told = {_BINNED: is_binned, _OF_MEANS: self.precision, _OF_ALL_GAMES: self.audience}
+        return [note for note, is_due in told.items() if is_due]
 
     def play(self, runner: Runner, seed: int) -> Unsigned:
         all_series, precision, main = self._series(seed), self.precision, self.main
@@ -124,6 +137,7 @@ class Simulation(Study):
         if self.spec.teams and "seat" in set(self.spec.labels) - set(self.by):
             self.notes.append(_POOLED_SEATS)
         rows = pool(self.spec, cells, self.by)
+        self.notes += self._notes_on_scores(rows) if self.table_name == "scores" else []
         keeps_lots = self.spec.down and set(self.spec.down) <= set(self.by)
         lots = over_lots(self.spec, cells, self.by, main.measure) if keeps_lots else {}
         if "members" in lots and (lot := self.game.wording.lot):
@@ -159,4 +173,5 @@ class Simulation(Study):
         for name, values in places.items():
             if name not in self.grid and all(isinstance(value, int) for value in values):
                 values.sort()
+            values.sort(key=lambda value: value is None)
         return sorted(rows, key=lambda row: [places[name].index(row[name]) for name in self.by])

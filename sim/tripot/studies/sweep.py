@@ -56,7 +56,7 @@ class Sweep(Simulation):
         return (
             cells
             if self.options.by
-            else [c for c in cells if c[1].labels.get("seat", seat) == seat]
+            else [c for c in cells if c[1].labels.get("seat") in (seat, None)]
         )
 
     def play(self, runner: Runner, seed: int) -> Unsigned:

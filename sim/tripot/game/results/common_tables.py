@@ -1,4 +1,4 @@
-"""Two tables that every game has."""
+"""Two tables that every game has, and the names in those of a game with a score."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
@@ -11,6 +11,9 @@ CONDITIONS = ("mode", "players", "strategy")
 """Labels that a pooled row keeps, after its other columns, if all its cases share them."""
 LONGEST = 1000
 """In a table of lengths, this stands for that length or more."""
+SCORE, STATISTIC, MEAN = "mean_score", "statistic", "mean"
+PERCENTILES = {f"{n}th percentile": n / 100 for n in (10, 25, 50, 75, 90)}
+MARGINS = ("mean winning margin", "median winning margin")
 WIN_RATE_COLUMNS = (
     Column("games", "win_rate", "games"),
     Column("wins", "win_rate", "numerator"),

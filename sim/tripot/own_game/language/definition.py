@@ -204,7 +204,7 @@ class Definition:
             has_choices=_uses(rules, choose_together),
         )
         added = {
-            *("mean_score", "score_low", "score_high") * bool(layout.score),
+            *("mean_score", "score_low", "score_high", "statistic") * bool(layout.score),
             *("mean_rounds", "rounds") * bool(layout.rounds),
             *("role", "roles", "against", "matchup") * bool(layout.roles),
             *(f"ended_{key_of(ending)}" for ending in self.endings),

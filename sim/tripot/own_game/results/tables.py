@@ -11,6 +11,8 @@ from tripot.game.cases.case import Case
 from tripot.game.results.common_tables import (
     CONDITIONS,
     LONGEST,
+    SCORE,
+    STATISTIC,
     WIN_RATE_COLUMNS,
     lengths_table,
     tallies_table,
@@ -18,10 +20,9 @@ from tripot.game.results.common_tables import (
 from tripot.game.results.table_specs import Cell, Column, TableSpec, Totals, with_interval
 from tripot.own_game.language.card_sheets import key_of
 from tripot.own_game.language.definition import Definition
+from tripot.own_game.results import scores
 from tripot.own_game.results.roles import AGAINST, MATCHUP, ROLE, SEATING
 from tripot.stats.measures import Measure
-
-SCORE = "mean_score"
 
 
 def counts_of(definition: Definition) -> tuple[str, ...]:
@@ -36,11 +37,15 @@ def length_unit(definition: Definition) -> str:
 
 
 def histogram(definition: Definition, players: int, counts: Any) -> Any:
-    """Games by their length."""
-    lengths = counts[
-        :, counts_of(definition).index("_rounds" if definition.layout.rounds else "moves")
-    ]
-    return np.bincount(np.minimum(lengths, LONGEST), minlength=LONGEST + 1)
+    """Games by their length, and then by their scores."""
+    layout, place_of = definition.layout, counts_of(definition).index
+    lengths = counts[:, place_of("_rounds" if layout.rounds else "moves")]
+    by_length = np.bincount(np.minimum(lengths, LONGEST), minlength=LONGEST + 1)
+    if not layout.score:
+        return by_length
+    names = ["_score"] if definition.is_cooperative else [f"_score.{n}" for n in range(players)]
+    by_score = scores.histogram_of(counts[:, list(map(place_of, names))], layout.score_sign)
+    return np.concatenate([by_length, by_score])
 
 
 def _endings(definition: Definition) -> dict[str, Measure]:
@@ -59,8 +64,8 @@ def measures_of(definition: Definition) -> dict[str, Measure]:
         "win_rate": together if is_shared else apart,
         "draw_rate": Measure("Games that end in a draw", "rate", "draws"),
     }
-    score = Measure("Mean score", "score", "_score")
-    own_score = Measure("Mean score of {seat}", "score", "_score.{seat}")
+    score = Measure("Mean score", "score", "_score", low_is_good=layout.score_sign < 0)
+    own_score = replace(score, meaning="Mean score of {seat}", numerator="_score.{seat}")
     return {
         **({} if definition.is_for_score_alone else results),
         **({SCORE: score if is_shared else own_score} if layout.score else {}),
@@ -94,33 +99,61 @@ def _parts_played(case: Case, seat: int, kept: Sequence[str]) -> list[Row]:
     return [own | {AGAINST: other} for other in others] if AGAINST in kept else [own]
 
 
+def _seats(definition: Definition, case: Case, kept: Sequence[str]) -> Iterator[tuple[int, Row]]:
+    """The labels of a case's cells, each after its seat, which is counted from 1."""
+    is_shared = definition.is_cooperative
+    is_one = is_shared and not {ROLE, AGAINST} & set(kept)
+    for seat, label in enumerate(case.lineup.labels[: 1 if is_one else None], 1):
+        seated = {} if is_shared else {"seat": seat, "strategy": label}
+        yield from ((seat, seated | part) for part in _parts_played(case, seat - 1, kept))
+
+
+def _by_seat(definition: Definition, table: TableSpec) -> TableSpec:
+    """Rivals have a row each, and roles can be told apart."""
+    if not definition.is_cooperative:
+        table = replace(table, labels=(*table.labels[:-1], "seat", "strategy"))
+    if definition.layout.roles:
+        groups = {MATCHUP: (ROLE, AGAINST), definition.layout.roles: (ROLE,)}
+        table = replace(table, optional=(ROLE, AGAINST, SEATING), groups=groups)
+    return replace(table, labels=(*table.labels, *table.kept), teams=True)
+
+
 def _main_table(definition: Definition, labels: tuple[str, ...]) -> TableSpec:
     columns, measures = _columns(definition), measures_of(definition)
-    shown, is_shared = {column.measure for column in columns}, definition.is_cooperative
+    shown = {column.measure for column in columns}
 
     def cells(case: Case, totals: Totals, kept: Sequence[str]) -> Iterator[Cell]:
-        is_one = is_shared and not {ROLE, AGAINST} & set(kept)
-        for seat, label in enumerate(case.lineup.labels[: 1 if is_one else None], 1):
-            seated = {} if is_shared else {"seat": seat, "strategy": label}
-            moments = {name: totals.moments(measures[name].at(seat)) for name in shown}
-            yield from (
-                Cell(seated | part, moments) for part in _parts_played(case, seat - 1, kept)
-            )
+        for seat, own in _seats(definition, case, kept):
+            yield Cell(own, {name: totals.moments(measures[name].at(seat)) for name in shown})
 
-    labels = labels if is_shared else (*labels[:-1], "seat", "strategy")
-    table = TableSpec(labels, columns, cells, teams=True)
-    by_role = {
-        "optional": (ROLE, AGAINST, SEATING),
-        "groups": {MATCHUP: (ROLE, AGAINST), definition.layout.roles: (ROLE,)},
-    }
-    return replace(table, **by_role) if definition.layout.roles else table  # type: ignore[arg-type]
+    return _by_seat(definition, TableSpec(labels, columns, cells))
+
+
+def _scores_table(definition: Definition, labels: tuple[str, ...]) -> TableSpec:
+    measure, is_shared = measures_of(definition)[SCORE], definition.is_cooperative
+
+    def cells(case: Case, totals: Totals, kept: Sequence[str]) -> Iterator[Cell]:
+        counted = totals.histogram[LONGEST + 1 :]
+        found = [
+            (own, scores.of_seat(counted, 0 if is_shared else n - 1, totals.moments(measure.at(n))))
+            for n, own in _seats(definition, case, kept)
+        ]
+        if not is_shared and len(case.bots) > 1:
+            found.append((dict.fromkeys(("seat", ROLE, AGAINST)), scores.of_margin(counted)))
+        for own, statistics in found:
+            yield from (Cell(own | {STATISTIC: n}, {SCORE: s}) for n, s in statistics.items())
+
+    columns = Column("games", SCORE, "games"), *with_interval("value", SCORE)
+    return _by_seat(definition, TableSpec(labels, columns, cells, kept=(STATISTIC,)))
 
 
 def tables_of(definition: Definition) -> dict[str, TableSpec]:
     labels, endings = CONDITIONS[not definition.rulebook.modes :], _endings(definition)
+    unit = length_unit(definition)
     return {
         "wins": _main_table(definition, labels),
         "tallies": tallies_table(labels, labels, measures_of(definition)),
-        "lengths": lengths_table(labels, labels, lambda counted: counted, length_unit(definition)),
+        "lengths": lengths_table(labels, labels, lambda counted: counted[: LONGEST + 1], unit),
+        **({"scores": _scores_table(definition, labels)} if definition.layout.score else {}),
         **({"endings": tallies_table(labels, labels, endings)} if endings else {}),
     }

@@ -61,7 +61,8 @@ class SimulateOptions(_PooledOptions):
     table: Text | None = setting(
         None,
         with_own_choices(
-            "Show another table: tallies (all that is counted) or lengths (how long games last)",
+            "Show another table: tallies (all that is counted), lengths (how long games last), "
+            "or in a game that has them, scores (their spread) or endings",
             "table",
         ),
     )
@@ -99,7 +100,9 @@ class BalanceOptions(StudyOptions):
         MAX_GAMES,
     )
     target: Value = setting(
-        None, "The win rate to aim for, such as 35%, or one for each mode: normal=60%,expert=35%"
+        None,
+        "The win rate to aim for, such as 35%, or one for each mode: normal=60%,expert=35%. "
+        "For a score, a number such as 200",
     )
     tolerance: Number = setting(0.01, "How far from the target is near enough, such as 3%")
     vary: Alternatives = setting(

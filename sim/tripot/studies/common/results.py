@@ -8,6 +8,7 @@ from typing import Any, Literal
 from pydantic import ConfigDict, Field
 
 from tripot.config.values import Row
+from tripot.game.results.common_tables import SCORE, STATISTIC
 from tripot.game.results.findings import Findings
 from tripot.game.words.changes import Change
 from tripot.game.words.wording import Frozen, Wording
@@ -158,13 +159,34 @@ class Rates(StudyResult):
     members: list[Row] = []
     """Where there are very many lots, the rows pooled by each `member` and its `place`."""
 
+    @property
+    def _has_scores_beside(self) -> bool:
+        return self.value != SCORE and {SCORE, "score_low", "score_high"} <= self.rows[0].keys()
+
+    def _score_rows(self) -> list[Row]:
+        return [
+            {name: row.get(name) for name in (*self.labels, "games", SCORE)}
+            | {"ci_low": row.get("score_low"), "ci_high": row.get("score_high")}
+            for row in self.rows
+        ]
+
+    @property
+    def scores_beside(self) -> "Rates | None":
+        """The mean scores that stand beside a table of wins, as a table of their own."""
+        if not self._has_scores_beside:
+            return None
+        return self.model_copy(update={"value": SCORE, "rows": self._score_rows(), "percent": []})
+
     def check(self) -> None:
         super().check()
-        own = {"tallies": "measure", "lengths": self.wording.length}.get(self.table)
+        worded = {"tallies": "measure", "endings": "measure", "scores": STATISTIC}
+        own = (worded | {"lengths": self.wording.length}).get(self.table)
         if missing := {*self.varied, *self.down, *filter(None, [own])} - {*self.labels}:
             raise ValueError(f'"{min(missing)}" is not among the labels')
-        if self.table == "tallies":
-            require(self.rows, ["measure"], is_text)
+        if self.table in worded:
+            require(self.rows, [worded[self.table]], is_text)
+        if self._has_scores_beside:
+            check_table(self._score_rows(), self.labels, SCORE)
         if self.table == "lengths":
             require(self.rows, [self.wording.length, "count"], is_number)
         if self.down or self.pooled:

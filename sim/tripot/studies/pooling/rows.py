@@ -80,8 +80,8 @@ def measure_table(main: TableSpec, labels: Sequence[str], name: str, measure: Me
     return TableSpec(tuple(labels), columns, cells, down=main.down, members=main.members)
 
 
-def _entry(column: Column, sums: Moments, weighted: Moments, wide: Estimate) -> float | None:
-    if column.part in ("low", "high"):
+def _entry(column: Column, sums: Moments, weighted: Moments, wide: Estimate | None) -> float | None:
+    if wide and column.part in wide._fields:
         return or_none(getattr(wide, column.part))
     counts = {"games": sums.games, "numerator": sums.x, "denominator": sums.y}
     return counts[column.part] if column.part in counts else or_none(value_of(weighted))
@@ -104,10 +104,9 @@ def pool(
         found = forecast(weighted[main], copies=shared)
         others = {c.measure for c in spec.columns if c.part == "low"} - {main}
         wide = {name: forecast(weighted[name], copies=shared).wide for name in others}
+        wide[main] = found.wide
         entries = {
-            c.name: _entry(
-                c, sums[c.measure].played, weighted[c.measure], wide.get(c.measure, found.wide)
-            )
+            c.name: _entry(c, sums[c.measure].played, weighted[c.measure], wide.get(c.measure))
             for c in spec.columns
         }
         entries |= found.columns if cases[0].mix else {}

@@ -4,8 +4,9 @@ import re
 from typing import Any
 
 from tripot.config.values import capital
+from tripot.game.results.common_tables import SCORE
 from tripot.game.words.wording import Headline, Wording, title_for
-from tripot.own_game.language.card_sheets import COPIES, NAME
+from tripot.own_game.language.card_sheets import COPIES, NAME, key_of
 from tripot.own_game.language.deck import ADDED, DROPPED, ORDER, Deck
 from tripot.own_game.language.definition import Definition
 from tripot.own_game.results.tables import length_unit
@@ -42,22 +43,30 @@ def wording_of(definition: Definition) -> Wording:
 
 
 def _without_cards(definition: Definition) -> Wording:
-    counts = {name: name.replace("_", " ") for name in definition.layout.tallies}
+    layout = definition.layout
+    counts = {name: name.replace("_", " ") for name in layout.tallies}
+    units = {f"mean_{unit}": unit for unit in (length_unit(definition), "moves")}
+    endings = {f"ended_{key_of(name)}": name for name in definition.endings}
+    scored = {"mean score": ("better", "worse") if layout.score_sign < 0 else ("worse", "better")}
     return Wording(
         title=title_for(definition.name),
         length=length_unit(definition),
         rivals=not definition.is_cooperative,
-        names={
-            name: f"mean number of {words}"
-            for name, words in ({"mean_moves": "moves"} | counts).items()
-        },
-        headings={name: f"{words} a game" for name, words in counts.items()},
-        directions={"mean number of moves": ("shorter", "longer")}
+        names={name: f"mean number of {words}" for name, words in (units | counts).items()}
+        | {name: f'share of the ending "{words}"' for name, words in endings.items()},
+        headings={name: f"{words} a game" for name, words in counts.items()} | endings,
+        directions={f"mean number of {unit}": ("shorter", "longer") for unit in units.values()}
+        | (scored if layout.score else {})
         | ({"win rate": ("harder", "easier")} if definition.is_cooperative else {}),
         meanings={name: rule.meaning for name, rule in definition.settings.items()},
         headlines={
-            "mean_moves": Headline(text="a game lasts {} moves"),
+            **({SCORE: Headline(text="the mean score is {}")} if layout.score else {}),
+            **{name: Headline(text=f"a game lasts {{}} {unit}") for name, unit in units.items()},
             "draw_rate": Headline(text="{} of games are drawn", percent=True),
             **{name: Headline(text=f"{{}} {words} a game") for name, words in counts.items()},
+            **{
+                name: Headline(text=f'{{}} of games end as "{words}"', percent=True)
+                for name, words in endings.items()
+            },
         },
     )

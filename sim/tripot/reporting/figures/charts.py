@@ -10,14 +10,21 @@ import matplotlib as mpl
 from matplotlib.figure import Figure
 
 from tripot.config.values import Row, capital
-from tripot.game.results.common_tables import LONGEST
+from tripot.game.results.common_tables import LONGEST, PERCENTILES, STATISTIC
 from tripot.game.results.findings import Findings
 from tripot.game.words.wording import ABSENT, ExactCurve, Shares, Terms
 from tripot.reporting.figures import drawing
 from tripot.reporting.figures.drawing import Point
 from tripot.reporting.prose.changes import WITHOUT, label_in_words
 from tripot.reporting.prose.effects import change_in_words
-from tripot.reporting.prose.phrases import describe, split, varying, without
+from tripot.reporting.prose.phrases import (
+    describe,
+    renamed,
+    split,
+    varying,
+    with_endings_named,
+    without,
+)
 from tripot.reporting.prose.recommendation import aim_of
 from tripot.studies.balance.result import Candidates
 from tripot.studies.common.results import Differences, Rates
@@ -161,6 +168,14 @@ def _shares(result: Rates, shares: Shares) -> Drawn:
             yield title, drawing.dots(title, sets, shares.axis, percent=True), group
 
 
+def _spread(result: Rates) -> Drawn:
+    """Each percentile stands at its number."""
+    own = [row for row in result.rows if row[STATISTIC] in PERCENTILES]
+    rows = [row | {STATISTIC: round(100 * PERCENTILES[row[STATISTIC]])} for row in own]
+    named = renamed(result, {STATISTIC: "percentile", result.value: "score"})
+    yield from _curves(rows, named, STATISTIC, result.labels, "The spread of scores")
+
+
 def _tables(result: Rates) -> Drawn:
     rows, labels, wording = result.rows, result.labels, result.wording
     own = wording.curves.get(result.table)
@@ -170,6 +185,11 @@ def _tables(result: Rates) -> Drawn:
         unit = wording.length
         capped = f" ({LONGEST} means that or more)" * any(row[unit] == LONGEST for row in rows)
         yield from _curves(rows, result, unit, labels, f"The length of games{capped}")
+    elif result.table == "scores":
+        yield from _spread(result)
+    elif result.table == "endings":
+        named = with_endings_named(result)
+        yield from _dots(named.rows, named, labels, "How games end")
     elif own and own.across in labels:
         for group in split(rows, without(labels, own.across, *own.lines)).values():
             yield from _curves(group, result, own.across, labels, own.title)
@@ -177,6 +197,8 @@ def _tables(result: Rates) -> Drawn:
         yield from _lots(result)
     else:
         yield from _rates(rows, result, labels)
+        if scores := result.scores_beside:
+            yield from _tables(scores)
 
 
 def _told_apart(words: dict[str, str]) -> dict[str, str]:

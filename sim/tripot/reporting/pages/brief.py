@@ -9,6 +9,7 @@ from typing import Any
 from tripot.config.errors import InputError
 from tripot.config.files import write_file
 from tripot.config.values import capital, counted, listed, one_of, shown
+from tripot.game.results.common_tables import SCORE
 from tripot.game.words.changes import Change
 from tripot.reporting.pages.report import image_of, page_path, template
 from tripot.reporting.prose.changes import by_modes, own_changes
@@ -109,9 +110,10 @@ def _outcome(result: Candidates) -> str:
 def _gains(result: Candidates) -> Iterator[str]:
     """For a reader who stops at the first lines. The table has their intervals."""
     pairs = [p for p in zip(result.before, result.best, strict=True) if p[1]["changes"] != "none"]
-    if result.percent and aim_of(result)[0] == result.value and len(pairs) <= _MOST_GAINS:
+    form = ".0%" if result.percent else ".1f" * (result.value == SCORE)
+    if form and aim_of(result)[0] == result.value and len(pairs) <= _MOST_GAINS:
         for before, best in pairs:
-            old, new = (f"{row[result.value] or 0:.0%}" for row in (before, best))
+            old, new = (format(row[result.value] or 0, form) for row in (before, best))
             where = f"In {before['mode']} it" if before["mode"] else "It"
             yield f"{where} goes from {old} to {new}."
 
@@ -170,9 +172,10 @@ def _unknowns(result: Candidates) -> Iterator[str]:
             "narrow them."
         )
     else:
+        fare = "score more or less" if result.value == SCORE else "win more or less often"
         yield (
-            "Bots stood in for people, and were not matched to any playtest. People may win more "
-            "or less often than the brackets say."
+            f"Bots stood in for people, and were not matched to any playtest. People may {fare} "
+            "than the brackets say."
         )
     if len(sizes := sizes_of(result)) == 1:
         yield f"Only one {size} was played: {sizes[0]}."

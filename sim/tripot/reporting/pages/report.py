@@ -107,7 +107,7 @@ class Part:
         self.pictures = [_picture(chart, stem) for chart in charts_of(result)]
 
     def picture_of(self, finding: Finding) -> Picture | None:
-        own = (each for each in self.pictures if any(row is finding.row for row in each.rows))
+        own = (each for each in self.pictures if finding.row in each.rows)
         return next(itertools.chain(own, self.pictures), None)
 
 

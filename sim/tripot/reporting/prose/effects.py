@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from tripot.config.values import Row, capital
+from tripot.game.results.common_tables import SCORE
 from tripot.reporting.prose.changes import WITHOUT, ablation_in_words, is_of_players, label_in_words
 from tripot.reporting.prose.phrases import Finding, Style, about, figure, split
 from tripot.studies.common.results import ONLY_A, ONLY_B, Differences
@@ -81,10 +82,11 @@ def _effect(row: Row, result: Differences, style: Style, what: str) -> str:
     if fresh and not _holds_again(row):
         return f"{given}, the {what} seemed to move, but that is not confirmed: {signed}"
     word = _own_word(result, row, what)
-    moved = (
-        f"the game is {word}" if word else f"the {what} is " + ("lower", "higher")[row[name] > 0]
-    )
-    unit = f" {result.wording.length}" * bool(word and not style.percent)
+    is_of_game = bool(word) and result.measure != SCORE
+    subject, plain = "game" if is_of_game else what, ("lower", "higher")[row[name] > 0]
+    moved = f"the {subject} is {word or plain}"
+    length = "moves" if result.measure == "mean_moves" else result.wording.length
+    unit = f" {length}" * (is_of_game and not style.percent)
     size = _size(row, style).replace(" [", f"{unit} [")
     return f"{given}, {moved} by {size}" + " on fresh games" * fresh
 

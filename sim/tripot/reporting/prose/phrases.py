@@ -7,7 +7,7 @@ from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from tripot.config.values import Row, capital, changes_text, counted
-from tripot.game.results.common_tables import LONGEST
+from tripot.game.results.common_tables import LONGEST, SCORE
 from tripot.game.results.findings import Findings
 from tripot.game.words.wording import Terms
 from tripot.reporting.prose.changes import given_changes
@@ -15,6 +15,8 @@ from tripot.stats.grouping import grouped
 from tripot.studies.common.results import Rates, StudyResult
 
 SIGNED = ("difference", "fresh_difference")
+_ROUNDING = 1e-6
+"""So much width may be left in the interval of a difference that is the same in every game."""
 _PLAIN_LABELS = ("mode", "strategy", "change", "changes")
 
 
@@ -49,7 +51,8 @@ class Style(NamedTuple):
 
     def bounds(self, row: Row, name: str) -> tuple[str, str] | None:
         """The columns that hold a column's interval."""
-        stem = "ci" if name == self.value else name.removesuffix("_difference")
+        stem = "score" if name == SCORE else name.removesuffix("_difference")
+        stem = "ci" if name == self.value else stem
         ends = f"{stem}_low", f"{stem}_high"
         return (
             ends if all(isinstance(row.get(end, ""), int | float | None) for end in ends) else None
@@ -69,13 +72,16 @@ def _number(row: Row, name: str, style: Style) -> str:
     if bounds is None and name.startswith("mean_"):
         return f"{value:,.{1 if abs(value) >= 5 else 2}f}"
     if bounds is None or any(row[end] is None for end in bounds) or style.exact:
+        if abs(value) >= 1000 and not (percent or style.exact):
+            return f"{value:.0f}"
         return (
             f"{value * factor:{sign}.{4 if style.exact else 1}f}{unit}"
             if percent
             else f"{value:.{6 if style.exact else 4}g}"
         )
     low, high = (row[end] * factor for end in bounds)
-    form = f"{sign}.{_places((high - low) / 2) if high > low else 1}f"
+    is_point = high <= low or (not percent and math.isclose(low, high, rel_tol=_ROUNDING))
+    form = f"{sign}.{1 if is_point else _places((high - low) / 2)}f"
     return f"{value * factor:{form}}{unit} [{low:{form}}, {high:{form}}]"
 
 
@@ -129,6 +135,20 @@ def about(row: Row, names: Sequence[str], text: str, wording: Terms) -> str:
     who = describe(row, without(names, "mode"), wording)
     parts = [f"in {row['mode']}" if "mode" in names else "", who and f"with {who}"]
     return capital(": ".join(filter(None, [", ".join(filter(None, parts)), text]))) + "."
+
+
+def renamed(result: Rates, names: dict[str, str]) -> Rates:
+    """With other words for some of its columns."""
+    wording = result.wording.model_copy(update={"names": result.wording.names | names})
+    return result.model_copy(update={"wording": wording})
+
+
+def with_endings_named(result: Rates) -> Rates:
+    """A table of endings, in the designer's own words for them."""
+    own = result.wording.headings
+    rows = [row | {"measure": own.get(row["measure"], row["measure"])} for row in result.rows]
+    named = renamed(result, {"measure": "ending", result.value: "share of games"})
+    return named.model_copy(update={"rows": rows})
 
 
 def changed_rules(result: StudyResult) -> str:

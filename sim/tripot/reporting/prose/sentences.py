@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterator, Sequence
 
 from tripot.config.values import Row, counted
-from tripot.game.results.common_tables import LONGEST
+from tripot.game.results.common_tables import LONGEST, MARGINS, MEAN, PERCENTILES, STATISTIC
 from tripot.game.words.wording import lot_name
 from tripot.reporting.prose.changes import changes_of, files_in_words, in_words, own_rules
 from tripot.reporting.prose.effects import effects_of
@@ -40,7 +40,8 @@ def _finding(text: str, topic: str, row: Row, gap: float = 0) -> Finding:
 
 def _gap(low: Row, high: Row, result: Rates) -> float:
     value = result.value
-    return float((high[value] - low[value]) / (value in result.percent or high[value] or 1))
+    whole = value in result.percent or max(abs(high[value]), abs(low[value])) or 1
+    return float(min(1, (high[value] - low[value]) / whole))
 
 
 def _above(high: Row, low: Row, value: str, comparisons: int) -> bool:
@@ -169,9 +170,28 @@ def _lengths(result: Rates) -> Iterator[Finding]:
         yield _finding(about(group[0], others, text, result.wording), "counts", group[0])
 
 
+def _scores(result: Rates) -> Iterator[Finding]:
+    others, (lowest, _, median, _, highest) = without(result.labels, STATISTIC), PERCENTILES
+    clauses = {
+        MEAN: "the mean score is {}",
+        median: ", and the median {}",
+        lowest: ". The middle eight games in ten score from {}",
+        highest: " to {}",
+        MARGINS[0]: "the best score leads the next by {} on average",
+        MARGINS[1]: ", with a median of {}",
+    }
+    for group in split(result.rows, others).values():
+        told = {row[STATISTIC]: _value(row, result) for row in group}
+        text = "".join(text.format(told[name]) for name, text in clauses.items() if name in told)
+        known = [name for name in others if group[0][name] is not None]
+        yield _finding(about(group[0], known, text, result.wording), "rate", group[0])
+
+
 def _of_rates(result: Rates) -> Iterator[Finding]:
-    if result.table == "tallies":
+    if result.table in ("tallies", "endings"):
         yield from _tallies(result)
+    elif result.table == "scores":
+        yield from _scores(result)
     elif result.table == "lengths":
         yield from _lengths(result)
     else:
@@ -181,6 +201,8 @@ def _of_rates(result: Rates) -> Iterator[Finding]:
         if result.wording.lot:
             yield from _evenness(result, result.wording.lot.title)
         yield from _members(result)
+        if scores := result.scores_beside:
+            yield from (found._replace(topic="score") for found in _of_rates(scores))
 
 
 def findings_of(result: StudyResult) -> list[Finding]:

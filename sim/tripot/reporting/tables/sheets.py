@@ -9,7 +9,14 @@ from tripot.game.results.common_tables import CONDITIONS
 from tripot.game.results.findings import Findings
 from tripot.game.words.wording import lot_name
 from tripot.reporting.prose.effects import verdict_in_words
-from tripot.reporting.prose.phrases import Style, describe, figure, split, without
+from tripot.reporting.prose.phrases import (
+    Style,
+    describe,
+    figure,
+    split,
+    with_endings_named,
+    without,
+)
 from tripot.reporting.prose.players import sizes_of
 from tripot.reporting.storage.formats import columns_of
 from tripot.reporting.tables.headings import heading
@@ -187,6 +194,9 @@ def sheets_of(findings: Findings) -> list[Sheet]:
     match findings:
         case Rates() if findings.pooled:
             return _grids(findings)
+        case Rates(table="endings"):
+            named = with_endings_named(findings)
+            return [_flat(named, named.rows, style, "", ["out_of"])]
         case Rates():
             return [_flat(findings, rows, style, "", without(findings.wording.hidden, style.value))]
         case Candidates():

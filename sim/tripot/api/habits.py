@@ -3,8 +3,7 @@
 from typing import Any
 
 from tripot.api.signatures import takes
-from tripot.config.errors import InputError
-from tripot.config.settings import Fraction, Whole, setting
+from tripot.config.settings import Number, Whole, setting
 from tripot.game.options import MAX_GAMES, MAX_PLAYERS, WORKERS_HELP, CaseOptions, Names
 from tripot.reporting.result import Result
 
@@ -20,7 +19,9 @@ class HabitsOptions(CaseOptions):
     seat: Whole = setting(
         1, "Where the players are rivals: the seat whose habits are changed", 1, MAX_PLAYERS
     )
-    margin: Fraction = setting(0.02, "The largest loss of win rate that would not matter to you")
+    margin: Number = setting(
+        0.02, "The largest loss of win rate, or else of score, that would not matter to you"
+    )
     workers: Whole | None = setting(None, WORKERS_HELP, 1, 1024)
 
 
@@ -33,8 +34,6 @@ def habits(game: str, **options: Any) -> Result:
     from tripot.studies.habits import Habits
 
     asked = HabitsOptions.of(options)
-    if asked.margin >= 0.5:
-        raise InputError(f"margin {asked.margin:g} is too wide; write 2% or 0.02 for 2 points")
     study = Habits(game, asked)
     seed = pick_seed() if asked.seed is None else asked.seed
     with on_threads(asked.workers) as runner:

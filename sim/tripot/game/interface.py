@@ -47,6 +47,11 @@ class StudiedGame(PlayedGame):
     weak_and_strong: tuple[str, str] | None = None
     """Quick bots, for whom `balance` checks that the modes stay in order."""
 
+    @property
+    def is_for_score_alone(self) -> bool:
+        """Nobody ever wins it."""
+        return next(iter(self.measures.values())).kind == "score"
+
     @abstractmethod
     def ablations(self, rules: Any) -> Mapping[str, Changes]:
         """For each part of the rules, the changes that switch it off."""

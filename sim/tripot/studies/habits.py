@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 
 from tripot.bots.strategy import BOUNDS
-from tripot.config.errors import RunError, warn
+from tripot.config.errors import InputError, RunError, warn
 from tripot.config.values import Row
 from tripot.game.cases.case import Case
 from tripot.game.kernel.move_kinds import TOO_MANY
 from tripot.game.options import CaseOptions
 from tripot.game.registry import find_game
-from tripot.game.results.common_tables import CONDITIONS
+from tripot.game.results.common_tables import CONDITIONS, SCORE
 from tripot.game.results.findings import Findings
 from tripot.game.selection import Selection, cautions, check_seat
 from tripot.running.habit_jobs import HabitJob, HabitTotals
@@ -22,7 +22,7 @@ from tripot.running.jobs import PairTotals
 from tripot.running.runner import Runner
 from tripot.stats.differences import paired
 from tripot.stats.grouping import grouped
-from tripot.stats.intervals import ALPHA, Estimate, estimate, or_none
+from tripot.stats.intervals import ALPHA, Estimate, estimate, or_none, slight_change
 from tripot.studies.common.command_line import command_line
 from tripot.studies.pooling.series import copies
 
@@ -46,6 +46,7 @@ _FIGURES = {
     "take_rate": ("take_rate", "ci_low", "ci_high"),
     **{b: (f"{b}_cost", f"{b}_cost_low", f"{b}_cost_high") for b in BOUNDS},
     "win_rate": ("win_rate", "win_rate_low", "win_rate_high"),
+    SCORE: (SCORE, "score_low", "score_high"),
 }
 
 
@@ -81,12 +82,24 @@ class Habits:
         name, measure = next(iter(self.game.measures.items()))
         self.measure, self.counts_losses = measure.at(options.seat), name == "loss_rate"
         self.seat = options.seat if self.measure != measure else None
+        self.is_for_score = self.game.is_for_score_alone
+        self.margin = self._given_margin()
         names, usual = self.game.kinds.names, (k.name for k in self.game.kinds.listed if k.is_habit)
         picked = set(map(self.game.kinds.named, options.kind or usual))
         self.kinds = [kind for kind in names if kind in picked]
         self.notes: list[str] = []
         if (left_out := self.game.kinds.left_out) and not options.kind:
             self.notes.append(f"Left out: {', '.join(left_out)}. That is because {TOO_MANY}.")
+
+    def _given_margin(self) -> float:
+        """A score has no natural unit, so unless one is given it is NaN until games are played."""
+        margin: float = self.options.margin
+        if margin < 0:
+            raise InputError("margin cannot be negative")
+        if not self.is_for_score and margin >= 0.5:
+            raise InputError(f"margin {margin:g} is too wide; write 2% or 0.02 for 2 points")
+        is_given = "margin" in self.options.model_fields_set
+        return math.nan if self.is_for_score and not is_given else margin
 
     def _seats(self, case: Case) -> tuple[int, ...]:
         return (self.seat - 1,) if self.seat else tuple(range(len(case.bots)))
@@ -130,13 +143,15 @@ class Habits:
         if pair is None:
             return _UNKNOWN
         change = paired(pair.a, pair.b, pair.products, ALPHA, shared)
-        return change if self.counts_losses else _negated(change)
+        return change if self.counts_losses or self.measure.low_is_good else _negated(change)
 
     def _verdict(self, found: Mapping[str, Estimate], row: Row) -> str:
-        margin = self.options.margin
-        if not found["win_rate"].low > 2 * margin:
+        margin = self.margin
+        if not (self.is_for_score or found["win_rate"].low > 2 * margin):
             return "too few wins to tell"
         shares = [row[f"{bound}_random_games"] / row["games"] for bound in BOUNDS]
+        if self.is_for_score:  # A random move may cost any number of points.
+            shares = [math.inf if share else 0 for share in shares]
         never, always = map(_widened, (found[bound] for bound in BOUNDS), shares)
         verdict = verdict_on(never, always, margin)
         return _NOT_JUDGED if verdict == _UNCLEAR and any(shares) else verdict
@@ -148,11 +163,12 @@ class Habits:
         choices, outcome = totals.choices[place], estimate(totals.outcome, copies=shared)
         found = {"take_rate": estimate(choices, copies=shared)}
         found |= {bound: self._cost(pairs.get((bound, kind)), shared) for bound in BOUNDS}
-        found["win_rate"] = _negated(outcome, 1) if self.counts_losses else outcome
+        outcome = _negated(outcome, 1) if self.counts_losses else outcome
+        found[SCORE if self.is_for_score else "win_rate"] = outcome
         row: Row = {"kind": kind, "games": choices.games, "chances": choices.y, "taken": choices.x}
         row["taken_a_game"] = choices.x / choices.games
-        for name, columns in _FIGURES.items():
-            row |= zip(columns, map(or_none, found[name]), strict=True)
+        for name, figure in found.items():
+            row |= zip(_FIGURES[name], map(or_none, figure), strict=True)
         doubts = {f"{bound}_random_games": at_random.get((bound, kind), 0) for bound in BOUNDS}
         row["verdict"] = self._verdict(found, row | doubts)
         return row | {"meaning": self.game.kinds.listed[place].meaning} | doubts
@@ -160,8 +176,9 @@ class Habits:
     def _rows(self, runner: Runner, cases: Sequence[Case], seed: int) -> list[Row]:
         """Of cases that are pooled. A first run finds the kinds that ever come up."""
         games = self.options.games or math.ceil(self.game.kinds.usual_games / len(cases))
-        seen = self._totals(runner, cases, [], seed, games).choices
-        kinds = [kind for kind in self.kinds if seen[self.game.kinds.names.index(kind)].y]
+        seen = self._totals(runner, cases, [], seed, games)
+        self.margin = slight_change(seen.outcome) if math.isnan(self.margin) else self.margin
+        kinds = [kind for kind in self.kinds if seen.choices[self.game.kinds.names.index(kind)].y]
         bounds = [(bound, kind) for kind in kinds for bound in BOUNDS]
         if self.game.source:
             bounds = [b for b in bounds if self._can_be_played(runner, cases[0], b, seed)]
@@ -173,6 +190,7 @@ class Habits:
 
     def _command(self, seed: int) -> str:
         given = self.options.model_dump(exclude_defaults=True, exclude={"workers"}) | {"seed": seed}
+        given |= {"margin": self.margin} if self.is_for_score else {}
         return command_line("habits", self.game.argument, given, self.selection.variant, Path())
 
     def run(self, runner: Runner, seed: int) -> Findings:
@@ -188,16 +206,17 @@ class Habits:
         if any(c.bots[seat].strategy.source for c in self.cases for seat in self._seats(c)):
             self.notes += [] if self.game.kinds.falls_back_at_random else [_OF_PLAIN_MOVES]
             self.notes.append(_OF_OWN_BOTS)
+        chances = ["take_rate", *(() if self.is_for_score else (*BOUNDS, "win_rate"))]
         return Findings.of(
             "habits",
             rows,
             game=self.game.name,
             value="take_rate",
-            percent=[column for columns in _FIGURES.values() for column in columns],
+            percent=[column for name in chances for column in _FIGURES[name]],
             notes=list(dict.fromkeys(self.notes)),
             warnings=warnings + remarks,
             seed=seed,
-            margin=self.options.margin,
+            margin=self.margin,
             seconds=runner.seconds,
             command=self._command(seed),
             edition=self.selection.variant.edition,

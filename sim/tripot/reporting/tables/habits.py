@@ -4,16 +4,16 @@ import textwrap
 from collections.abc import Iterator
 
 from tripot.config.values import Row, counted
-from tripot.game.results.common_tables import CONDITIONS
+from tripot.game.results.common_tables import CONDITIONS, SCORE
 from tripot.game.results.findings import Findings
-from tripot.reporting.prose.phrases import describe, split
+from tripot.reporting.prose.phrases import Style, describe, figure, split
 from tripot.reporting.tables.fitting import WIDTH, aligned
 from tripot.reporting.tables.sheets import Sheet
 
 _HEADER = ["kind", "a game", "when it can", "cost of never", "cost of always", "verdict"]
 _KEY = (
     '"a game" is how many times {who} chose the move in a game, and "when it can" is the share of '
-    "the chances to do so. A cost is the points of win rate that are lost on the same deals by "
+    "the chances to do so. A cost is the points of {what} that are lost on the same deals by "
     "never making the move, or by making it at every chance; a negative cost is a gain. The "
     "verdicts take a cost of under {margin} not to matter."
 )
@@ -28,15 +28,23 @@ def _hundredths(row: Row, name: str, unit: str = "") -> str:
 
 
 def _cost(row: Row, bound: str) -> str:
-    return "* " * bool(row[f"{bound}_random_games"]) + _hundredths(row, f"{bound}_cost")
+    name = f"{bound}_cost"
+    cost = figure(row, name, Style()) if SCORE in row else _hundredths(row, name)
+    return "* " * bool(row[f"{bound}_random_games"]) + cost
+
+
+def _outcome(row: Row) -> str:
+    if SCORE in row:
+        return f"the mean score is {figure(row, SCORE, Style())} in"
+    who = f"seat {row['seat']} wins" if "seat" in row else "they win"
+    return f"{who} {_hundredths(row, 'win_rate', '%')} of"
 
 
 def _sheet(findings: Findings, rows: list[Row]) -> Sheet:
     first = rows[0]
-    who = f"seat {first['seat']} wins" if "seat" in first else "they win"
     title = (
-        f"{describe(first, CONDITIONS, findings.wording)}: {who} "
-        f"{_hundredths(first, 'win_rate', '%')} of {first['games']:,} games"
+        f"{describe(first, CONDITIONS, findings.wording)}: "
+        f"{_outcome(first)} {first['games']:,} games"
     )
     lines = [
         [
@@ -69,7 +77,8 @@ def habit_lines(findings: Findings) -> list[str]:
             sheet = _sheet(findings, own)
             blocks.append([sheet.title, *aligned(sheet)])
         who = "the seat" if "seat" in rows[0] else "the players, between them,"
-        key = _KEY.format(who=who, margin=counted(100 * meta["margin"], "point"))
+        what, factor = ("score", 1) if SCORE in rows[0] else ("win rate", 100)
+        key = _KEY.format(who=who, what=what, margin=counted(factor * meta["margin"], "point"))
         is_marked = any(row["never_random_games"] or row["always_random_games"] for row in rows)
         notes = [key + " A * marks a cost that includes random moves." * is_marked, *notes]
     blocks += [list(_meanings(rows)), [textwrap.fill(note, WIDTH) for note in notes]]

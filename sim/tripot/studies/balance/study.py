@@ -3,7 +3,8 @@
 import math
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import partial
+from functools import partial, reduce
+from operator import add
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from tripot.config.values import Row, flatten, fold, one_of
 from tripot.game.selection import Selection, cautions, check_seat
 from tripot.running.jobs import Job
 from tripot.running.runner import Runner
+from tripot.stats.intervals import slight_change
 from tripot.stats.measures import AMOUNTS
 from tripot.studies.balance.goals import Goal
 from tripot.studies.balance.ladder import Games, Ladder, aims_of_others
@@ -27,13 +29,13 @@ from tripot.studies.balance.search import Search
 from tripot.studies.balance.stages import Stages
 from tripot.studies.balance.targets import read_targets
 from tripot.studies.common.axes import axes_of
-from tripot.studies.common.options import BalanceOptions
+from tripot.studies.common.options import DEFAULT_GAMES, BalanceOptions
 from tripot.studies.common.results import Unsigned
 from tripot.studies.common.study import Study
 from tripot.studies.compare.symmetry import immovable_note
 from tripot.studies.pooling.blending import doubt_note
 from tripot.studies.pooling.rows import of_seat
-from tripot.studies.pooling.series import fresh_seed
+from tripot.studies.pooling.series import extend, fresh_seed
 
 _OTHERS = ("weak", "strong")
 _MORE_MISTAKES = 0.05
@@ -183,7 +185,8 @@ class Balance(Study):
         options, jobs = self.options, list[Job]()
         for mode in self.modes:
             series, size = mode.series({}, seed), min(options.trials, mode.space.size)
-            full = options.games or 4 / options.tolerance**2 / series.deals
+            usual = DEFAULT_GAMES if self.measure.kind == "score" else 4 / options.tolerance**2
+            full = options.games or usual / series.deals
             looks = size if size == mode.space.size else min(size, _FIRST_LOOKS)
             games = looks * min(full, series.first_look)
             games += _FULL_MEASUREMENTS * (min(options.top, size) + 2) * full
@@ -231,10 +234,24 @@ class Balance(Study):
             listing.confirm(Second(self.second, self.options.confirm_games))
         return listing
 
+    def _suit_widths_to_score(self, runner: Runner, seed: int) -> None:
+        """A score has no natural unit, so the widths that were not given go by its spread."""
+        series, given = self.modes[0].series({}, seed), self.options.model_fields_set
+        extend(runner, {series: min(series.first_look, self.games)})
+        slight = slight_change(reduce(add, series.sums))
+        usual: dict[str, Any] = {"tolerance": slight, "spread": 2 * slight}
+        widths = {name: width for name, width in usual.items() if name not in given}
+        for mode in self.modes:
+            mode.goal = replace(mode.goal, **widths)
+        if "tolerance" in widths and self.options.target is not None:
+            self.notes.append(f"A score within {slight:g} is near enough. --tolerance sets that.")
+
     def _find(self, runner: Runner, seed: int) -> tuple[list[Listing], dict[str, Any]]:
         """Each mode's rows, and the fields of the result that tell more of the best plan."""
         stages = Stages(runner, sum(len(job.games) for job in self.jobs(seed)))
         stages.show("measuring the rules as they stand", timed=False)
+        if self.measure.kind == "score":
+            self._suit_widths_to_score(runner, seed)
         trials, top = self.options.trials, self.options.top
         searches = {mode.name: ModeSearch(mode, runner, seed, trials, top) for mode in self.modes}
         ladder, fresh_ladder = self._ladders(runner, seed)
@@ -319,7 +336,7 @@ class Balance(Study):
             percent=[] if self.measure.kind in AMOUNTS else numbers,
             varied=varied,
             passed=not shortfalls,
-            spread=self.options.spread,
+            spread=self.modes[0].goal.spread,
             before=before,
             fresh_seed=fresh_seed(seed),
             report_seed=report_seed(seed),

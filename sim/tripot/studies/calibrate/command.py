@@ -10,7 +10,7 @@ from tripot.config.errors import InputError, warn
 from tripot.config.files import check_writable, write_file
 from tripot.config.values import Row, counted, one_of, unaccented
 from tripot.game.audience_file import format_audience
-from tripot.game.cases.audience import Audience
+from tripot.game.cases.audience import GRADED, Audience
 from tripot.game.cases.lineup import scale_of
 from tripot.game.interface import StudiedGame
 from tripot.game.registry import find_game
@@ -44,8 +44,18 @@ class _Fitted(NamedTuple):
     details: dict[str, Any]
 
 
+def _game_with_wins(name: str) -> StudiedGame:
+    if (game := find_game(name)).is_for_score_alone:
+        raise InputError(
+            f"calibrate goes by games won and lost, and {game.name} is played for its score alone. "
+            "To find bots that score as your playtesters do, try: "
+            f"tripot sweep {name} --strategy {GRADED} --vary strategy.skill=10,30,50,70"
+        )
+    return game
+
+
 def start_log(name: str, file: str) -> Findings:
-    game, path = find_game(name), Path(file).expanduser()
+    game, path = _game_with_wins(name), Path(file).expanduser()
     if path.suffix.lower() != ".csv":
         raise InputError("a new log needs a file that ends in .csv; any spreadsheet opens it")
     if path.exists():
@@ -107,7 +117,7 @@ def _fitted(found: Log, playtests: list[Playtest], options: Any, runner: Runner)
 
 
 def fit_log(name: str, file: str, options: Any, runner: Runner) -> Findings:
-    game = find_game(name)
+    game = _game_with_wins(name)
     if options.save:
         _check_save(options.save, file)
     found = Log(game, file, options, every_grade(game))

@@ -117,6 +117,8 @@ class Study(ABC):
 
     def command(self, seed: int) -> str:
         given = self.options.model_dump(exclude_defaults=True) | {"seed": seed}
+        if self.measure.kind == "score":  # Left out, these follow from how much it varies.
+            given |= self.options.model_dump(include={"tolerance", "spread"}, exclude_unset=True)
         game = found_from(self.game_given, self.folder) if self.game.source else self.game.name
         return command_line(self.kind, game, given, self.selection.variant, self.folder)
 

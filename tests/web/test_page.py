@@ -333,3 +333,18 @@ def test_coming_back_in_mid_turn_shows_no_hand(page, serve, game):
     page.wait_for_selector(HANDS[game])
     page.evaluate("dispatchEvent(new PageTransitionEvent('pageshow', { persisted: true }))")
     assert shows_no_hand(page, game)
+
+
+def test_a_game_for_the_score_alone_shows_scores_and_is_never_lost(page, serve):
+    server = serve("yacht@compiled=no")
+    open_page(page, server, "yacht", "rules", changes={"rolls": 1}, seats=["collector"])
+    assert page.inner_text("#ladder .verdict").startswith("▼ Worse by")
+    assert "%" not in page.inner_text("#ladder .figure") + page.text_content(".glance")
+    page.click("#to-table")
+    page.wait_for_selector("#deal")
+    assert page.locator("#hints").count() == 0
+    page.click("#deal")
+    assert "chance of winning" in page.inner_text("#unjudged")
+    assert "Score: " in page.inner_text(".review-head h1")
+    page.click("#to-table")
+    assert "1. Finished" in page.inner_text("#finished")

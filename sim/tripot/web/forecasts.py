@@ -121,6 +121,8 @@ class Forecasts:
         )
         return {
             "meaning": meta["meaning"],
+            "percent": meta["value"] in meta["percent"],
+            "directions": game.wording.directions.get(game.wording.words(meta["value"])),
             "ladder": paired("pooled" if down else "", labels),
             "rough": "audience" in meta and are_few(meta.get("pooled", now.rows)),
             "lots": lots or None,
@@ -135,7 +137,8 @@ class Forecasts:
         """Where seats win apart, a rule shows mostly in how the game goes."""
         now, old = self._both(asked, game, options | {"table": "tallies"})
         labels = [name for name in ("mode", "measure") if name in now.meta["labels"]]
-        rows = [row for row in now.rows if row["measure"] in game.wording.headlines]
+        told = game.wording.headlines.keys() - {next(iter(game.measures))}
+        rows = [row for row in now.rows if row["measure"] in told]
         tallies = _paired(rows, old and old.rows, labels, now.meta["value"])
         for pair in tallies:
             measure = game.measures[pair["labels"].pop("measure")]

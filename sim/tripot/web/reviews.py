@@ -128,6 +128,8 @@ class Reviews:
         records = list(enumerate(self._source(source), 1))
         own = [pair for pair in records if fold(str(_folded(pair[1]).get("game"))[:99]) in names]
         rows = [_summary(*pair) for pair in reversed(own[-MAX_LISTED:])]
+        if game.is_for_score_alone:  # It has no winners, and yet was not lost.
+            rows = [row | {"result": "finished"} for row in rows]
         return {
             "source": source,
             "rows": rows,

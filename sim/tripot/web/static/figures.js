@@ -13,13 +13,16 @@ function gamesOf({ now, published }) {
   return `${counted(now.games, "game")} for each figure${others}`;
 }
 
-function verdict({ value, low, high, on_average }, { isShare, together }) {
-  const size = (number) => (isShare ? points(number, 1) : number.toFixed(2).replace("-", "−"));
+const amount = (number, digits = 2) => points(number / 100, digits);
+
+/** `words` are for a fall and for a rise. Where a fall is "better", it has the colour of a gain. */
+function verdict({ value, low, high, on_average }, { isShare, words }) {
+  const size = (number) => (isShare ? points(number, 1) : amount(number));
   if (low <= 0 && high >= 0) return h("span.verdict", `No clear change [${size(low)}, ${size(high)}]`);
-  const [up, down] = together ? ["Easier", "Harder"] : ["Up", "Down"];
+  const [down, up] = (words ?? ["down", "up"]).map(capital);
   const [near, far] = value > 0 ? [low, high] : [-high, -low];
-  const amount = `${size(Math.abs(value))}${isShare ? " points" : ""}`;
-  return h("span.verdict", { class: value > 0 ? "up" : "down" }, `${value > 0 ? `▲ ${up}` : `▼ ${down}`} by ${amount} [${size(near)}, ${size(far)}]${on_average ? " on average" : ""}`);
+  const by = `${size(Math.abs(value))}${isShare ? " points" : ""}`;
+  return h("span.verdict", { class: value > 0 === (down !== "Better") ? "up" : "down" }, `${value > 0 ? `▲ ${up}` : `▼ ${down}`} by ${by} [${size(near)}, ${size(far)}]${on_average ? " on average" : ""}`);
 }
 
 function bar({ value, low, high }, kind) {
@@ -33,16 +36,27 @@ function rung({ labels, now, published, change }, together) {
     h("span.name", nameOf(labels)),
     h("div.bars", { "aria-hidden": "true" }, bar(now, "now"), published && bar(published, "published")),
     h("span.figure", h("strong", percent(now.value, 1)), " ", h("small", interval(now, 1))),
-    published && h("span.beside", h("span", `Published ${percent(published.value, 1)} ${interval(published, 1)}`), verdict(change, { isShare: true, together })),
+    published && h("span.beside", h("span", `Published ${percent(published.value, 1)} ${interval(published, 1)}`), verdict(change, { isShare: true, words: together ? ["harder", "easier"] : null })),
   );
 }
 
-export function ladder({ meaning, ladder: rows, rough }, together) {
+/** A figure with no bar. */
+function tally(name, { now, published, change }, { isShare, words }) {
+  const shown = (number) => (isShare ? percent(number, 1) : amount(number));
+  return h(
+    "li.tally",
+    h("span.name", name),
+    h("span.figure", h("strong", shown(now.value)), " ", h("small", `[${shown(now.low)}, ${shown(now.high)}]`)),
+    published && h("span.beside", h("span", `Published ${shown(published.value)} [${shown(published.low)}, ${shown(published.high)}]`), verdict(change, { isShare, words })),
+  );
+}
+
+export function ladder({ meaning, ladder: rows, rough, percent: isShare, directions }, together) {
   return h(
     "section.panel",
     { id: "ladder" },
     h("h2", meaning),
-    h("ol.ladder", rows.map((row) => rung(row, together))),
+    h("ol.ladder", rows.map((row) => (isShare ? rung(row, together) : tally(nameOf(row.labels), row, { words: directions })))),
     h("p.note", `${gamesOf(rows[0])}, with its 95% interval in brackets.${rough ? ROUGH : ""}`),
   );
 }
@@ -92,16 +106,7 @@ export function lots({ title, names, rows }, chosen, onpick) {
 }
 
 export function tallies(rows) {
-  const line = ({ labels, meaning, percent: isShare, now, published, change }) => {
-    const shown = (number) => (isShare ? percent(number, 1) : number.toFixed(2));
-    const mode = labels.mode ? ` (${labels.mode})` : "";
-    return h(
-      "li.tally",
-      h("span.name", meaning + mode),
-      h("span.figure", h("strong", shown(now.value)), " ", h("small", `[${shown(now.low)}, ${shown(now.high)}]`)),
-      published && h("span.beside", h("span", `Published ${shown(published.value)} [${shown(published.low)}, ${shown(published.high)}]`), verdict(change, { isShare })),
-    );
-  };
+  const line = (row) => tally(row.meaning + (row.labels.mode ? ` (${row.labels.mode})` : ""), row, { isShare: row.percent });
   return h("section.panel", { id: "tallies" }, h("h2", "How a game goes"), h("ul.ladder", rows.filter((row) => row.now).map(line)));
 }
 
@@ -118,7 +123,9 @@ export function commands(lines) {
 }
 
 /** The ladder in one line, for a narrow screen that has scrolled past it. */
-export const glance = ({ ladder: rows }) =>
-  rows.slice(0, 4).map(({ labels, now, published }) =>
-    h("span", h("small", nameOf(labels)), h("strong", percent(now.value)), published && h("small", `was ${percent(published.value)}`)),
+export function glance({ ladder: rows, percent: isShare }) {
+  const shown = ({ value }) => (isShare ? percent(value) : amount(value, 1));
+  return rows.slice(0, 4).map(({ labels, now, published }) =>
+    h("span", h("small", nameOf(labels)), h("strong", shown(now)), published && h("small", `was ${shown(published)}`)),
   );
+}

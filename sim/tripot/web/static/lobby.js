@@ -15,7 +15,7 @@ function seatsOf(game, choices) {
 function newGame(game, choices, { modes, openings }) {
   const [seats, skill] = [h("div.controls"), skillControl(game, choices, () => {})];
   const offered = [["human", "a person"], ...Object.keys(game.bots).map((name) => [name, botName(name)])];
-  const hints = h("input.switch", { type: "checkbox", role: "switch", id: "hints", checked: choices.hints });
+  const hints = h("input.switch", { type: "checkbox", role: "switch", id: "hints", checked: choices.hints && !game.for_score });
   const deal = h("button.button.primary.large", { id: "deal" });
   const mode = () => (modes.includes(choices.mode) ? choices.mode : game.plain_mode);
 
@@ -63,7 +63,7 @@ function newGame(game, choices, { modes, openings }) {
     h("p", changes ? `Your rules, with ${counted(changes, "change")}. ` : "The published rules. ", h("a", { href: "#rules" }, "Change the rules")),
     h("div.controls", modePicker, playersControl(game, choices, drawSeats), first),
     seats,
-    h("label.hints", hints, h("span", "Hints", h("small", "Each move is played out to show its chances. The record says that hints were on."))),
+    !game.for_score && h("label.hints", hints, h("span", "Hints", h("small", "Each move is played out to show its chances. The record says that hints were on."))),
     deal,
   );
 }

@@ -37,13 +37,13 @@ class ReviewScreen {
       button("Next ›", () => this.#go(this.#place + 1), { id: "next", class: "primary" }),
       this.#counter,
     );
-    const side = h(
+    this.side = h(
       "aside.side",
       h("section.panel", h("header", h("h2", `The chance of ${opened.goal}`), picker), this.#chart),
       h("section.panel", h("h2", "The costliest moves"), this.#costliest),
     );
     root.className = "play review";
-    show(root, h("header.review-head", h("h1", `Review. ${opened.ending}`), steps), this.#felt, side);
+    show(root, h("header.review-head", h("h1", `Review. ${opened.ending}`), steps), this.#felt, this.side);
     addEventListener("keydown", (event) => this.#key(event), { signal });
     this.#go(0);
     this.#analyse(seat);
@@ -124,8 +124,9 @@ class ReviewScreen {
     this.#analysis = { done: 0, chart: [], costliest: [] };
     this.#drawCostliest();
     while (this.#analysis.done < 1) {
-      const analysis = await ask("analyse", { id: this.opened.id, seat });
+      const analysis = await ask("analyse", { id: this.opened.id, seat }).catch((error) => ({ error }));
       if (run !== this.#run || this.signal.aborted) return;
+      if (analysis.error) return show(this.side, h("section.panel", h("p.note", { id: "unjudged" }, `The moves are not judged: ${analysis.error.message}.`)));
       this.#analysis = analysis;
       this.#drawChart();
       this.#drawCostliest();

@@ -26,6 +26,8 @@ TABLES = {
         f"simulate {RATS} --table lengths --by ace",
         "simulate pig --games 2",
         "simulate pig --games 2 --table lengths",
+        "simulate yacht@compiled=no --games 2 --table scores",
+        "simulate yacht@compiled=no --games 2",
         "play river-rats",
         "play ruskof",
         "play pig",

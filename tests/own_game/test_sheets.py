@@ -172,6 +172,7 @@ def test_a_sheet_is_read_as_people_keep_it(sheet):
 
 def test_a_column_holds_what_its_cells_do():
     cards = cards_of("Name,Cost,Odds,Flies,Rank\nA,-,50%,TRUE,2\nB,−2,1,,J\nTotal,1,,false,3")
+    assert cards_of("Name,Rare\nA,Yes\nB,no") == cards_of("Name,Rare\nA,true\nB,false")
     assert [list(cells.values())[1:] for cells in cards.values()] == [
         [1, 0, 0.5, True, "2"],
         [1, -2, 1.0, False, "J"],

@@ -176,7 +176,7 @@ def _column_like(cells: list[str], is_read: bool) -> Column:
     """Where the rules read a column of mostly numbers, any other cell in it is a slip."""
     filled = [cell for cell in cells if cell and cell not in _DASHES]
     texts = set(filled)
-    if texts and {text.casefold() for text in texts} <= {"true", "false"}:
+    if texts and {text.casefold() for text in texts} <= {"true", "false", "yes", "no"}:
         return Column(bool)
     numbers = {text for text in texts if _reads(values.number, text)}
     meant = sum(cell in numbers or bool(is_read and _DIGITS.fullmatch(cell)) for cell in filled)

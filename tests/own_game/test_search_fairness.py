@@ -108,7 +108,7 @@ def leaks(game):
 def test_a_chosen_secret_is_refused_to_every_bot_that_searches(cli, extra, bots):
     Path("a.toml").write_text("version = 1\nmembers = [{ skill = 40 }, { skill = 80 }]")
     status, _, err = cli(f"simulate {game_of(BIDS + extra)} {bots} {QUICK}")
-    assert (status, "chose in secret" in err, "hidden_dice(sides=N)" in err) == (2, True, True), err
+    assert (status, "chose in secret" in err, "secret_number" in err) == (2, True, True), err
 
 
 @pytest.mark.parametrize("bot", ["random", "first", "graded@skill=70"])

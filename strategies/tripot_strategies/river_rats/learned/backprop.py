@@ -1,4 +1,4 @@
-"""Gradient descent on samples: cross-entropy, backpropagation and Adam."""
+"""Gradient descent on samples: cross-entropy and backpropagation."""
 
 from typing import Annotated
 
@@ -23,10 +23,6 @@ from tripot_strategies.river_rats.learned.selfplay import Sample
 _WIDEST = MAX_PARTS * PART
 _RUN = 64
 """Units of the first layer that are summed at once: few enough to stay in registers."""
-_MOMENTUM = np.float32(0.9)
-_SPREAD_MEMORY = np.float32(0.998)
-_EPSILON = np.float32(1e-2)  # against gradients that are summed over a batch
-_TINY = np.float32(1e-12)  # keeps the averages of unused weights from going subnormal
 
 
 class _Work(Struct):
@@ -157,16 +153,3 @@ def add_gradient(
     for source in range(width):
         for unit in range(SECOND):
             gradient.second[source, unit] += work.second_gradient[unit, source]
-
-
-@kernel
-def descend(weights: Array, gradient: Array, mean: Array, square: Array, rate: float) -> None:
-    """One step of Adam (Kingma and Ba, 2015) on flat arrays. It clears the gradient."""
-    size, one = np.float32(rate), np.float32(1)
-    for place in range(len(weights)):
-        slope = gradient[place] + _TINY
-        gradient[place] = 0
-        average = _MOMENTUM * mean[place] + (one - _MOMENTUM) * slope
-        spread = _SPREAD_MEMORY * square[place] + (one - _SPREAD_MEMORY) * slope * slope
-        mean[place], square[place] = average, spread
-        weights[place] -= size * average / (np.sqrt(spread) + _EPSILON)

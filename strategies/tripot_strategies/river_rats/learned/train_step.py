@@ -18,7 +18,8 @@ from tripot.river_rats.engine.state import Rules, State, View
 from tripot.river_rats.fights import fights_of
 from tripot_evaluators.jit.calls import entry_address
 from tripot_evaluators.jit.structs import address_of, new, new_array
-from tripot_strategies.river_rats.learned.backprop import add_gradient, descend
+from tripot_strategies.learning.adam import descend
+from tripot_strategies.river_rats.learned.backprop import add_gradient
 from tripot_strategies.river_rats.learned.design_space import extent_of, varied
 from tripot_strategies.river_rats.learned.judging import Judge, rate_moves
 from tripot_strategies.river_rats.learned.layers import PART, Layers, flat

@@ -1,9 +1,7 @@
-"""The weights file: a NumPy `.npz` archive of plain arrays, which runs no code when read."""
+"""River Rats' weights, and the rules that they were trained on."""
 
 import hashlib
-import io
 import json
-import zipfile
 from dataclasses import dataclass, field
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
@@ -15,7 +13,8 @@ from tripot.config.errors import InputError
 from tripot.config.files import located, take_header
 from tripot.config.settings import Attachment, Settings
 from tripot.river_rats.rules import NAME
-from tripot_evaluators.jit.structs import Array, new
+from tripot_evaluators.jit.structs import new
+from tripot_strategies.learning.archive import Arrays, pack, unpack
 from tripot_strategies.river_rats.learned.design_space import extent_of
 from tripot_strategies.river_rats.learned.inputs import FIRST_RELEASE_INPUTS, INPUTS
 from tripot_strategies.river_rats.learned.layers import MAX_PARTS, OUTPUTS, PART, SECOND, Layers
@@ -24,14 +23,11 @@ from tripot_strategies.river_rats.learned.network import Network, round_off
 WEIGHTS_VERSION = 2
 _NOT_TRAINED = "was not trained on these rules"
 SHIPPED = Path(__file__).with_name("weights.npz")
-MAX_UNPACKED_BYTES = 64 << 20
 _NAMES = ("first", "second", "second_bias", "output", "output_bias")
 _AVERAGES = ("mean", "square")
 _FIRST_RELEASE_SHAPES = ((FIRST_RELEASE_INPUTS, 192), (192, SECOND), (SECOND,), (2, SECOND), (2,))
 _FIRST_RELEASE_OUTPUTS = [1, 0, 0]
 """It forecast the game and the round, so its chance of the game serves for either result."""
-
-Arrays = dict[str, Array]
 
 
 def rules_mark(rules: Settings, players: int) -> str:
@@ -67,8 +63,8 @@ class Weights:
 
     def to_bytes(self, *, exact: bool = False) -> bytes:
         """In half precision and compressed, unless `exact`."""
-        precision, save = (np.float32, np.savez) if exact else (np.float16, np.savez_compressed)
-        about = json.dumps({"version": WEIGHTS_VERSION, "game": NAME, **self.about})
+        precision = np.float32 if exact else np.float16
+        about = {"version": WEIGHTS_VERSION, "game": NAME, **self.about}
         sets = zip(
             ("", *(f"{name}_" for name in _AVERAGES)), [self.layers, *self.averages], strict=False
         )
@@ -77,20 +73,7 @@ class Weights:
             for prefix, layers in sets
             for name, array in _arrays_of(layers, self.parts).items()
         }
-        file = io.BytesIO()
-        save(file, about=np.frombuffer(about.encode(), np.uint8), **arrays)
-        return file.getvalue()
-
-
-def _unpack(data: bytes) -> tuple[dict[str, Any], dict[str, Array]]:
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-                raise ValueError("too large")
-        arrays = dict(np.load(io.BytesIO(data), allow_pickle=False))
-        return dict(json.loads(arrays.pop("about").tobytes())), arrays
-    except Exception:
-        raise InputError("not a weights file from tripot train") from None
+        return pack(about, arrays, compressed=not exact)
 
 
 def _from_first_release(arrays: Arrays) -> Arrays:
@@ -125,7 +108,7 @@ def _layers_of(arrays: Arrays, prefix: str, parts: int) -> Layers:
 
 def read_weights(file: Attachment) -> Weights:
     with located(file.path):
-        about, arrays = _unpack(file.data)
+        about, arrays = unpack(file.data)
         if about.get("version", 1) == 1:
             arrays = _from_first_release(arrays)
         take_header(about, WEIGHTS_VERSION, NAME)

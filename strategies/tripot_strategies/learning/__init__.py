@@ -1,0 +1,1 @@
+"""What the bots that learn share: the optimiser, and the file that holds their weights."""

@@ -27,7 +27,7 @@ from tripot_evaluators.jit.fingerprint import fingerprint
 from tripot_evaluators.notices import on_compile
 
 _UNUSED_SECONDS = 30 * 24 * 3600
-_OUR_NAMES = re.compile(r"tripot[\w.]*-[0-9a-f]{20,24}(\.\w+)?")
+_OUR_NAMES = re.compile(r"\.?tripot[\w.]*-[0-9a-f]{20,24}(\.\w+)*")
 _CHECKSUM_BYTES = 32
 
 
@@ -49,7 +49,7 @@ def _forget_unused(root: Path) -> None:
 
 
 @cache
-def _root() -> Path | None:
+def cache_folder() -> Path | None:
     """The cache's folder, or None if it cannot be written."""
     try:
         root = Path(os.environ.get("TRIPOT_CACHE") or user_cache_path("tripot"))
@@ -73,7 +73,7 @@ class _Cache(caching.NullCache):
         return root / f"tripot-{digest}.code"
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        if root := _root():
+        if root := cache_folder():
             with suppress(Exception):
                 file = self._file(root, signature, context)
                 data = file.read_bytes()
@@ -90,7 +90,7 @@ class _Cache(caching.NullCache):
         return None
 
     def save_overload(self, signature: Any, result: Any) -> None:
-        if (root := _root()) and not result.library.has_dynamic_globals:
+        if (root := cache_folder()) and not result.library.has_dynamic_globals:
             with suppress(Exception):
                 file = self._file(root, signature, result.target_context)
                 code = serialize.dumps(result._reduce())

@@ -7,6 +7,10 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tripot.cli import main
+from tripot_strategies.generic.learned import practice
+
+# Whatever leans on `learned` in a designer's game would first practise for a minute.
+USUAL_STEPS, practice.USUAL_STEPS = practice.USUAL_STEPS, 20
 
 settings.register_profile(
     "seeded",
@@ -22,6 +26,11 @@ class Outcome(NamedTuple):
     status: int
     out: str
     err: str
+
+
+@pytest.fixture
+def usual_practice(monkeypatch):
+    monkeypatch.setattr(practice, "USUAL_STEPS", USUAL_STEPS)
 
 
 @pytest.fixture

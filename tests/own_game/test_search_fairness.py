@@ -210,7 +210,7 @@ def test_a_search_that_never_sees_a_win_says_so(cli):
 
 def test_a_higher_skill_that_plays_worse_says_so(cli):
     study = f"simulate {game_of(SIGNALS)} {QUICK} --strategy graded@skill="
-    assert "graded plays clearly worse than echo" in cli(f"{study}80").err
+    assert "graded plays no better above skill 70" in cli(f"{study}80").err
     assert "Warning" not in cli(f"{study}70").err
 
 

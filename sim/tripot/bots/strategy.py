@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, ClassVar, Protocol
 
 from tripot.bots.delegation import MAX_ASKED
+from tripot.bots.syllabus import Syllabus
 from tripot.config.errors import InputError
 from tripot.config.files import located
 from tripot.config.settings import Attachment, Fraction, Settings, setting
@@ -26,6 +27,12 @@ class StrategySettings(Settings):
     always: str | None = setting(None, "Kinds of move that it makes whenever it can, joined by +")
     always_named: ClassVar[tuple[str, ...]] = ()
     """The settings that a label gives even at their defaults."""
+    _syllabus: Syllabus | None = None
+
+    @property
+    def syllabus(self) -> Syllabus | None:
+        """Its study's, where that plays other rules than the game's modes."""
+        return self._syllabus
 
     @property
     def slips(self) -> float:
@@ -54,8 +61,8 @@ class Strategy:
     """Its kernel is compiled once for every game."""
     at_random: bool = False
     """It makes the legal move at the place `below(player, how many)`."""
-    train: Callable[[Any], Any] | None = None
-    """Given the options of `tripot train`: what that finds."""
+    train: Callable[..., Any] | None = None
+    """Given the options of `tripot train`, and in a designer's game a syllabus: what it finds."""
     source: Code | None = None
     """The user's code behind it."""
     repeats: bool = True
@@ -64,6 +71,10 @@ class Strategy:
     """By its settings: the built-in strategies that a user's code asks, as it names them."""
     search_guides: Callable[[Any], Collection[str]] = lambda _: ()
     """By its settings: the strategies that play moves on, if it makes the search of any game."""
+    practise: Callable[[Any], Any] | None = None
+    """By its settings: learn now whatever it must know to play. That may take minutes."""
+    is_best: Callable[[Any, bool], bool] = lambda settings, at_once: False
+    """Whether it clearly beats a designer's strategies. `at_once` leaves no time to practise."""
 
 
 def for_any_game(make: Callable[[Any], Strategy]) -> Callable[[Any], Strategy]:
@@ -124,6 +135,7 @@ class Bot:
     """The files and functions that its label must not be taken for."""
     asked: tuple[tuple[str, "Bot"], ...] = ()
     """The built-in bots that its code asks, each after the name that it has there."""
+    syllabus: Syllabus | None = None
 
     @classmethod
     def parse(cls, game: Host, text: str, neighbours: frozenset[str] = frozenset()) -> "Bot":
@@ -150,7 +162,7 @@ class Bot:
             bot = replace(self, changes=tuple(kept), asked=self._find_asked(settings))
             if bot.bits("never") & bot.bits("always"):
                 raise InputError("never and always cannot name the same kind of move")
-        return bot
+        return bot.practising(self.syllabus) if self.syllabus else bot
 
     def _find_asked(self, settings: Any) -> tuple[tuple[str, "Bot"], ...]:
         names = self.strategy.asks(settings)
@@ -187,7 +199,21 @@ class Bot:
 
     @property
     def settings(self) -> Any:
-        return self.strategy.settings(**dict(self.changes))
+        settings = self.strategy.settings(**dict(self.changes))
+        settings._syllabus = self.syllabus
+        return settings
+
+    def practising(self, syllabus: Syllabus | None) -> "Bot":
+        """With this syllabus, for itself and its guides."""
+
+        def told(parts: tuple[tuple[str, Any], ...]) -> tuple[tuple[str, Any], ...]:
+            return tuple((n, v.practising(syllabus) if isinstance(v, Bot) else v) for n, v in parts)
+
+        return replace(self, syllabus=syllabus, changes=told(self.changes), asked=told(self.asked))
+
+    @property
+    def may_practise(self) -> bool:
+        return any(bot.strategy.practise for bot in self.with_guides)
 
     @cached_property
     def with_guides(self) -> list["Bot"]:
@@ -237,3 +263,15 @@ class Bot:
         own |= {} if self.source else {"name": self.name}
         own |= {"asks": {name: bot.key for name, bot in self.asked}} if self.asked else {}
         return own | {"settings": changes, "leans_on": strategy.leans_on(settings)}
+
+
+@dataclass(frozen=True)
+class UnlistedBot(Bot):
+    """It plays a given strategy, whatever its name may mean in its game."""
+
+    plays: Any = None
+
+    @property
+    def strategy(self) -> Strategy:
+        strategy: Strategy = self.plays
+        return strategy

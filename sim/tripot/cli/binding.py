@@ -8,7 +8,7 @@ from typing import Annotated, Any, get_args, get_origin
 
 import typer
 from pydantic.fields import FieldInfo
-from typer.core import TyperCommand, TyperOption
+from typer.core import TyperCommand, TyperGroup, TyperOption
 
 from tripot.config.values import one_of, warn_of_repeats
 from tripot.game.installed import BUILT_IN
@@ -20,6 +20,7 @@ FORMAT_HELP = "table (the default) is for reading; csv and json have every colum
 Format = Annotated[str, typer.Option("--format", metavar="FORMAT", help=FORMAT_HELP)]
 GAME_HELP = f"{', '.join(BUILT_IN)}, another game that `tripot games` lists, or your own FILE.py"
 Game = Annotated[str, typer.Argument(help=GAME_HELP, show_default=False)]
+ANY_GAME = "FILE.py"
 _PATHS = ("rules", "audience", "save", "record", "new", "out")
 
 
@@ -37,6 +38,16 @@ class Command(TyperCommand):
         for option in single:
             warn_of_repeats(option.opts[0], given.get(str(option.name), []))
         return super().parse_args(ctx, args)
+
+
+class ByGame(TyperGroup):
+    """A command with options for each game. Those of ANY_GAME serve a game that has none."""
+
+    def resolve_command(self, ctx: Any, args: list[str]) -> Any:
+        is_listed = ctx.token_normalize_func(args[0]) in self.commands
+        if ANY_GAME in self.commands and not (is_listed or args[0].startswith("-")):
+            return args[0], self.commands[ANY_GAME], args[1:]
+        return super().resolve_command(ctx, args)
 
 
 def _is_list(hint: Any) -> bool:

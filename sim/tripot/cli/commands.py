@@ -9,7 +9,17 @@ from tripot.api.calibration import CalibrateOptions
 from tripot.api.habits import HabitsOptions
 from tripot.api.playing import PlayOptions
 from tripot.api.reference import ListingOptions
-from tripot.cli.binding import FORMATS, GAME_HELP, Command, Format, Game, show, with_flags
+from tripot.cli.binding import (
+    ANY_GAME,
+    FORMATS,
+    GAME_HELP,
+    ByGame,
+    Command,
+    Format,
+    Game,
+    show,
+    with_flags,
+)
 from tripot.cli.manual import page_about, pointer
 from tripot.config.errors import InputError
 from tripot.config.values import fold, listed, one_of
@@ -274,6 +284,15 @@ def _add_own_command(group: typer.Typer, command: str, game: str) -> None:
     group.command(game, cls=Command, help=model.__doc__)(with_flags(model)(function))
 
 
+def _add_for_any_game(group: typer.Typer, command: str) -> None:
+    model = own_commands("own")[command]
+
+    def ask(context: typer.Context, style: Format = "table", **options: Any) -> None:
+        show(lambda: getattr(tripot, command)(context.info_name, **options), style)
+
+    group.command(ANY_GAME, cls=Command, help=model.__doc__)(with_flags(model)(ask))
+
+
 def _plain_token(word: str) -> str:
     return GAME_ALIASES.get(fold(word), fold(word))
 
@@ -284,9 +303,12 @@ for _name in ("odds", "advise", "solve", "train"):
         help=_summary(_name),
         epilog=page_about(_name),
         subcommand_metavar="GAME ...",
+        cls=ByGame,
         **_PLAIN | {"context_settings": _settings},
     )
     app.add_typer(_group, name=_name)
     for _game in BUILT_IN:
         if _name in own_commands(_game):
             _add_own_command(_group, _name, _game)
+    if _name in own_commands("own"):
+        _add_for_any_game(_group, _name)

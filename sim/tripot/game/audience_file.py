@@ -55,6 +55,10 @@ def _members(game: StudiedGame, tables: Any) -> tuple[Member, ...]:
     return tuple(member for member in found if member.weight)
 
 
+def _basis(game: StudiedGame, members: tuple[Member, ...]) -> str:
+    return game.basis_of_skill(max(member.skill for member in members))
+
+
 def read_audience(game: StudiedGame, path: str | Path) -> Audience:
     table = read_toml(path)
     with located(path):
@@ -64,7 +68,7 @@ def read_audience(game: StudiedGame, path: str | Path) -> Audience:
         heading = _Heading.read(table, "key")
         members = _members(game, heading.members)
     fit = heading.model_dump(include={"playtests", "explained", "groups_differ"})
-    is_stale = bool(heading.based_on) and not game.basis_of_skill.startswith(heading.based_on)
+    is_stale = bool(heading.based_on) and not _basis(game, members).startswith(heading.based_on)
     return Audience(Path(path).name, members, is_stale=is_stale, **fit)
 
 
@@ -72,7 +76,7 @@ def format_audience(game: StudiedGame, audience: Audience) -> str:
     heading = {"version": AUDIENCE_VERSION, "game": game.name, "playtests": audience.playtests}
     heading |= {} if audience.explained else {"explained": False}
     heading |= {"groups_differ": True} if audience.groups_differ else {}
-    heading["based_on"] = game.basis_of_skill or None
+    heading["based_on"] = _basis(game, audience.members) or None
     lines = [toml_line(key, value) for key, value in heading.items() if value is not None]
     members = (f"  {toml_value(member._asdict())}," for member in audience.members)
     return "\n".join([*lines, "", "members = [", *members, "]", ""])

@@ -42,8 +42,6 @@ class StudiedGame(PlayedGame):
     """The first is the default."""
     knobs: Mapping[str, Mapping[str, Sequence[Any]]]
     """What `balance` varies by default: to reach a `target`, and for each thing it can even out."""
-    basis_of_skill = ""
-    """A digest of what `graded` is made from, where a designer can edit that."""
     weak_and_strong: tuple[str, str] | None = None
     """Quick bots, for whom `balance` checks that the modes stay in order."""
 
@@ -55,6 +53,10 @@ class StudiedGame(PlayedGame):
     @abstractmethod
     def ablations(self, rules: Any) -> Mapping[str, Changes]:
         """For each part of the rules, the changes that switch it off."""
+
+    def basis_of_skill(self, highest: float) -> str:
+        """A digest of what `graded` is made from up to this skill, if a designer can edit that."""
+        return ""
 
     def setups(self, rules: Any, players: int, picks: Mapping[str, Any]) -> list[Setup]:
         """Raises InputError for rules or picks that so many cannot play."""

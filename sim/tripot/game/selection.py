@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from tripot.bots.strategy import Bot
+from tripot.bots.syllabus import Syllabus
 from tripot.config.errors import InputError, log
 from tripot.config.rulebook import Variant
 from tripot.config.values import counted, fold, split_settings, whole
@@ -100,6 +101,7 @@ class Selection:
     lineups: list[Lineup]
     picks: Mapping[str, list[str]]
     neighbours: frozenset[str]
+    syllabus: Syllabus | None = None
 
     @classmethod
     def of(cls, name: str, options: CaseOptions, *, every_mode: bool = True) -> "Selection":
@@ -129,7 +131,8 @@ class Selection:
     def cases(self) -> list[Case]:
         cases: list[Case] = []
         for lineup in self.lineups:
-            cases += self.game.cases(self.variant, lineup, self.picks)
+            seated = lineup.practising(self.syllabus) if self.syllabus else lineup
+            cases += self.game.cases(self.variant, seated, self.picks)
             check_size(len(cases))
         modes = list(dict.fromkeys(case.labels.get("mode") for case in cases))
         return sorted(cases, key=lambda case: modes.index(case.labels.get("mode")))

@@ -10,6 +10,7 @@ from typing import Any
 from tripot.bots.adapter import adapt_script
 from tripot.bots.kits import Kit
 from tripot.bots.strategy import Bot, Strategy
+from tripot.bots.syllabus import Syllabus
 from tripot.config.errors import RunError, log
 from tripot.config.rulebook import Changes
 from tripot.config.settings import Settings, Switch, setting
@@ -39,7 +40,9 @@ from tripot.own_game.strategy_digest import strategy_digest
 from tripot.user_code.both_ways import SLOWER
 from tripot.user_code.compiling.obstacles import Obstacles, listed
 from tripot.user_code.compiling.twins import compile_entry
-from tripot.user_code.source import Source, output_set_aside
+from tripot.user_code.source import Source, digest_of, output_set_aside
+
+LEARNED = "learned"
 
 
 class GameSettings(Settings):
@@ -98,15 +101,28 @@ class OwnGame(RefereedGame, Game):
 
     @property
     def strategies(self) -> Mapping[str, Any]:
-        return installed_strategies(self.name) | self.definition.strategies
+        installed = installed_strategies("own") | installed_strategies(self.name)
+        return dict(sorted(installed.items())) | self.definition.strategies
 
     def strategy(self, name: str, source: Any) -> Strategy:
         if source is None and name in self.definition.strategies:
             return _own_strategy(self, name)
         return super().strategy(name, source)
 
+    def learnt_best(self, syllabus: Syllabus | None, *, at_once: bool = False) -> str | None:
+        """Plain Python would take too long to practise unasked."""
+        self.prepare()
+        bot = Bot(self, LEARNED, syllabus=syllabus)
+        is_best = not self.holds_the_gil and bot.strategy.is_best(bot.settings, at_once)
+        return LEARNED if is_best else None
+
+    def basis_of_skill(self, highest: float) -> str:
+        graded = Bot(self, GRADED, changes=(("skill", highest),))
+        version = GRADED not in self.definition.strategies and graded.identity.get(LEARNED)
+        return digest_of(f"{self._digest} {version}".encode()) if version else self._digest
+
     @cached_property
-    def basis_of_skill(self) -> str:  # type: ignore[override]
+    def _digest(self) -> str:
         """The file is run anew, since play may have filled its tables."""
         strategy = Definition(self.source, self.name).strategies.get(self.default_strategy)
         asked = Bot.parse(self, self.default_strategy).with_guides[1:]

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from tripot.bots.strategy import BOUNDS
 from tripot.config.errors import InputError, RunError, warn
 from tripot.config.values import Row
 from tripot.game.cases.case import Case
+from tripot.game.cases.lessons import syllabus_for
 from tripot.game.kernel.move_kinds import TOO_MANY
 from tripot.game.options import CaseOptions
 from tripot.game.registry import find_game
@@ -74,11 +76,10 @@ class Habits:
     def __init__(self, game: str, options: Any) -> None:
         self.game, self.options = find_game(game), options
         table = {name: getattr(options, name) for name in CaseOptions.model_fields}
-        if not (options.strategy or options.seats):
+        if is_open := not (options.strategy or options.seats):
             table["strategy"] = [self.game.kinds.strong_strategy]
         self.selection = Selection.of(game, CaseOptions.of(table), every_mode=False)
-        self.cases = self.selection.cases()
-        check_seat(options.seat, self.cases)
+        check_seat(options.seat, self.selection.cases())
         name, measure = next(iter(self.game.measures.items()))
         self.measure, self.counts_losses = measure.at(options.seat), name == "loss_rate"
         self.seat = options.seat if self.measure != measure else None
@@ -90,6 +91,10 @@ class Habits:
         self.notes: list[str] = []
         if (left_out := self.game.kinds.left_out) and not options.kind:
             self.notes.append(f"Left out: {', '.join(left_out)}. That is because {TOO_MANY}.")
+        self.selection = replace(self.selection, syllabus=syllabus_for(self.selection.cases()))
+        if is_open and (best := self.game.learnt_best(self.selection.syllabus)):
+            self.selection = self.selection.changed({"strategy": best})
+        self.cases = self.selection.cases()
 
     def _given_margin(self) -> float:
         """A score has no natural unit, so unless one is given it is NaN until games are played."""

@@ -9,6 +9,7 @@ from tripot.config.errors import InputError
 from tripot.config.files import located
 from tripot.config.values import changes_text, shown
 from tripot.game.cases.case import Case
+from tripot.game.cases.lessons import syllabus_if_needed
 from tripot.game.results.table_specs import Cell
 from tripot.game.selection import check_seat, check_size
 from tripot.running.runner import Runner
@@ -45,6 +46,8 @@ class Sweep(Simulation):
             self.warnings += changed.variant.doubts
             cases += [replace(case, labels=point | dict(case.labels)) for case in found]
             check_size(len(cases))
+        syllabus = syllabus_if_needed(cases)
+        cases = [case.practising(syllabus) for case in cases]
         return list({(case.key, *case.labels.values()): case for case in cases}.values())
 
     def default_labels(self) -> list[str]:

@@ -78,11 +78,11 @@ def _next_cut(moves: int, worlds: int) -> int:
 
 
 @inlined
-def _guides_move(plan: Plan, view: Opaque, rules: Opaque, player: Player) -> int:
+def guides_move(guide: Role, view: Opaque, rules: Opaque, player: Player) -> int:
     """The guide takes the seat for a moment, with its memory and its luck."""
     own = scratch(Role)
     copy_into(player, own)
-    copy_into(plan.guide, player)
+    copy_into(guide, player)
     move = call(player.decide, view, rules, player)
     copy_into(own, player)
     return move
@@ -168,7 +168,7 @@ def choose(view: Opaque, rules: Opaque, player: Player) -> int:
     contest, plan = scratch(Contest), scratch(Plan)
     copy_into(struct_at(player.knowledge, Plan), plan)
     plan.seat, plan.guide.stop = player.seat, player.stop
-    usual = _guides_move(plan, view, rules, player) if plan.guide.decide else _NO_MOVE
+    usual = guides_move(plan.guide, view, rules, player) if plan.guide.decide else _NO_MOVE
     if usual == FAILED or (plan.share < 1 and uniform(player) >= plan.share):
         return usual
     call(player.list_moves, view, rules, contest.moves)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from tripot_strategies.generic.graded import SlippingSettings
+from tripot_strategies.generic.skill import SlippingSettings
 from tripot_strategies.ruskof import solver
 
 STRATEGY = replace(

@@ -33,8 +33,9 @@ class Audience:
         fitted = f"playtests that {self.name} was fitted to"
         if self.is_stale:
             yield (
-                f"the game's first strategy, or something that it uses, may have changed since "
-                f"{self.name} was fitted, and its skills would then play otherwise; calibrate again"
+                f"the game's first strategy, or something that {GRADED} uses, may have changed "
+                f"since {self.name} was fitted, and its skills would then play otherwise; "
+                "calibrate again"
             )
         if not self.explained:
             yield f"no skill explains the {fitted}, so its figures may be far from those people's"

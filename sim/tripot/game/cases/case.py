@@ -17,6 +17,7 @@ from tripot.stats.measures import Measure
 
 if TYPE_CHECKING:  # These load numba, which a report does without.
     from tripot.bots.strategy import Bot, Strategy
+    from tripot.bots.syllabus import Syllabus
     from tripot.game.cases.lineup import Lineup
     from tripot.game.kernel.loop import Loop
     from tripot.game.kernel.move_kinds import Kinds
@@ -81,6 +82,10 @@ class PlayedGame(ABC):
     @abstractmethod
     def strategy(self, name: str, source: Any) -> "Strategy": ...
 
+    def learnt_best(self, syllabus: "Syllabus | None", *, at_once: bool = False) -> str | None:
+        """A strategy that teaches itself, if it proves the best to hand. It may practise first."""
+        return None
+
     @property
     def wins_together(self) -> bool:
         """Whether its main rate is the whole table's, and not one seat's."""
@@ -141,6 +146,9 @@ class Case:
 
     def played_by(self, bots: Iterable["Bot"]) -> "Case":
         return replace(self, lineup=type(self.lineup)(tuple(bots)))
+
+    def practising(self, syllabus: "Syllabus | None") -> "Case":
+        return replace(self, lineup=self.lineup.practising(syllabus)) if syllabus else self
 
     @cached_property
     def mix(self) -> Mix | None:

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from tripot.bots.strategy import Bot, Host
+from tripot.bots.syllabus import Syllabus
 from tripot.config.errors import InputError
 from tripot.config.values import fold
 from tripot.game.cases.audience import GRADED, MEMBERS_OWN, MIXED, Audience, Member
@@ -60,6 +61,10 @@ class Lineup:
             (other or b).changed(settings) if s in seats else b for s, b in enumerate(self.bots)
         )
         return self._with(tuple(bots), left)
+
+    def practising(self, syllabus: Syllabus) -> "Lineup":
+        bots = (bot.practising(syllabus) if bot.may_practise else bot for bot in self.bots)
+        return replace(self, bots=tuple(bots))
 
     @cached_property
     def members(self) -> list["Lineup"]:

@@ -53,6 +53,9 @@ def _seat_panel(player: Role, bot: Bot, rules: Any, players: int) -> Any:
 def seat_bot(player: Role, bot: Bot, rules: Any, players: int) -> Any:
     """Fill a Role struct. The caller holds what is returned for as long as it plays."""
     game: Any = bot.game
+    for each in bot.with_guides:  # Before the lock, lest all other games wait for it.
+        if each.strategy.practise:
+            each.strategy.practise(each.settings)
     with _preparing:
         strategy, knowledge = bot.strategy, _knowledge(bot, rules, players)
         player.knowledge = address_of(knowledge[0]) if knowledge else 0

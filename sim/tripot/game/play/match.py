@@ -116,7 +116,8 @@ class Match(ABC):
     @property
     def guide(self) -> str:
         """The strategy that plays moves on to judge them, unless another is named."""
-        return self.case.game.default_strategy
+        game = self.case.game
+        return game.learnt_best(None, at_once=True) or game.default_strategy
 
     @property
     def made_of(self) -> Row:

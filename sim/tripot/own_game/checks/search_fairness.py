@@ -2,7 +2,6 @@
 
 import ast
 import math
-import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
@@ -12,58 +11,45 @@ import numpy as np
 
 from tripot.bots.strategy import Bot
 from tripot.config.errors import InputError, RunError
-from tripot.game.cases.audience import GRADED
 from tripot.game.cases.case import Case
 from tripot.game.cases.driver import Driver
-from tripot.game.cases.lineup import Lineup, scale_of
-from tripot.game.kernel.engine import WIN
+from tripot.game.cases.lineup import Lineup
 from tripot.own_game.checks.leaks import Leak, leaks_in
 from tripot.own_game.engine.entries import LOOP
 from tripot.own_game.engine.refereed_game import RefereedGame
 from tripot.user_code.source import output_set_aside
 from tripot.user_code.unseeded_chance import pieces_of
-from tripot_evaluators.jit.structs import address_of
 
 _RANDOM_GAMES = 300
-_RIVAL_GAMES, _MOST_SECONDS = 200, 2.0
-_CLEARLY = 3
+_RIVAL_GAMES = 100
+_CLEARLY, _BEYOND_DOUBT = 2, 3
 """In standard errors."""
 
 
-def _ending(driver: Driver, number: int) -> tuple[int, ...] | None:
-    """What a game was worth to each seat, or None if it was stopped."""
-    if not driver(number, np.zeros((1, len(driver.case.game.counts)), np.int64)):
-        return None
-    return tuple(LOOP.score(driver.table.game, seat) for seat in range(len(driver.case.bots)))
+def _ending(driver: Driver, number: int) -> list[tuple[int, int]]:
+    """What a game was worth to each seat: its result, and then its points."""
+    driver(number, np.zeros((1, len(driver.case.game.counts)), np.int64))
+    game, seats = driver.table.game, range(len(driver.case.bots))
+    return [(LOOP.score(game, seat), int(game.points[seat])) for seat in seats]
 
 
 def _ends_alike(case: Case) -> bool:
     driver = Driver(case, 0)
-    ends = ((_ending(driver, n), driver.table.game.points.tolist()) for n in range(_RANDOM_GAMES))
+    ends = (_ending(driver, number) for number in range(_RANDOM_GAMES))
     first = next(ends)
     return all(end == first for end in ends)
 
 
-def _paired_wins(case: Case, usual: Bot, other: Bot) -> Iterator[tuple[bool, bool]]:
-    """Whether each bot wins the same deal, while time lasts. Among rivals, one seat changes."""
-    game = RefereedGame.of(case)
-    players, stop = len(case.bots), np.zeros(1, np.int64)
+def _gains(case: Case, usual: Bot, other: Bot) -> Iterator[int]:
+    """For each deal: 1 if the other bot does better, -1 if worse. Of rivals, one seat changes."""
+    players = len(case.bots)
     lineups = [(usual,) * s + (other,) + (usual,) * (players - s - 1) for s in range(players)]
-    lineups = [(other,) * players] if game.definition.is_cooperative else lineups
-    base, *drivers = (
-        Driver(case.played_by(bots), 0, address_of(stop)) for bots in [(usual,) * players, *lineups]
-    )
-    _ending(base, 0)  # It may have to compile.
-    timer = threading.Timer(_MOST_SECONDS, stop.fill, [1])
-    timer.start()
-    try:
-        for number in range(_RIVAL_GAMES):
-            seat = number % len(drivers)
-            if not ((old := _ending(base, number)) and (new := _ending(drivers[seat], number))):
-                return
-            yield old[seat] == WIN, new[seat] == WIN
-    finally:
-        timer.cancel()
+    lineups = [(other,) * players] if RefereedGame.of(case).definition.is_cooperative else lineups
+    base, *drivers = (Driver(case.played_by(bots), 0) for bots in [(usual,) * players, *lineups])
+    for number in range(_RIVAL_GAMES):
+        seat = number % len(drivers)
+        old, new = (_ending(each, number)[seat] for each in (base, drivers[seat]))
+        yield (new > old) - (new < old)
 
 
 def _may_misjudge(game: RefereedGame, players: int) -> bool:
@@ -73,15 +59,16 @@ def _may_misjudge(game: RefereedGame, players: int) -> bool:
     return "memory" in names or any(game.definition.layout.secrets(players))
 
 
-def _search_harms(case: Case) -> bool:
-    """Whether `graded` at its highest skill is clearly worse than what it is made from."""
-    game = RefereedGame.of(case)
-    if not _may_misjudge(game, len(case.bots)):
-        return False
-    best = Bot(game, GRADED).changed({"skill": scale_of(game)[0][-1]})
-    wins = list(_paired_wins(case, Bot.parse(game, game.default_strategy), best))
-    lost, gained = wins.count((True, False)), wins.count((False, True))
-    return lost - gained > _CLEARLY * math.sqrt(lost + gained)
+def search_harms(case: Case, guide: Bot, searcher: Bot) -> bool:
+    """Whether a search is clearly worse than the file's first strategy, which guides it."""
+    gain = changed = 0
+    if _may_misjudge(RefereedGame.of(case), len(case.bots)):
+        with output_set_aside(), suppress(RunError):  # The study will meet it again.
+            for each in _gains(case, guide, searcher):
+                gain, changed = gain + each, changed + abs(each)
+                if abs(gain) > _BEYOND_DOUBT * math.sqrt(changed):
+                    break
+    return -gain > _CLEARLY * math.sqrt(changed)
 
 
 @lru_cache(maxsize=256)
@@ -119,15 +106,6 @@ def blind_search(game: RefereedGame, cases: Sequence[Case]) -> Iterator[str]:
         )
 
 
-def _harmful_search(game: RefereedGame, cases: Sequence[Case]) -> Iterator[str]:
-    if found := _found(_search_harms, cases):
-        yield (
-            f"{_where(game, found)}: at its highest skill, graded plays clearly worse than "
-            f"{game.default_strategy}, which it is made from. Its search knows neither what "
-            "earlier moves gave away, nor the notes in view.memory. Keep its skill to 70 or less"
-        )
-
-
 def _searches(lineup: Lineup) -> set[tuple[str, str]]:
     """The name of each bot that searches in it, and of the strategy that plays on for that."""
     bots = {b for each in lineup.members for bot in each.bots for b in bot.with_guides}
@@ -146,6 +124,3 @@ def search_cautions(game: RefereedGame, cases: Sequence[Case]) -> Iterator[str]:
     yield from leaks.values()
     unguided = [c for c in cases if any(guide == "random" for _, guide in searches[c.lineup])]
     yield from blind_search(game, unguided)
-    if game.definition.strategies and Leak.FORGOTTEN not in leaks:
-        graded = GRADED, game.default_strategy
-        yield from _harmful_search(game, [c for c in cases if graded in searches[c.lineup]])

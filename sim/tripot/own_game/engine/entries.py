@@ -69,17 +69,16 @@ def set_table(game: State, first: Position, players: int, stream: int) -> None:
     _place(first, game, split(stream, TABLE_STREAM))
 
 
-@inlined
-def _weigh_scores(game: State, rules: Rules) -> None:
-    """A rival plays for the lead over the best of the others."""
-    scores, players = words_of(game.position)[rules.first_score :], game.position.players
-    for seat in range(players):
-        own = rules.score_sign * scores[seat * rules.has_rivals]
-        best = 0
-        for step in range(1, players * rules.has_rivals):
-            other = rules.score_sign * scores[(seat + step) % players]
-            best = other if step == 1 else max(best, other)
-        game.points[seat] = own - best
+@compiled
+def standing(position: Position, rules: Rules, seat: int) -> int:
+    """By how much the scores favour a seat. A rival plays for the lead over all others."""
+    if not rules.first_score:
+        return 0
+    scores, best = words_of(position)[rules.first_score :], 0
+    for step in range(1, position.players * rules.has_rivals):
+        other = rules.score_sign * scores[(seat + step) % position.players]
+        best = other if step == 1 else max(best, other)
+    return rules.score_sign * scores[seat * rules.has_rivals] - best
 
 
 @compiled
@@ -91,8 +90,8 @@ def _count(game: State, rules: Rules) -> None:
         counts[FIRST_OWN_COUNT + count] = words_of(position)[rules.count_places[count]]
     for seat in range(position.players):
         counts[first_seat + seat] = position.winners >> seat & 1
-    if rules.first_score:
-        _weigh_scores(game, rules)
+    for seat in range(position.players if rules.first_score else 0):
+        game.points[seat] = standing(position, rules, seat)
 
 
 @compiled

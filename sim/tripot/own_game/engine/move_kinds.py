@@ -28,6 +28,7 @@ def _any_move(view: Position, rules: Rules, player: Player, moves: Moves) -> int
 
 
 _SIEVE = Sieve(LOOP.engine, _kinds_of, _any_move)
+narrow = _SIEVE.narrow
 
 
 def kinds_in(definition: Definition) -> Kinds:

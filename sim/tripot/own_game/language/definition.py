@@ -231,10 +231,14 @@ class Definition:
             )
 
     @cached_property
+    def ends_by_score(self) -> bool:
+        """There is no other way to win it."""
+        return bool(self.layout.score) and not _uses([self.names["outcome"]], WON, won_by)
+
+    @property
     def is_for_score_alone(self) -> bool:
         """Nobody ever wins it."""
-        is_won = _uses([self.names["outcome"]], WON, won_by)
-        return bool(self.layout.score) and self.is_cooperative and not is_won
+        return self.ends_by_score and self.is_cooperative
 
     def _check_functions(self) -> None:
         together = {"play_together": "game, choices"} if self.layout.has_choices else {}

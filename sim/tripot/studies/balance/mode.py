@@ -2,12 +2,14 @@
 
 import itertools
 import math
+import random
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any
 
 from tripot.config.errors import InputError
+from tripot.game.cases.case import Case
 from tripot.game.selection import Selection
 from tripot.running.jobs import Job
 from tripot.running.runner import Runner
@@ -82,6 +84,13 @@ class Mode:
         # A game may have two names for one number, and only its rules know that.
         values = partial(self.selection.game.rulebook.value_of, series.jobs[0].case.rules)
         return series if all(each.holds(values) for each in self.requirements) else None
+
+    def lessons(self, most: int) -> list[Case]:
+        """Some candidates to practise: the smallest changes, and as many of the others."""
+        luck, half = random.Random(0), most // 2
+        others = sorted(self.pool[half:], key=lambda _: luck.random())[:half]
+        playable = filter(None, (self.playable(p, 0) for p in [*self.pool[:half], *others]))
+        return [case for series in playable for case in series.cases]
 
     def survey(self, runner: Runner, seed: int) -> Series:
         """Measure the present rules to half the tolerance. That is a full measurement."""

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial, reduce
 from operator import add
@@ -12,6 +13,7 @@ from tripot.config.errors import InputError
 from tripot.config.files import check_writable, located, write_file
 from tripot.config.rulebook import EVERY_MODE
 from tripot.config.values import Row, flatten, fold, one_of
+from tripot.game.cases.lessons import MAX_LESSONS, syllabus_for
 from tripot.game.selection import Selection, cautions, check_seat
 from tripot.running.jobs import Job
 from tripot.running.runner import Runner
@@ -77,6 +79,7 @@ class Balance(Study):
         self.modes = [self._mode(*aimed) for aimed in self.targets.items()]
         self.second = self._seated("confirm", options.confirm) if options.confirm else None
         self.others = self._weak_and_strong()
+        self._set_syllabus()
         if self.even:
             self._check_even()
         self.save = options.save and Path(options.save).expanduser().absolute()
@@ -152,22 +155,51 @@ class Balance(Study):
         with located(option):
             return self.selection.changed({"strategy": strategy}, self.seat)
 
-    def _usual_others(self) -> dict[str, Selection]:
-        """They play where the game has several modes, and their difficulty is aimed."""
+    @property
+    def _has_ladder(self) -> bool:
+        """Whether the game has several modes, and their difficulty is aimed."""
         is_of_difficulty = self.measure_name == next(iter(self.game.measures))
-        if (
-            not is_of_difficulty
-            or len(self.selection.variant.modes) < 2
-            or self.options.target is None
-        ):
+        is_aimed = is_of_difficulty and self.options.target is not None
+        return is_aimed and len(self.selection.variant.modes) > 1
+
+    @property
+    def _lacks_strong(self) -> bool:
+        return self._has_ladder and not (self.game.weak_and_strong or self.options.strong)
+
+    def _set_syllabus(self) -> None:
+        """All who practise get the same candidates, so that none is better known than another."""
+        seated = [self.selection, *filter(None, [self.second]), *self.others.values()]
+        bots = (bot for each in seated for lineup in each.lineups for bot in lineup.bots)
+        if not (self._lacks_strong or any(bot.may_practise for bot in bots)):
+            return
+        most = MAX_LESSONS // len(self.modes) // len(self.selection.lineups)
+        cases = [*self.selection.cases(), *(c for mode in self.modes for c in mode.lessons(most))]
+        for name in self.selection.variant.modes if self._has_ladder else ():
+            with suppress(InputError):  # It may have no room for so many players.
+                cases += self.selection.changed({"mode": name}).cases()
+        practising = partial(replace, syllabus=syllabus_for(cases))
+        self.selection = practising(self.selection)
+        self.second = self.second and practising(self.second)
+        self.others = {who: practising(each) for who, each in self.others.items()}
+        for mode in self.modes:
+            mode.selection = practising(mode.selection)
+
+    def _self_taught_strong(self) -> dict[str, Selection]:
+        if not self._lacks_strong:
+            return {}
+        if best := self.game.learnt_best(self.selection.syllabus):
+            return {"strong": self._seated("strong", best)}
+        self.notes.append(
+            "The modes were not checked for strong players, since this game has no quick bot "
+            "to stand for them. Name one with --strong, such as graded@skill=90."
+        )
+        return {}
+
+    def _usual_others(self) -> dict[str, Selection]:
+        if not self._has_ladder:
             return {}
         if usual := self.game.weak_and_strong:
             return {who: self._seated(who, name) for who, name in zip(_OTHERS, usual, strict=True)}
-        if not self.options.strong:
-            self.notes.append(
-                "The modes were not checked for strong players, since this game has no quick bot "
-                "to stand for them. Name one with --strong, such as graded@skill=90."
-            )
         mistakes = max(bot.settings.mistakes for bot in self.selection.lineups[0].bots)
         worse = {"strategy.mistakes": min(1, round(mistakes + _MORE_MISTAKES, 6))}
         return {"weak": self.selection.changed(worse, self.seat)}
@@ -219,7 +251,7 @@ class Balance(Study):
 
     def _ladders(self, runner: Runner, seed: int) -> tuple[Ladder, Ladder]:
         """One to choose by, and one to report on."""
-        players, options = self.others, self.options
+        players, options = self.others | self._self_taught_strong(), self.options
         games = Games(runner, self.modes[0].goal, fresh_seed(seed), options.games)
         aimed = {mode.name: mode.goal.target for mode in self.modes}
         others = aims_of_others(self.selection, aimed, games) if players else {}

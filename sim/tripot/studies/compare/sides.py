@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from tripot.bots.syllabus import Syllabus
 from tripot.config.values import Row
 from tripot.game.cases.case import Case
 from tripot.game.results.common_tables import CONDITIONS
@@ -24,6 +25,10 @@ class Meeting(NamedTuple):
     def conditions(self) -> Row:
         """A row goes by those of A."""
         return {name: value for name, value in self.a[0].labels.items() if name in CONDITIONS}
+
+    def practising(self, syllabus: Syllabus | None) -> "Meeting":
+        a, b = ([case.practising(syllabus) for case in side] for side in (self.a, self.b))
+        return Meeting(self.change, a, b)
 
 
 class Sides:

@@ -11,6 +11,7 @@ from tripot.config.errors import InputError
 from tripot.config.files import located
 from tripot.config.rulebook import Changes
 from tripot.config.values import Row, changes_text, shown
+from tripot.game.cases.lessons import syllabus_if_needed
 from tripot.game.selection import check_seat, check_size
 from tripot.running.jobs import Job
 from tripot.running.runner import Runner
@@ -109,7 +110,8 @@ class Comparison(Study):
                     if not (self.options.ablate and a[0].rules == b[0].rules):
                         meetings.append(Meeting(name, a, b))
                         check_size(size := size + max(len(a), len(b)))
-        return meetings
+        syllabus = syllabus_if_needed([case for each in meetings for case in (*each.a, *each.b)])
+        return [meeting.practising(syllabus) for meeting in meetings]
 
     def _warn_of_equal_sides(self) -> None:
         for change, keys in grouped(self.rows, lambda key: key[0]).items():

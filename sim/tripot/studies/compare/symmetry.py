@@ -59,7 +59,7 @@ def _adapting(case: Case) -> Bot:
     So it gives way to the game's strong strategy. `graded` is made from that one.
     """
     bot, strong = case.bots[0], case.game.kinds.strong_strategy
-    return bot if bot.name in (strong, GRADED) else Bot.parse(case.game, strong)
+    return bot if bot.name in (strong, GRADED) or bot.may_practise else Bot.parse(case.game, strong)
 
 
 def _joined(case: Case, strategy: str, seat: int) -> Case:

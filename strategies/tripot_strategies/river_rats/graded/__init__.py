@@ -12,7 +12,7 @@ from tripot.river_rats.engine.state import Rules, View
 from tripot.river_rats.kinds import narrow
 from tripot_evaluators.jit import kernel
 from tripot_evaluators.jit.structs import address_of, new, scratch, struct_at
-from tripot_strategies.generic.graded import SkillSettings
+from tripot_strategies.generic.skill import SkillSettings
 from tripot_strategies.river_rats import learned
 from tripot_strategies.river_rats.graded.scale import STYLES, flaw_for
 from tripot_strategies.river_rats.graded.styles import Grade, flawed_move

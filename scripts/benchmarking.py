@@ -21,7 +21,10 @@ import numba
 import numpy as np
 from phevaluator import evaluate_cards
 
+import tripot
 from benchmark_against import compare
+from learner_workloads import EXAMPLES, PigMcts, playing, training
+from tripot.stats.intervals import ALPHA, wilson, z_for
 from workloads import (
     AVX2_ALONE,
     DEALS,
@@ -32,6 +35,7 @@ from workloads import (
     WORKLOADS,
     Work,
     hands,
+    own_game,
     throws,
 )
 
@@ -39,10 +43,12 @@ TURNS = 5
 SEVENS = DEALS[:, :7].tolist()
 
 
-def rates(*works: Work, clock: Callable[[], float] = time.process_time) -> list[float]:
+def rates(
+    *works: Work, clock: Callable[[], float] = time.process_time, turns: int = TURNS
+) -> list[float]:
     """The best rate of each. They take turns, so that a slow spell of the machine hits all."""
     best = [0.0] * len(works)
-    for _ in range(TURNS + 1):
+    for _ in range(turns + 1):
         for place, work in enumerate(works):
             started = clock()
             units = work()
@@ -122,7 +128,7 @@ def engines() -> None:
             in_p(name, workload.work)
 
 
-def own_game() -> None:
+def pig_engine() -> None:
     """Both sides play two random players to 100, and both may hold at zero."""
     with suppress(ImportError):
         spiel = import_module("pyspiel")
@@ -136,6 +142,37 @@ def own_game() -> None:
 
         ours, rate = rates(WORKLOADS["Pig games, two random players"].work, theirs)
         show("Pig, against OpenSpiel's C++", f"{ours:,.0f}/s", ours / rate, "times", 10)
+
+
+def against_hold(strategy: str, games: int) -> float:
+    """In Pig, over both seats."""
+    tables = enumerate(([strategy, "hold"], ["hold", strategy]))
+    rows = (tripot.simulate("pig", seats=s, games=games // 2, seed=1).rows[n] for n, s in tables)
+    return sum(row["win_rate"] for row in rows) / 2
+
+
+def show_strength(what: str, rate: float, games: int) -> None:
+    found = wilson(rate, games, z_for(ALPHA))
+    print(f"{what:<46}{rate:>14.1%} [{found.low:.1%}, {found.high:.1%}] of {games:,}", flush=True)
+
+
+def learner() -> None:
+    in_p("learned, choices learnt from in Lighthouse", training)
+    for game in EXAMPLES:
+        ours, searching = rates(*(playing(game, bot) for bot in ("learned", "search")), turns=1)
+        show(
+            f"learned against search, {game} games",
+            f"{ours:,.0f}/s",
+            ours / searching,
+            "times",
+            100,
+        )
+    show_strength("learned against hold, in Pig", against_hold("learned", 40_000), 40_000)
+    with suppress(ImportError):
+        mcts = PigMcts(import_module("pyspiel"))
+        ours, theirs = rates(own_game("pig", 10_000, seats="learned,hold"), mcts.work, turns=1)
+        show_strength("OpenSpiel's MCTS against hold", mcts.wins / mcts.games, mcts.games)
+        show("  learned's games, against its", f"{theirs:,.1f}/s", ours / theirs, "times")
 
 
 def simulation(*options: str, **environment: str) -> "subprocess.Popen[bytes]":
@@ -191,6 +228,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--ompeval", help="a program that prints OMPEval's 7-card hands a second")
     parser.add_argument("--simd-only", action="store_true", help="the evaluator and the dice")
+    parser.add_argument("--learner-only", action="store_true", help="learned, in designers' games")
     parser.add_argument("--against", metavar="COMMIT", help="measure in turns with that commit")
     parser.add_argument("--only", default="", help="with --against: the lines that hold this text")
     asked = parser.parse_args()
@@ -201,13 +239,17 @@ def main() -> None:
     if asked.against:
         compare(asked.against, asked.only)
         return
+    if asked.learner_only:
+        learner()
+        return
     evaluator(asked.ompeval)
     dice_roller()
     if asked.simd_only:
         return
     peers()
     engines()
-    own_game()
+    pig_engine()
+    learner()
     processes()
     if np._core._multiarray_umath.__cpu_features__.get("AVX2"):  # type: ignore[attr-defined]
         print("\nWith AVX2 alone:", flush=True)

@@ -56,8 +56,9 @@ def _text(cell: Any) -> str:
     return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
 
 
-def _cells(sheet: Any, survey: Survey) -> Sheet:
+def _cells(book: Any, name: str, survey: Survey) -> Sheet:
     """A cell that is merged down a column counts in each of its rows."""
+    sheet = book.get_sheet_by_name(name, load_merged_cells=not survey.is_ods)
     if sheet.start is None:
         return []
     rows = [list(map(_text, row)) for row in sheet.to_python(skip_empty_area=False)]
@@ -67,7 +68,8 @@ def _cells(sheet: Any, survey: Survey) -> Sheet:
         row += [""] * (width - len(row))
     for (down, across), error in survey.errors.items():
         rows[down][across] = error
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges or survey.merged:
+    merged = survey.merged if survey.is_ods else sheet.merged_cell_ranges
+    for (top, left), (bottom, _) in merged or ():
         for row in rows[top + 1 : bottom + 1] if left < width else ():
             row[left] = rows[top][left]
     return rows
@@ -81,7 +83,7 @@ def workbook_sheets(data: bytes) -> dict[str, Sheet]:
         found = _surveys(data)
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
         return {
-            sheet.name: _cells(book.get_sheet_by_name(sheet.name), found.get(sheet.name, Survey()))
+            sheet.name: _cells(book, sheet.name, found.get(sheet.name, Survey()))
             for sheet in book.sheets_metadata
             if sheet.visible == calamine.SheetVisibleEnum.Visible
             and sheet.typ == calamine.SheetTypeEnum.WorkSheet

@@ -31,6 +31,7 @@ def is_error(text: str) -> bool:
 @dataclass
 class Survey:
     errors: dict[Place, str] = field(default_factory=dict)
+    is_ods: bool = False
     merged: list[tuple[Place, Place]] = field(default_factory=list)
     """First and last cells. Only for ods: calamine knows the others."""
     height: int = 0
@@ -120,11 +121,11 @@ def _ods_row(found: Survey, row: Element, rows: range) -> None:
 
 
 def _ods_sheets(archive: ZipFile) -> Iterator[tuple[str, Survey]]:
-    found, rows = Survey(), range(0)
+    found, rows = Survey(is_ods=True), range(0)
     for element in _elements(archive.open("content.xml"), "table", "table-row"):
         if element.tag == _TABLE + "table":
             yield element.get(_TABLE + "name", ""), found
-            found, rows = Survey(), range(0)
+            found, rows = Survey(is_ods=True), range(0)
         else:
             rows = range(rows.stop, rows.stop + _ods_count(element, "rows-repeated"))
             _ods_row(found, element, rows)

@@ -57,8 +57,8 @@ def browser():
 
 
 @pytest.fixture
-def page(browser):
-    """An error in its scripts fails the test."""
+def page(browser, serve):
+    """An error in its scripts fails the test. It closes before the servers do."""
     context, errors = browser.new_context(reduced_motion="reduce", has_touch=True), []
     context.set_default_timeout(90_000)  # A first run compiles.
     context.grant_permissions(["clipboard-read", "clipboard-write"])

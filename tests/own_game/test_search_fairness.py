@@ -97,7 +97,6 @@ def leaks(game):
     ("extra", "bots"),
     [
         ("", "--seats random,search"),
-        ("", "--strategy graded@skill=20"),
         (FIRST_MOVE, "--strategy graded@skill=71"),
         (FIRST_MOVE, "--strategy search@guide=first"),
         (FIRST_MOVE, "--audience a.toml"),
@@ -173,7 +172,9 @@ def test_what_is_forgotten_is_a_warning_and_a_note_that_fails_no_check(cli):
     game = game_of(DEALT, ("pass", "game.known = game.deck[-1]"))
     status, out, _ = cli(f"games --check {game}")
     assert (status, "Note: g.py: search cannot use what was seen" in out) == (0, True), out
-    assert "cannot use what was seen" in cli(f"habits {game} --strategy graded@skill=5 {QUICK}").err
+    assert (
+        "cannot use what was seen" in cli(f"habits {game} --strategy search@worlds=1 {QUICK}").err
+    )
     assert "what was seen" not in cli(f"simulate {game} {QUICK}").err
 
 

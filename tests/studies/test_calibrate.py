@@ -163,7 +163,8 @@ def test_an_audience_warns_once_the_strategy_that_it_was_made_from_is_edited(tmp
         text = game.read_text()
         assert old in text
         game.write_text(text.replace(old, new))
-        return any("calibrate again" in c for c in read_audience(find_game(game), saved).cautions)
+        cautions = read_audience(find_game(f"{game}@compiled=no"), saved).cautions
+        return any("calibrate again" in caution for caution in cautions)
 
     assert not is_warned_of('setting(8, "Ships', 'setting(9, "Ships')
     assert not is_warned_of("its highest card that is safe", "a safe card")

@@ -86,9 +86,15 @@ class _Guided:
         self._searcher = searcher.changed({"worlds": _GUIDED_WORLDS, "guide": guide})
         self._measured = cache(self._measure)
 
+    def _may_practise(self) -> bool:
+        """Plain Python would take too long."""
+        self._game.prepare()
+        return not self._game.holds_the_gil
+
     def _measure(self, syllabus: Syllabus | None) -> _Stronger:
         own = learned.strategy_for(self._game)
-        if own.is_best(UnlistedBot(self._game, "", plays=own, syllabus=syllabus).settings, False):
+        settings = UnlistedBot(self._game, "", plays=own, syllabus=syllabus).settings
+        if self._may_practise() and own.is_best(settings, False):
             return _Stronger.LEARNED
         case = usual_case((syllabus or usual_syllabus(self._game)).cases)
         harms = search_harms(case, self._guide, self._searcher)
@@ -121,7 +127,8 @@ class _Guided:
 
     def leans_on(self, settings: GuidedSettings) -> dict[str, Any]:
         own = {"search": self._searcher.strategy.version}
-        return own | (_self_taught(self._game).leans_on(settings) if settings.share > 0 else {})
+        may_lean = settings.share > 0 and self._may_practise()
+        return own | (_self_taught(self._game).leans_on(settings) if may_lean else {})
 
     def search_guides(self, settings: GuidedSettings) -> list[str]:
         bots = self._guide.with_guides

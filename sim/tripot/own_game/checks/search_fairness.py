@@ -21,7 +21,8 @@ from tripot.user_code.source import output_set_aside
 from tripot.user_code.unseeded_chance import pieces_of
 
 _RANDOM_GAMES = 300
-_RIVAL_GAMES = 100
+_RIVAL_GAMES, _FIRST_LOOK = 100, 12
+"""Plain Python is slow, and stops at the first look unless that shows some harm."""
 _CLEARLY, _BEYOND_DOUBT = 2, 3
 """In standard errors."""
 
@@ -64,9 +65,10 @@ def search_harms(case: Case, guide: Bot, searcher: Bot) -> bool:
     gain = changed = 0
     if _may_misjudge(RefereedGame.of(case), len(case.bots)):
         with output_set_aside(), suppress(RunError):  # The study will meet it again.
-            for each in _gains(case, guide, searcher):
+            for games, each in enumerate(_gains(case, guide, searcher), 1):
                 gain, changed = gain + each, changed + abs(each)
-                if abs(gain) > _BEYOND_DOUBT * math.sqrt(changed):
+                seems_harmless = case.game.holds_the_gil and games >= _FIRST_LOOK and gain >= 0
+                if seems_harmless or abs(gain) > _BEYOND_DOUBT * math.sqrt(changed):
                     break
     return -gain > _CLEARLY * math.sqrt(changed)
 

@@ -176,7 +176,9 @@ def test_421_is_ruskof(cli, line):
     assert cli(line.format("421"))[:2] == (0, cli(line.format("ruskof")).out)
 
 
-@pytest.mark.parametrize("words", [words for words in commands() if " " in words])
+@pytest.mark.parametrize(
+    "words", [words for words in commands() if " " in words and ".py" not in words]
+)
 def test_the_help_of_a_games_own_command_speaks_of_that_game_alone(cli, words):
     said = cli(f"{words} --help").out.lower()
     ruskof = words.endswith("ruskof")

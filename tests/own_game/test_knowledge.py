@@ -263,7 +263,9 @@ def test_search_wins_a_third_of_rock_paper_scissors(code):
     assert result.meta["warnings"] == []
 
 
-@pytest.mark.parametrize("strategy", ["search", "search@guide=sure"])
+@pytest.mark.parametrize(
+    "strategy", [pytest.param("search", marks=pytest.mark.slow), "search@guide=sure"]
+)
 def test_search_looks_at_a_card_and_then_names_it(strategy):
     Path("g.py").write_text(HEAD + PEEK)
     result = tripot.simulate("g.py", strategy=strategy, games=300, seed=1)

@@ -69,7 +69,7 @@ def test_a_new_mode_that_resembles_a_published_one_is_doubted_unless_it_has_a_ba
 
 
 def test_a_mode_with_a_name_of_its_own_is_not_doubted():
-    names = ("brutal", "easy", "très dur", "extreme", "solo", "Expert")
+    names = ("brutal", "gentle", "très dur", "extreme", "solo", "Expert")
     assert RULEBOOK.open(None, {"modes": {name: {} for name in names}}).doubts == ()
 
 

@@ -203,6 +203,7 @@ RULEBOOK = RatsRulebook(
         "expert": {"extra_hidden_cards": 2, "joker_kind": "push"},
     },
     mode_aliases={
+        "easy": "intro",
         **dict.fromkeys(("debutant", "decouverte", "initiation", "introduction"), "intro"),
         "normale": "normal",
         **dict.fromkeys(("avance", "avancee"), "advanced"),

@@ -13,15 +13,16 @@ NO_OTHERS = {"weak": "none", "strong": "none"}
 SHIFTS = {"heuristic": 0, "random": -1, "naive": 1}
 
 
-def play_by(monkeypatch, rate):
-    """`rate(strategy, mode, changes)` gives the chance of a win. Gives the jobs as they are run."""
+def play_by(monkeypatch, rate, *labels):
+    """`rate(strategy, mode, changes, *labels)` is the chance of a win. Gives the jobs run."""
     random, played = np.random.default_rng(1), []
 
     def moments(job):
         case = job.case
         published = RULEBOOK.open().rules(mode := case.departures()[0])
         changes = {name: value for name, value in case.rules if value != getattr(published, name)}
-        chance = rate(case.labels["strategy"], case.labels.get("mode", mode), changes)
+        own = (case.labels[name] for name in labels)
+        chance = rate(case.labels["strategy"], case.labels.get("mode", mode), changes, *own)
         return Moments.of_rate(int(random.binomial(len(job.games), chance)), len(job.games))
 
     def run(runner, jobs, _):

@@ -40,10 +40,10 @@ def test_the_brief_has_the_changes_the_figures_the_players_and_the_doubts(
         "Normal, advanced and expert The Market has 4 cards instead of 3. "
         "Expert A Rat falls at 4 Debt instead of 5. Intro No change."
     ) in text
-    assert "Played by the bot heuristic, which follows rules of thumb. Crew size: 3." in text
+    assert "Played by a bot, which follows rules of thumb. Crew size: 3." in text
     games = sum(row["games"] for row in [*result.rows, *result.meta["before"][1:]])
     assert f"rest on {games:,} games" in text
-    assert "The modes stay in order for weak players (random) and for strong players" in text
+    assert "The modes stay in order for weak players and for strong players" in text
     for row, before in zip(result.rows, result.meta["before"], strict=True):
         assert re.search(
             rf"{row['mode']} {before['win_rate']:.1%} \[.*?\] {row['win_rate']:.1%}", text

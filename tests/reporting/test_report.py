@@ -163,7 +163,7 @@ def test_findings_under_changed_rules_say_so():
 
 def test_a_result_has_its_figures_and_shows_in_jupyter():
     result = tripot.simulate("river-rats", games=10, seed=1)
-    assert len(result.figures()) == 5
+    assert len(result.figures()) == 6
     assert result._repr_html_().count("<tr>") == 1 + 12 + 3
 
 

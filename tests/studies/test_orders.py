@@ -62,7 +62,7 @@ def test_orders_of_different_lengths_share_a_table(tmp_path):
         lengths = [sum(row[name] != "none" for name in RATS[:3]) for row in result.rows]
         assert lengths == [1] * 4 + [2] * 12 + [3] * 24
         assert [row["games"] for row in result.meta["pooled"]] == [120, 360, 720]
-        assert len(result.figures()) == 4
+        assert len(result.figures()) == 4 + (result.meta["kind"] == "simulate")
         assert "none" not in str(result)
         assert str(result).count("\naverage") == (3 if result is swept else 1)
     assert "clubs-hearts-spades" in tripot.report(tmp_path).read_text("utf-8")

@@ -19,7 +19,7 @@ from tripot.running.runner import Runner, workload_of
 from tripot.running.store import Store
 from tripot.stats.grouping import grouped
 from tripot.studies.common.options import RunOptions
-from tripot.studies.common.results import StudyResult
+from tripot.studies.common.results import StudyResult, Unfinished
 from tripot.studies.common.study import Study
 from tripot.studies.pooling.blending import member_jobs
 from tripot.user_code.source import output_set_aside
@@ -73,6 +73,11 @@ def on_threads(workers: int | None) -> AbstractContextManager[Runner]:
     return _runner(Threads(workers), None, RunOptions())
 
 
+def running(options: RunOptions) -> AbstractContextManager[Runner]:
+    """Likewise, on the workers that these options ask for."""
+    return _runner(_pool(options), None, options)
+
+
 def execute(studies: Mapping[str, Study], options: RunOptions) -> dict[str, StudyResult]:
     results, failures = {}, []
     with ExitStack() as stack:
@@ -86,7 +91,12 @@ def execute(studies: Mapping[str, Study], options: RunOptions) -> dict[str, Stud
         for number, (name, study) in enumerate(studies.items(), 1):
             if len(studies) > 1:
                 log.info(f"Study {number} of {len(studies)}: {name}")
-            results[name] = study.run(runner, seeds[name])
+            try:
+                results[name] = study.run(runner, seeds[name])
+            except Unfinished as stop:
+                if folder:
+                    folder.keep_unfinished(name, stop.result, semicolons=options.semicolons)
+                raise
             if folder and runner.store:
                 runner.store.save()
                 marks = study.marks()

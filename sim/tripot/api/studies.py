@@ -6,9 +6,11 @@ from typing import TYPE_CHECKING, Any
 
 from tripot.api.signatures import split, takes
 from tripot.config.errors import InputError
+from tripot.config.values import fold
 from tripot.reporting.result import Result
 from tripot.studies.common.names import study_name
 from tripot.studies.common.options import (
+    GAMES_TABLE,
     KINDS,
     BalanceOptions,
     BatchOptions,
@@ -20,6 +22,18 @@ from tripot.studies.common.options import (
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+
+    from tripot.api.games_table import EveryGame
+
+
+def every_game(game: str, options: dict[str, Any]) -> "EveryGame | None":
+    """If these options of `simulate` ask for the table of games."""
+    own, shared = split(options, SimulateOptions, SingleRunOptions)
+    if fold(SimulateOptions.of(own).table or "") != GAMES_TABLE:
+        return None
+    from tripot.api.games_table import EveryGame
+
+    return EveryGame(game, own, shared)
 
 
 def _study(kind: str, game: str, options: dict[str, Any]) -> Result:
@@ -35,7 +49,8 @@ def _study(kind: str, game: str, options: dict[str, Any]) -> Result:
 @takes(SimulateOptions, SingleRunOptions)
 def simulate(game: str, **options: Any) -> Result:
     """Have bots play many games, and show how often they win."""
-    return _study("simulate", game, options)
+    games = every_game(game, options) if options.get("table") else None
+    return games.result() if games else _study("simulate", game, options)
 
 
 @takes(CompareOptions, SingleRunOptions)

@@ -18,6 +18,7 @@ from tripot.user_code.given_function import Function, function_named
 from tripot.user_code.source import Code, Source
 
 BOUNDS = ("never", "always")
+LABEL, MAX_LABEL = "label", 40
 _is_asked = ContextVar("is_asked", default=False)
 
 
@@ -105,6 +106,13 @@ def _shortest_name(path: str, others: Collection[str]) -> str:
     return Path(path).name if size == 1 else Path(*parts[-size:]).as_posix()
 
 
+def _checked_title(text: Any) -> str:
+    title = " ".join(str(text).split())
+    if not (0 < len(title) <= MAX_LABEL and title.isprintable()):
+        raise InputError(f"a bot's label must have 1 to {MAX_LABEL} letters")
+    return title
+
+
 def _kinds_named(game: Host, given: Any) -> str | None:
     """In the game's own order, so that one set of kinds has one text and one key."""
     names = game.kinds.names
@@ -136,6 +144,8 @@ class Bot:
     asked: tuple[tuple[str, "Bot"], ...] = ()
     """The built-in bots that its code asks, each after the name that it has there."""
     syllabus: Syllabus | None = None
+    title: str = ""
+    """The `@label` that a user gave it, with any setting that a study has changed since."""
 
     @classmethod
     def parse(cls, game: Host, text: str, neighbours: frozenset[str] = frozenset()) -> "Bot":
@@ -147,7 +157,11 @@ class Bot:
             bot = cls(game, Path(name).name, Source.read(name))
         else:
             bot = cls(game, one_of("strategy", name, game.strategies))
-        return replace(bot, neighbours=neighbours).changed(assignments(changes))
+        settings = assignments(changes)
+        is_free = LABEL not in bot.strategy.settings.model_fields
+        titles = [settings.pop(key) for key in list(settings) if is_free and fold(key) == LABEL]
+        bot = replace(bot, neighbours=neighbours).changed(settings)
+        return replace(bot, title=_checked_title(titles[-1])) if titles else bot
 
     def changed(self, changes: Mapping[str, Any]) -> "Bot":
         with located(f"strategy {self.name}"):
@@ -160,6 +174,12 @@ class Bot:
             named = model.always_named
             kept = [(n, v) for n, v in settings if v != getattr(defaults, n) or n in named]
             bot = replace(self, changes=tuple(kept), asked=self._find_asked(settings))
+            if self.title:
+                news = tuple(each for each in kept if each not in self.changes)
+                news += tuple(
+                    (n, getattr(settings, n)) for n, _ in self.changes if n not in dict(kept)
+                )
+                bot = replace(bot, title=replace(bot, changes=news)._after(self.title))
             if bot.bits("never") & bot.bits("always"):
                 raise InputError("never and always cannot name the same kind of move")
         return bot.practising(self.syllabus) if self.syllabus else bot
@@ -222,17 +242,27 @@ class Bot:
         return [self, *(bot for guide in guides for bot in guide.with_guides)]
 
     def _text(self, name: str, path: Callable[[str], str]) -> str:
+        return self._after(
+            path(self.source.path) if isinstance(self.source, Source) else name, path
+        )
+
+    def _after(self, name: str, path: Callable[[str], str] = str) -> str:
+        """Its settings, after this name."""
+
         def show(value: Any) -> str:
             if isinstance(value, Bot):
                 return value._text(value._token, path).replace("@", ":")
             return path(value.path) if isinstance(value, Attachment) else str(value).lower()
 
-        name = path(self.source.path) if isinstance(self.source, Source) else name
         return "@".join([name, *(f"{key}={show(value)}" for key, value in self.changes)])
 
     @cached_property
     def label(self) -> str:
         """As tables show it."""
+        return self.title or self._plain_label
+
+    @property
+    def _plain_label(self) -> str:
         namesakes = [other for other in self.neighbours if other.startswith(f"{self.name}#")]
         name = self._token if len(namesakes) > 1 else self.name
         return self._text(name, lambda path: _shortest_name(path, self.neighbours))
@@ -252,7 +282,8 @@ class Bot:
         strategy, settings = self.strategy, self.settings
         own = {"name": self.name, "version": strategy.version}
         asked = {"asks": {name: bot.identity for name, bot in self.asked}} if self.asked else {}
-        return own | settings.flat() | strategy.leans_on(settings) | asked
+        titled = {"stands_for": self._plain_label} if self.title else {}
+        return own | settings.flat() | strategy.leans_on(settings) | asked | titled
 
     @cached_property
     def key(self) -> dict[str, Any]:

@@ -14,9 +14,13 @@ from tripot.config.values import one_of, warn_of_repeats
 from tripot.game.installed import BUILT_IN
 from tripot.game.options import REPEATED, Options, Value
 from tripot.reporting.result import Result
+from tripot.studies.common.results import Unfinished
 
-FORMATS = ("table", "csv", "json")
-FORMAT_HELP = "table (the default) is for reading; csv and json have every column and digit"
+FORMATS = ("table", "csv", "json", "markdown")
+FORMAT_HELP = (
+    "table (the default) is for reading, and markdown for pasting; csv and json have every column "
+    "and digit"
+)
 Format = Annotated[str, typer.Option("--format", metavar="FORMAT", help=FORMAT_HELP)]
 GAME_HELP = f"{', '.join(BUILT_IN)}, another game that `tripot games` lists, or your own FILE.py"
 Game = Annotated[str, typer.Argument(help=GAME_HELP, show_default=False)]
@@ -103,15 +107,25 @@ def with_flags(*models: type[Options]) -> Callable[[Callable[..., None]], Callab
     return decorate
 
 
-def show(find: Callable[[], Result], style: str, **of_csv: Any) -> None:
-    """Check the format, find the result and print it. Exit with 1 if it failed its check."""
-    style = one_of("format", style, FORMATS)
-    result = find()
+def _print(result: Result, style: str, of_csv: dict[str, Any]) -> None:
     if style == "table":
         print(result)
+    elif style == "markdown":
+        print(result.to_markdown(), end="")
     else:
         print(result.to_csv(**of_csv) if style == "csv" else result.to_json(), end="")
         for note in result.meta.get("notes", ()):
             print(note, file=sys.stderr)
+
+
+def show(find: Callable[[], Result], style: str, **of_csv: Any) -> None:
+    """Check the format, find the result and print it. Exit with 1 if it failed its check."""
+    style = one_of("format", style, FORMATS)
+    try:
+        result = find()
+    except Unfinished as stop:
+        _print(Result(stop.result), style, of_csv)
+        raise
+    _print(result, style, of_csv)
     if result.meta.get("passed") is False:
         raise typer.Exit(1)

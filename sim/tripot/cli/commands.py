@@ -1,5 +1,6 @@
 """Each command parses its options, calls the function of the same name, and prints."""
 
+import sys
 from typing import Annotated, Any
 
 import typer
@@ -9,6 +10,7 @@ from tripot.api.calibration import CalibrateOptions
 from tripot.api.habits import HabitsOptions
 from tripot.api.playing import PlayOptions
 from tripot.api.reference import ListingOptions
+from tripot.api.studies import every_game
 from tripot.cli.binding import (
     ANY_GAME,
     FORMATS,
@@ -79,7 +81,12 @@ def _add_study(kind: str) -> None:
         show(lambda: getattr(tripot, kind)(game, **options), style, **of_csv)
 
     def study(game: Game, style: Format = "table", **options: Any) -> None:
-        run(game, style, options)
+        is_csv = one_of("format", style, FORMATS) in ("table", "csv")
+        may_stream = kind == "simulate" and is_csv and "table" in options and "out" not in options
+        if may_stream and (games := every_game(game, options)):
+            games.write_to(sys.stdout.buffer)
+        else:
+            run(game, style, options)
 
     def study_with_tables(
         game: Game,
@@ -177,7 +184,7 @@ def rules(
         typer.Option(
             "--format",
             metavar="FORMAT",
-            help="table (the default), csv, json, or toml: a file to edit, for --rules",
+            help="table (the default), csv, json, markdown, or toml: a file to edit, for --rules",
         ),
     ] = "table",
     **options: Any,

@@ -13,7 +13,7 @@ from tripot.config.errors import log
 from tripot.console.cancelling import stop_if_cancelled
 
 _QUIET_SECONDS = 1
-_LINE_SECONDS = 15
+_LINE_SECONDS = 7
 _NOTEBOOK_SECONDS = 0.5
 _LONG_SECONDS = 600
 _SETTLED_SECONDS = 3

@@ -14,6 +14,7 @@ from tripot.game.cases.case import Case, PlayedGame
 from tripot.game.cases.lineup import Lineup
 from tripot.game.installed import built_in
 from tripot.game.play.match import Match
+from tripot.game.results.common_tables import tallies_of
 from tripot.game.results.table_specs import TableSpec
 from tripot.game.strategies import installed_strategies, load_strategy
 from tripot.game.words.form import Section, plain
@@ -40,6 +41,8 @@ class StudiedGame(PlayedGame):
     players: range
     tables: Mapping[str, TableSpec]
     """The first is the default."""
+    in_detail: frozenset[str] = frozenset()
+    """The tables and the measures that need its `later_counts`."""
     knobs: Mapping[str, Mapping[str, Sequence[Any]]]
     """What `balance` varies by default: to reach a `target`, and for each thing it can even out."""
     weak_and_strong: tuple[str, str] | None = None
@@ -53,6 +56,14 @@ class StudiedGame(PlayedGame):
     @abstractmethod
     def ablations(self, rules: Any) -> Mapping[str, Changes]:
         """For each part of the rules, the changes that switch it off."""
+
+    def tallies(self, players: int) -> dict[str, str]:
+        """For a table of games: its counts, by the names of their columns."""
+        return tallies_of(self.measures, players)
+
+    @abstractmethod
+    def results(self, counts: Any) -> tuple[list[str], Any]:
+        """Some results in words, and for each game's counts, the place of its own among them."""
 
     def basis_of_skill(self, highest: float) -> str:
         """A digest of what `graded` is made from up to this skill, if a designer can edit that."""

@@ -20,6 +20,7 @@ from tripot.game.interface import Game, StudiedGame
 from tripot.game.options import OWN_OPTIONS, CaseOptions
 from tripot.game.registry import find_game
 from tripot.game.results.table_specs import APART
+from tripot.stats.grouping import grouped
 
 MAX_CASES = 50_000
 
@@ -74,6 +75,15 @@ def _neighbours(given: Any) -> frozenset[str]:
     return frozenset(paths | {word for word in words if "#" in word})
 
 
+def _told_apart(given: Iterable[Bot]) -> tuple[Bot, ...]:
+    """Rows that have one label are added together."""
+    bots = tuple(given)
+    for label, own in grouped(bots, lambda bot: bot.label).items():
+        if any(bot.title for bot in own) and len({bot.option for bot in own}) > 1:
+            raise InputError(f'two different bots have the label "{label}"')
+    return bots
+
+
 def _lineups(game: StudiedGame, options: CaseOptions, neighbours: frozenset[str]) -> list[Lineup]:
     parse = partial(Bot.parse, game, neighbours=neighbours)
     audience = getattr(options, "audience", None)
@@ -83,12 +93,13 @@ def _lineups(game: StudiedGame, options: CaseOptions, neighbours: frozenset[str]
         if options.strategy or options.players not in (None, [len(options.seats)]):
             raise InputError("seats takes the place of both strategy and players; leave those out")
         check_players(game, len(options.seats))
-        return [Lineup(tuple(map(parse, options.seats)))]
+        return [Lineup(_told_apart(map(parse, options.seats)))]
     sizes = options.players or [game.usual_players(options)]
     if audience:
         alone = [Lineup.of_audience(game, read_audience(game, audience), 1, neighbours)]
     else:
-        alone = [Lineup((parse(text),)) for text in options.strategy or [game.default_strategy]]
+        bots = _told_apart(map(parse, options.strategy or [game.default_strategy]))
+        alone = [Lineup((bot,)) for bot in bots]
     sizes = [check_players(game, size) for size in dict.fromkeys(sizes)]
     return [lineup.resized(size) for size in sizes for lineup in dict.fromkeys(alone)]
 
@@ -102,6 +113,7 @@ class Selection:
     picks: Mapping[str, list[str]]
     neighbours: frozenset[str]
     syllabus: Syllabus | None = None
+    in_detail: bool = False
 
     @classmethod
     def of(cls, name: str, options: CaseOptions, *, every_mode: bool = True) -> "Selection":
@@ -134,6 +146,7 @@ class Selection:
             seated = lineup.practising(self.syllabus) if self.syllabus else lineup
             cases += self.game.cases(self.variant, seated, self.picks)
             check_size(len(cases))
+        cases = [replace(case, in_detail=True) for case in cases] if self.in_detail else cases
         modes = list(dict.fromkeys(case.labels.get("mode") for case in cases))
         return sorted(cases, key=lambda case: modes.index(case.labels.get("mode")))
 

@@ -162,6 +162,9 @@ class OwnGame(RefereedGame, Game):
     def histogram(self, case: Case, counts: Any) -> Any:
         return tables.histogram(self.definition, len(case.bots), counts)
 
+    def results(self, counts: Any) -> tuple[list[str], Any]:
+        return tables.results_of(self.definition, counts)
+
     def ablations(self, rules: Any) -> Mapping[str, Changes]:
         return ablations_of(self.definition)
 

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from tripot.game.results.findings import Findings
 from tripot.reporting.storage.formats import columns_of, to_csv, to_json
+from tripot.reporting.tables.markdown import to_markdown
 from tripot.reporting.tables.text import to_text
 
 if TYPE_CHECKING:
@@ -33,6 +34,10 @@ class Result:
 
     def to_json(self) -> str:
         return to_json(self._findings)
+
+    def to_markdown(self) -> str:
+        """What is printed, with its tables in Markdown."""
+        return to_markdown(self._findings)
 
     def figures(self) -> "dict[str, Figure]":
         """The matplotlib figures that a report would show, by name."""

@@ -14,7 +14,7 @@ from tripot.game.interface import Game, Setup
 from tripot.game.results.table_specs import TableSpec
 from tripot.game.words.form import Section
 from tripot.game.words.wording import ABSENT
-from tripot.river_rats import crews, form, tables
+from tripot.river_rats import crews, form, losses, tables
 from tripot.river_rats.engine.entries import LOOP
 from tripot.river_rats.engine.fight_rules import rules_along, schedule
 from tripot.river_rats.engine.state import NONE
@@ -47,7 +47,7 @@ class RiverRats(Game):
     players = range(1, MAX_PLAYERS + 1)
     loop = LOOP
     kinds = KINDS
-    counts = tables.COUNTS
+    counts, later_counts, in_detail = tables.COUNTS, losses.LATER_COUNTS, frozenset({"losses"})
     measures = tables.MEASURES
     tables = tables.tables_of(tables.USUAL_RATS)
     knobs: Any = KNOBS | {"aces": crews.KNOBS}
@@ -128,7 +128,14 @@ class RiverRats(Game):
         return int(table.game.seat), describe(table.game, suits)
 
     def histogram(self, case: Case, counts: Any) -> Any:
-        return tables.histogram(counts, rules_along(case.rules, _order_of(case)))
+        fights = rules_along(case.rules, _order_of(case))
+        return tables.histogram(counts, fights, in_detail=case.in_detail)
+
+    def tallies(self, players: int) -> dict[str, str]:
+        return tables.TALLIES
+
+    def results(self, counts: Any) -> tuple[list[str], Any]:
+        return ["lost", "won"], counts[:, self.counts.index("wins")]
 
     def ablations(self, rules: Any) -> Mapping[str, Changes]:
         return ablations(rules)

@@ -13,9 +13,12 @@ from tripot.game.results.common_tables import (
     CONDITIONS,
     WIN_RATE_COLUMNS,
     lengths_table,
+    losses_table,
+    tallies_of,
     tallies_table,
 )
 from tripot.game.results.table_specs import Cell, Column, TableSpec, Totals, with_interval
+from tripot.river_rats import losses
 from tripot.river_rats.engine import moves
 from tripot.river_rats.engine.state import Counts, Rules
 from tripot.river_rats.fights import PLACES
@@ -84,10 +87,24 @@ MEASURES = {
 }
 
 
-def histogram(counts: Any, fights: Sequence[Rules]) -> Any:
-    """Games by their number of rounds. Each round adds Debt to one side."""
+def histogram(counts: Any, fights: Sequence[Rules], *, in_detail: bool) -> Any:
+    """Games by their number of rounds, and then the losses. Each round adds Debt to one side."""
     most = sum(int(rules.crew_debt_limit + rules.rat_debt_limit) for rules in fights)
-    return np.bincount(counts[:, COUNTS.index("rounds")], minlength=max(LONGEST, most) + 1)
+    lengths = np.bincount(counts[:, COUNTS.index("rounds")], minlength=max(LONGEST, most) + 1)
+    return np.concatenate([lengths, losses.histogram(counts, fights)]) if in_detail else lengths
+
+
+def _tallies() -> dict[str, str]:
+    against = {
+        f"{which}_rat_rounds{ending}": count
+        for which, counts in _ROUNDS_AGAINST.items()
+        for ending, count in zip(("_won", ""), counts, strict=True)
+    }
+    others = {n: c for n, c in tallies_of(MEASURES, 0).items() if c not in against.values()}
+    return others | against | {name: name for name in losses.LATER_COUNTS}
+
+
+TALLIES = _tallies()
 
 
 _WINS = (
@@ -126,6 +143,10 @@ def _tally_cells(
     return (c for c in every.cells(case, totals, kept) if c.labels["measure"] not in unmet)
 
 
+def _loss_cells(case: Case, totals: Totals, _: Sequence[str]) -> Iterator[Cell]:
+    return losses.cells(case, totals, totals.moments(MEASURES["win_rate"]).games)
+
+
 def _with_members(table: TableSpec, rats: tuple[str, ...]) -> TableSpec:
     """Any table can be by crew, by Ace or by Rat."""
     members = {"ace": ("crew",)} | ({} if "rat" in table.labels else {"rat": rats})
@@ -143,5 +164,6 @@ def tables_of(rats: tuple[str, ...]) -> dict[str, TableSpec]:
         ),
         "tallies": replace(tallies, cells=partial(_tally_cells, tallies)),
         "lengths": lengths_table(shown, labels, lambda histogram: histogram),
+        "losses": losses_table(shown, labels, _loss_cells),
     }
     return {name: _with_members(table, rats) for name, table in tables.items()}

@@ -8,7 +8,7 @@ from tripot.game.words.clauses import as_effect
 from tripot.game.words.wording import Curves, Headline, Lot, Shares, Wording
 from tripot.river_rats import rule_wording
 
-CHOICES = {"by": "order, rat, crew, ace", "table": "rounds", "even": "orders, aces"}
+CHOICES = {"by": "order, rat, crew, ace", "table": "rounds, losses", "even": "orders, aces"}
 
 WORDING = Wording(
     title="River Rats",
@@ -18,6 +18,7 @@ WORDING = Wording(
         **{f"{which}_rat": f"{which} Rat" for which in ("first", "second", "third", "fourth")},
         "rat": "Rat",
         "ace": "Ace",
+        "debt_short": "Debt short of a win",
     },
     hidden=["first_rat_beaten", "first_rat_rounds", "first_rat_rounds_won"],
     headlines={

@@ -38,19 +38,20 @@ def columns_of(game: PlayedGame) -> Columns:
 
 
 @cache
-def _places(old: Columns, new: Columns) -> list[int] | None:
+def _places(old: Columns, new: Columns, later: tuple[str, ...]) -> list[int] | None:
     known = {factors: place for place, factors in enumerate(old.sums)}
-    never_happened = {name for name in set(new.counts) - set(old.counts) if "." in name}
+    added = set(new.counts) - set(old.counts)
+    never_happened = {name for name in added if "." in name or name in later}
     if not all(factors in known or never_happened & set(factors) for factors in new.sums):
         return None
     return [known.get(factors, -1) for factors in new.sums]
 
 
-def fits(old: Columns, new: Columns) -> bool:
-    """A new item of an array, such as a new kind of move, counts zero. Any other sum is missed."""
-    return _places(old, new) is not None
+def fits(old: Columns, new: Columns, later: tuple[str, ...]) -> bool:
+    """A new item of an array, such as a new kind of move, counts zero. So do the `later`."""
+    return _places(old, new, later) is not None
 
 
-def converted(totals: Array, old: Columns, new: Columns) -> Array:
+def converted(totals: Array, old: Columns, new: Columns, later: tuple[str, ...]) -> Array:
     size = len(old.sums)
-    return np.concatenate([np.append(totals[:size], 0)[_places(old, new)], totals[size:]])
+    return np.concatenate([np.append(totals[:size], 0)[_places(old, new, later)], totals[size:]])

@@ -71,6 +71,8 @@ class Job:
         identity = [self.seed, *(case.key for case in self.cases)]
         if self.measure:
             identity += [self.measure.numerator, self.measure.denominator]
+        elif self.case.in_detail:
+            identity += ["in detail"]
         return hashlib.sha256(repr(identity).encode()).hexdigest()[:32]
 
 
@@ -152,9 +154,10 @@ def _batch_totals(job: Job, sides: list[Array]) -> Array:
 
 
 def _digest(job: Job, sides: list[Array], row: int) -> int:
-    """Of one game's counts. A count that is added later changes it only where it is not zero."""
-    names = job.case.game.counts
-    counted = [sorted(p for p in zip(names, s[row].tolist(), strict=True) if p[1]) for s in sides]
+    """Of one game's counts. A new item of an array changes it only where it is not zero."""
+    game = job.case.game
+    named = (zip(game.counts, side[row].tolist(), strict=True) for side in sides)
+    counted = [sorted(p for p in own if p[1] and p[0] not in game.later_counts) for own in named]
     return zlib.crc32(repr(counted).encode())
 
 
@@ -169,13 +172,14 @@ def play(job: Job, games: range, stop: int = 0) -> Played:
         sample(job.sources, is_new_row=games.start == job.games.start)
     buffers = np.empty((len(players), min(len(games), _BATCH), len(game.counts)), np.int64)
     started, digests = time.perf_counter(), {}
-    totals: Any = 0
+    totals: Any = None
     for first in games[::_BATCH] or [games.start]:
         sides = list(buffers[:, : games.stop - first])
         for player, counts in zip(players, sides, strict=True):
             if player(first, counts) < len(counts):
                 raise Stopped
-        totals = totals + job.totals(players, sides)
+        more = job.totals(players, sides)
+        totals = more if totals is None else totals + more
         for number in range(first, min(games.stop, job.witnesses)):
             digests[number] = _digest(job, sides, number - first)
     observed = {source.digest: source.observed.copy() for source in job.sources}

@@ -48,6 +48,8 @@ class Runner:
         self.progress = Progress(_ADVICE)
         self.stage: tuple[str, float, float | None] | None = None
         """A study of many runs says what it is doing, its share done and its seconds left."""
+        self.kept: list[Any] = []
+        """Of the last run, though it was stopped: what each job gave, or None before its end."""
         self._distrusted: set[str] = set()
         """The digests of users' files that have made other moves compiled than as plain Python."""
         self._pace: dict[Workload, tuple[float, int]] = {}
@@ -81,7 +83,7 @@ class Runner:
             trials[job.key] = range(min(job.witnesses, stored[0].stop if stored else 0))
         chunks = {key: self.pool.submit(new[key], games) for key, games in trials.items()}
         for key, chunk in chunks.items():
-            while (again := self._wait_for(chunk)) is None:
+            while (again := self.wait_for(chunk)) is None:
                 chunk = self.pool.submit(new[key], trials[key])
             self._judge(store, new[key], again)
         self._trusted |= set(new)
@@ -124,14 +126,24 @@ class Runner:
                 warnings.append(differs_note(source))
                 warn(warnings[-1])
 
+    def made_ready(self, job: Job) -> Job:
+        """To be cut into chunks by something other than `run`."""
+        job = self._as_trusted(job)
+        job.case.game.prepare()
+        if workload_of(job) not in self._pace:
+            self._compile(job)
+        return job
+
     def run(self, jobs: Sequence[Job], keep: Keep = lambda _, totals: totals) -> list[Any]:
         """What `keep` makes of each job's totals."""
+        self.kept = []
         jobs = [self._as_trusted(job) for job in jobs]
         for game in {job.case.game for job in jobs}:
             game.prepare()
         if self.store:
             self._vouch(self.store, jobs)
         run = _Run(self, jobs, keep)
+        self.kept = run.kept
         for workload in run.left_by_workload.keys() - self._pace.keys():
             self._compile(run.examples[workload])
         started = time.perf_counter()
@@ -140,16 +152,26 @@ class Runner:
         finally:
             self.seconds += time.perf_counter() - started
 
-    def _wait_for(self, chunk: Chunk) -> Played | None:
+    def show_stage(self, seconds: float = 0) -> None:
+        """The study has at least so many `seconds` left."""
+        if self.stage:
+            text, share, later = self.stage
+            text = f"{text} ({self.played:,} games so far)"
+            self.progress.show(text, share, None if later is None else max(seconds, later))
+
+    def wait_for(self, chunk: Chunk) -> Played | None:
+        self.show_stage()
         while not wait([chunk], POLL_SECONDS).done:
             self.pool.workers()
+            self.show_stage()
         return self.pool.result(chunk)
 
     def _compile(self, job: Job) -> None:
         """Play no games, so that compiling is over before the clock starts."""
-        self._wait_for(self.pool.submit(job, range(0)))
+        self.wait_for(self.pool.submit(job, range(0)))
         self._pace[workload_of(job)] = (0.0, 0)
-        self.progress.restart()
+        if not self.stage:
+            self.progress.restart()
 
     def chunk_size(self, job: Job) -> int:
         seconds, sample = self._pace[workload_of(job)]
@@ -249,8 +271,6 @@ class _Run:
         )
         seconds = sum(work) / workers
         if runner.stage:
-            text, share, later = runner.stage
-            text = f"{text} ({runner.played:,} games so far)"
-            runner.progress.show(text, share, None if later is None else max(seconds, later))
+            runner.show_stage(seconds)
         else:
             runner.progress.show(f"{done:,} of {self.total:,} games", done / self.total, seconds)

@@ -88,7 +88,7 @@ class Store:
 
     def adopt(self, job: Job) -> None:
         """Take over what format 1 stored of a job."""
-        if not self.holds(job) and (former := former_job_key(job)):
+        if not (self.holds(job) or job.case.in_detail) and (former := former_job_key(job)):
             layout = self._layout_number(job.columns and former_columns(job.case.game.name))
             self._ask(
                 "UPDATE tallies SET job = ?, layout = ? WHERE job = ?", job.key, layout, former
@@ -104,12 +104,13 @@ class Store:
     def parts(self, job: Job) -> list[range]:
         """Stored ranges of a job's games that do not overlap, in order."""
         found, reached = [], job.games.start
+        new, later = job.columns, job.case.game.later_counts
         for first, stop, layout in self._ask(
             "SELECT first, stop, layout FROM tallies WHERE job = ? AND first >= ? AND stop <= ? "
             "ORDER BY first, stop DESC",
             *(job.key, job.games.start, job.games.stop),
         ):
-            if first >= reached and (not job.columns or fits(self._layouts[layout], job.columns)):
+            if first >= reached and (not new or fits(self._layouts[layout], new, later)):
                 found.append(range(first, reached := stop))
         return found
 
@@ -120,7 +121,8 @@ class Store:
         )
         with self._guard():
             totals = np.frombuffer(zlib.decompress(blob), _LITTLE_ENDIAN)
-        return converted(totals, self._layouts[layout], job.columns) if job.columns else totals
+        new, later = job.columns, job.case.game.later_counts
+        return converted(totals, self._layouts[layout], new, later) if new else totals
 
     def add(self, job: Job, games: range, totals: Array, *, whole: bool) -> None:
         blob = zlib.compress(totals.astype(_LITTLE_ENDIAN).tobytes(), 1)

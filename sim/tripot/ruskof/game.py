@@ -29,6 +29,7 @@ class Ruskof(Game):
     summary = "The French bar dice game 421"
     rulebook, knobs, players, loop = RULEBOOK, KNOBS, range(2, MAX_PLAYERS + 1), LOOP
     counts, measures, histogram = tables.COUNTS, tables.MEASURES, staticmethod(tables.histogram)
+    later_counts, in_detail = ("throws",), frozenset({"mean_throws"})
     tables, kinds = tables.TABLES, KINDS
     default_strategy, starter = "greedy", Path(__file__).with_name("starter.py")
     slip, ablations = staticmethod(slip), staticmethod(ablations)
@@ -56,6 +57,10 @@ class Ruskof(Game):
         greedy = (case for case in cases if any(bot.name == "greedy" for bot in case.bots))
         if any(len(set(case.rules.values.values())) == 1 for case in greedy):
             yield _NOTHING_TO_AIM_AT
+
+    def results(self, counts: Any) -> tuple[list[str], Any]:
+        losers = [f"seat {seat} pays" for seat in range(1, MAX_PLAYERS + 1)]
+        return losers, counts[:, self.counts.index("loser")]
 
     def arrange(self, table: Any, case: Case) -> None:
         table.rules = compile_rules(case.rules)

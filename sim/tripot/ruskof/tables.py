@@ -20,7 +20,7 @@ _GAMES, _LOSSES, _ROUNDS, _SQUARED_ROUNDS = _SUMS = range(4)
 
 _FAIR = Symmetry("Like players pay alike under any rules", "mean_rounds", ("once",))
 
-MEASURES = {
+_TALLIED = {
     "loss_rate": Measure("Sessions that {seat} pays for", "rate", "lost.{seat}", symmetry=_FAIR),
     "mean_rounds": Measure("Rounds a session", "mean", "rounds"),
     "charge_rounds": Measure("Rounds of the charge a session", "mean", "charge_rounds"),
@@ -42,6 +42,8 @@ MEASURES = {
         for place, family in enumerate(FAMILIES)
     },
 }
+MEASURES = _TALLIED | {"mean_throws": Measure("Throws of the dice a session", "mean", "throws")}
+"""The table of tallies keeps the rows that it was released with."""
 
 
 def _shape(case: Case) -> tuple[int, ...]:
@@ -106,6 +108,6 @@ TABLES = {
         _seat_cells,
         optional=("starts", "position", "tokens"),
     ),
-    "tallies": tallies_table(LABELS, LABELS, MEASURES),
+    "tallies": tallies_table(LABELS, LABELS, _TALLIED),
     "lengths": lengths_table(LABELS, LABELS, lambda histogram: histogram[: LONGEST + 1]),
 }

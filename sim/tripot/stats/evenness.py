@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from functools import reduce
-from operator import add
+from operator import add, sub
 from statistics import fmean, harmonic_mean
 from typing import Any, NamedTuple
 
@@ -88,6 +88,29 @@ def spread(parts: Sequence[Moments], alpha: float, sharing: Sharing = INDEPENDEN
     _, high = ends_of_squares(greatest, noise, size - 1, z)
     most = math.inf if parts[0].kind in AMOUNTS else _WIDEST_OF_RATES
     return Estimate(*(min(most, math.sqrt(max(0, end) / size)) for end in (excess, low, high)))
+
+
+def furthest(
+    parts: Sequence[Moments], alpha: float, sharing: Sharing = INDEPENDENT
+) -> tuple[Estimate, int]:
+    """How far the furthest row truly lies from the mean of all, and which row that seems to be.
+
+    Luck makes the furthest of many look further than it is. So the figure shrinks by the share of
+    their scatter that is noise, and the interval holds for all the rows at once.
+    """
+    found = [estimate(part, alpha / len(parts), sharing.within) for part in parts]
+    middle = fmean(each.value for each in found)
+    gaps = [abs(each.value - middle) for each in found]
+    if math.isnan(middle + sum(each.low for each in found)):
+        return Estimate(math.nan, math.nan, math.nan), 0
+    # The mean's noise only offsets a row's own, unless they share their deals.
+    reaches = [each.reach * (1 if sharing.between == 1 else 2) for each in found]
+    low = max(0, *map(sub, gaps, reaches))
+    scatter = math.sqrt(fmean(gap**2 for gap in gaps))
+    shrunk = max(gaps) * spread(parts, alpha, sharing).value / scatter if scatter else 0
+    return Estimate(float(max(low, shrunk)), float(low), max(map(add, gaps, reaches))), gaps.index(
+        max(gaps)
+    )
 
 
 def out_of_line(

@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -29,9 +30,9 @@ BINS = len(_EDGES) - 1
 _ROUNDING = 1e-12
 
 
-def binned(numbers: Any) -> Any:
+def binned(numbers: Any, times: Any = None) -> Any:
     """How many lie in each bin. They are within two million of 0."""
-    return np.bincount(np.searchsorted(_EDGES, numbers, side="right") - 1, minlength=BINS)
+    return np.bincount(np.searchsorted(_EDGES, numbers, side="right") - 1, times, BINS)
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,11 @@ class Percentile(Moments):
     def of(cls, sums: Moments, share: float, histogram: Any) -> "Percentile":
         counts = Counter({int(place): int(histogram[place]) for place in histogram.nonzero()[0]})
         return cls(sums.kind, **{n: getattr(sums, n) for n in SUMS}, share=share, counts=counts)
+
+    @classmethod
+    def among(cls, sums: Moments, share: float, games: Mapping[int, int]) -> "Percentile":
+        """From the games that had each number."""
+        return cls.of(sums, share, binned(list(games), list(games.values())))
 
     def __add__(self, other: Moments) -> "Percentile":
         assert isinstance(other, Percentile)

@@ -12,6 +12,8 @@ from tripot.studies.common.names import study_name
 from tripot.studies.common.options import KINDS, SingleRunOptions, StudyOptions
 from tripot.studies.common.study import Study
 from tripot.studies.compare.study import Comparison
+from tripot.studies.demands.study import JointBalance
+from tripot.studies.expectation import Expectation
 from tripot.studies.simulate import Simulation
 from tripot.studies.sweep import Sweep
 
@@ -22,7 +24,11 @@ _STUDIES: dict[str, Any] = {s.kind: s for s in (Simulation, Comparison, Sweep, B
 
 def make_study(kind: str, game: str, options: dict[str, Any]) -> Study:
     kind = one_of("kind", kind, KINDS)
-    study: Study = _STUDIES[kind](game, KINDS[kind].of(options))
+    given = KINDS[kind].of(options)
+    maker = JointBalance if getattr(given, "ties_modes", False) else _STUDIES[kind]
+    study: Study = (Expectation if getattr(given, "expect", None) is not None else maker)(
+        game, given
+    )
     return study
 
 

@@ -7,7 +7,7 @@ from operator import or_
 from tripot.config.errors import InputError
 from tripot.config.values import Row, one_of
 from tripot.game.cases.case import Case
-from tripot.game.results.common_tables import LONGEST, MEAN, STATISTIC
+from tripot.game.results.common_tables import DETAIL, LONGEST, MEAN, STATISTIC
 from tripot.game.results.table_specs import Cell, TableSpec
 from tripot.game.selection import check_seat
 from tripot.running.jobs import CaseTotals, Job
@@ -17,16 +17,16 @@ from tripot.stats.grouping import grouped
 from tripot.stats.intervals import Estimate
 from tripot.stats.measures import AMOUNTS
 from tripot.stats.percentiles import EXACT_BELOW, Percentile
-from tripot.studies.common.options import SimulateOptions
+from tripot.studies.common.options import GAMES_TABLE, TableOptions
 from tripot.studies.common.random_moves import random_moves_note
 from tripot.studies.common.results import Rates, Unsigned
 from tripot.studies.common.study import Study
 from tripot.studies.pooling.blending import doubt_note
 from tripot.studies.pooling.labels import aligned, with_members
 from tripot.studies.pooling.overall_rates import over_lots
+from tripot.studies.pooling.parts import PERCENTILE_TABLE, every_part, length_percentiles
 from tripot.studies.pooling.rows import (
     CellSums,
-    every_length,
     intervals_of,
     measure_table,
     of_seat,
@@ -46,14 +46,19 @@ _OF_MEANS = "The precision is that of the means. A percentile's interval may be 
 class Simulation(Study):
     kind = "simulate"
 
-    def __init__(self, game: str, options: SimulateOptions) -> None:
+    def __init__(self, game: str, options: TableOptions) -> None:
         super().__init__(game, options, every_mode=self.kind == "simulate")
         self.grid: list[str] = []
+        self.all_series: list[Series] = []
         self.all_cases = aligned(self.pick_cases())
         check_seat(self.options.seat, self.all_cases)
         self.notes += random_moves_note(self.all_cases)
         tables = self.game.tables_for(self.all_cases)
-        self.table_name = one_of("table", options.table or next(iter(tables)), tables)
+        self.table_name = one_of(
+            "table", options.table or next(iter(tables)), [*tables, GAMES_TABLE]
+        )
+        if self.table_name == GAMES_TABLE:
+            raise InputError(f"the table {GAMES_TABLE} needs a run of tripot simulate to itself")
         self.of_lengths = self.table_name == "lengths"
         self.spec: TableSpec = tables[self.table_name]
         self.has_own_measure = self.measure_name != next(iter(self.game.measures))
@@ -96,8 +101,7 @@ class Simulation(Study):
         ]
 
     def cells(self, series: Series) -> list[tuple[Case, Cell]]:
-        unit = self.main.measure
-        sums = every_length(series.sums, unit) if self.of_lengths else series.sums
+        sums = every_part(series.sums, self.spec) if self.spec.parts_a_whole else series.sums
         return [
             (job.case, Cell(labels, cell.moments))
             for job, cells in zip(series.jobs, sums, strict=True)
@@ -117,8 +121,22 @@ class Simulation(Study):
         told = {_BINNED: is_binned, _OF_MEANS: self.precision, _OF_ALL_GAMES: self.audience}
         return [note for note, is_due in told.items() if is_due]
 
+    def _with_percentiles(self, rows: list[Row], all_series: list[Series]) -> list[Row]:
+        unit, by = self.main.measure, [name for name in self.by if name != self.main.measure]
+        cells = [
+            (job.case, Cell(labels, moments))
+            for series in all_series
+            for job, own in zip(series.jobs, series.sums, strict=True)
+            for moments in [length_percentiles(own, unit)]
+            for labels in with_members(job.case.labels, self.spec, by)
+        ]
+        found = {tuple(row[n] for n in by): row for row in pool(PERCENTILE_TABLE, cells, by)}
+        names = [column.name for column in PERCENTILE_TABLE.columns]
+        return [row | {n: found[tuple(map(row.get, by))][n] for n in names} for row in rows]
+
     def play(self, runner: Runner, seed: int) -> Unsigned:
-        all_series, precision, main = self._series(seed), self.precision, self.main
+        self.all_series = all_series = self._series(seed)
+        precision = self.precision
         if precision:
             play_until(
                 runner,
@@ -130,13 +148,17 @@ class Simulation(Study):
                 self.notes.append(f"Some rows reached the cap of {self.games:,} games first.")
         else:
             extend(runner, dict.fromkeys(all_series, self.games))
+        return self.table_of(all_series)
+
+    def table_of(self, all_series: list[Series]) -> Unsigned:
         cells = [cell for series in all_series for cell in self.cells(series)]
-        unit = main.measure
+        main, unit = self.main, self.main.measure
         if self.of_lengths and any(cell.labels[unit] == LONGEST for _, cell in cells):
             self.notes.append(f"A length of {LONGEST} stands for {LONGEST:,} {unit} or more.")
         if self.spec.teams and "seat" in set(self.spec.labels) - set(self.by):
             self.notes.append(_POOLED_SEATS)
         rows = pool(self.spec, cells, self.by)
+        rows = self._with_percentiles(rows, all_series) if self.of_lengths else rows
         self.notes += self._notes_on_scores(rows) if self.table_name == "scores" else []
         keeps_lots = self.spec.down and set(self.spec.down) <= set(self.by)
         lots = over_lots(self.spec, cells, self.by, main.measure) if keeps_lots else {}
@@ -169,9 +191,9 @@ class Simulation(Study):
         for side in (0, 1):
             labels = ([part[side].labels for part in group] for group in groups)
             rows = list(map(or_, rows, shared_labels(labels, self.by)))
-        places = {n: list(dict.fromkeys(row[n] for row in rows)) for n in self.by}
+        places = {n: list(dict.fromkeys(row[n] for row in rows)) for n in self.by if n != DETAIL}
         for name, values in places.items():
             if name not in self.grid and all(isinstance(value, int) for value in values):
                 values.sort()
             values.sort(key=lambda value: value is None)
-        return sorted(rows, key=lambda row: [places[name].index(row[name]) for name in self.by])
+        return sorted(rows, key=lambda row: [places[name].index(row[name]) for name in places])

@@ -12,7 +12,6 @@ from tripot.game.cases.case import Case
 from tripot.game.cases.lessons import syllabus_if_needed
 from tripot.game.results.table_specs import Cell
 from tripot.game.selection import check_seat, check_size
-from tripot.running.runner import Runner
 from tripot.studies.common.axes import axes_of
 from tripot.studies.common.options import SweepOptions
 from tripot.studies.common.results import Unsigned
@@ -62,7 +61,11 @@ class Sweep(Simulation):
             else [c for c in cells if c[1].labels.get("seat") in (seat, None)]
         )
 
-    def play(self, runner: Runner, seed: int) -> Unsigned:
+    def so_far(self) -> Unsigned | None:
+        played = [series for series in self.all_series if series.games]
+        return self.table_of(played) if played else None
+
+    def table_of(self, all_series: list[Series]) -> Unsigned:
         if not (self.options.by or self.options.table):
             self.notes += immovable_note(self.measure, self.measure_name, self.all_cases)
-        return partial(super().play(runner, seed), varied=self.grid)
+        return partial(super().table_of(all_series), varied=self.grid)

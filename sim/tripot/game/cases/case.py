@@ -36,6 +36,8 @@ class PlayedGame(ABC):
     loop: "Loop"
     counts: tuple[str, ...]
     """What is counted in each game: the first fields of the state's `counts`."""
+    later_counts: tuple[str, ...] = ()
+    """Those of them that games stored by a release may lack. They are read only `in_detail`."""
     measures: Mapping[str, Measure]
     """The first is the default."""
     kinds: "Kinds"
@@ -116,6 +118,8 @@ class Case:
     """The game's own options of `play` that set this case up."""
     deals: str
     """Cases with the same `deals` and seed share their luck; others are independent."""
+    in_detail: bool = False
+    """Whether its game's `later_counts` are wanted. Its totals are then stored apart."""
 
     @cached_property
     def changes(self) -> dict[str, Any]:

@@ -55,5 +55,7 @@ class TableSpec:
     """Labels that a case has several values of: the hyphenated parts of these other labels."""
     groups: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """Names by which `by` takes several labels at once."""
+    parts_a_whole: bool = False
+    """Whether its rows are shares of a cell that has no labels."""
     teams: bool = False
     """Whether one game may count for several of a case's cells, as when seats win together."""

@@ -48,6 +48,22 @@ def histogram(definition: Definition, players: int, counts: Any) -> Any:
     return np.concatenate([by_length, by_score])
 
 
+def results_of(definition: Definition, counts: Any) -> tuple[list[str], Any]:
+    """Those that occur, and each game's place among them."""
+    names = counts_of(definition)
+    places = [n for n, name in enumerate(names) if name in ("wins", "draws") or name[:4] == "won."]
+    codes, found = np.unique(counts[:, places] @ (1 << np.arange(len(places))), return_inverse=True)
+
+    def told(code: int) -> str:
+        is_won, is_drawn, *seats = (code >> place & 1 for place in range(len(places)))
+        winners = [str(seat) for seat, has_won in enumerate(seats, 1) if has_won]
+        if definition.is_for_score_alone or is_drawn:
+            return "drawn" if is_drawn else "scored"
+        return f"won by seat {' and '.join(winners)}" if winners else "won" if is_won else "lost"
+
+    return list(map(told, codes.tolist())), found
+
+
 def _endings(definition: Definition) -> dict[str, Measure]:
     return {
         f"ended_{key_of(name)}": Measure(f"Games that end: {name}", "rate", f"_ended.{number}")

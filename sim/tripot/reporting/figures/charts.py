@@ -10,9 +10,9 @@ import matplotlib as mpl
 from matplotlib.figure import Figure
 
 from tripot.config.values import Row, capital
-from tripot.game.results.common_tables import LONGEST, PERCENTILES, STATISTIC
+from tripot.game.results.common_tables import ASPECT, DETAIL, LONGEST, PERCENTILES, STATISTIC
 from tripot.game.results.findings import Findings
-from tripot.game.words.wording import ABSENT, ExactCurve, Shares, Terms
+from tripot.game.words.wording import ABSENT, ExactCurve, Shares, Terms, lot_name
 from tripot.reporting.figures import drawing
 from tripot.reporting.figures.drawing import Point
 from tripot.reporting.prose.changes import WITHOUT, label_in_words
@@ -102,6 +102,24 @@ def _dots(rows: list[Row], result: Rates, labels: Sequence[str], title: str) -> 
         )
 
 
+def _heat_maps(
+    rows: list[Row], result: Rates, labels: Sequence[str], pair: Sequence[str], subject: str
+) -> Drawn:
+    """The label of the `pair` that has more values goes down."""
+    values = {name: list(dict.fromkeys(row[name] for row in rows)) for name in pair}
+    pair = sorted(pair, key=lambda name: -len(values[name]))
+    others, wording = without(labels, *pair), result.wording
+    sides = {wording.words(name): values[name] for name in pair}
+    for group in split(rows, others).values():
+        title = _titled(f"{subject} by {' and '.join(sides)}", group[0], others, wording)
+        if len(sides) == len(pair) and (points := _points(group, itemgetter(*pair), result.value)):
+            yield (
+                title,
+                drawing.heat_map(title, points, sides, result.value in result.percent),
+                group,
+            )
+
+
 def _rates(rows: list[Row], result: Rates, labels: Sequence[str]) -> Drawn:
     subject, changing, wording = _subject(result), varying(rows, labels), result.wording
     across = next((name for name in (*wording.across, *_ACROSS) if name in changing), None)
@@ -109,6 +127,7 @@ def _rates(rows: list[Row], result: Rates, labels: Sequence[str]) -> Drawn:
         yield from _curves(
             rows, result, varied[0], labels, f"{subject} by {wording.words(varied[0])}"
         )
+        yield from _heat_maps(rows, result, labels, varied, subject) if len(varied) == 2 else ()
     elif {"mode", "players"} <= set(changing):
         for group in split(rows, [name for name in labels if name == "strategy"]).values():
             yield from _curves(group, result, "mode", labels, f"The ladder by {wording.size}")
@@ -129,8 +148,8 @@ def _of_lots(result: Rates, rows: list[Row], title: str) -> Drawn:
     points = _points(rows, lambda row: tuple(row[n] for n in down if row[n] != ABSENT), value)
     lots, percent = [point[0] for point in points], value in result.percent
     if {len(lot) for lot in lots} == {2} and len(set().union(*lots)) <= _MAX_SIDE:
-        names = wording.words(down[0]), wording.words(down[1])
-        yield title, drawing.heat_map(title, points, names, percent), rows
+        sides = {wording.words(name): sorted(set().union(*lots)) for name in down[:2]}
+        yield title, drawing.heat_map(title, points, sides, percent), rows
     elif points:
         points = [("-".join(point[0]), *point[1:]) for point in points]
         yield title, drawing.dots(title, {"": points}, wording.words(value), percent), rows
@@ -146,10 +165,19 @@ def _of_members(result: Rates, rows: list[Row], title: str) -> Drawn:
         yield title, drawing.dots(title, sets, words(value), value in result.percent), rows
 
 
+def _lots_by_mode(result: Rates, others: Sequence[str]) -> Drawn:
+    lot = result.wording.lot
+    if lot and "mode" in varying(result.rows, others) and not result.members:
+        rows = [row | {lot.title: lot_name(row, result.down)} for row in result.rows]
+        named = renamed(result, {lot.title: lot.title})
+        yield from _heat_maps(rows, named, others, [lot.title, "mode"], _subject(result))
+
+
 def _lots(result: Rates) -> Drawn:
     others, draw = without(result.labels, *result.down), _of_members if result.members else _of_lots
     if len(result.pooled) > 1:
         yield from _rates(result.pooled, result, others)
+    yield from _lots_by_mode(result, others)
     for rows in split(result.members or result.rows, others).values():
         yield from draw(result, rows, _titled(_subject(result), rows[0], others, result.wording))
 
@@ -176,6 +204,14 @@ def _spread(result: Rates) -> Drawn:
     yield from _curves(rows, named, STATISTIC, result.labels, "The spread of scores")
 
 
+def _losses(result: Rates) -> Drawn:
+    others = without(result.labels, ASPECT)
+    for (aspect,), rows in split(result.rows, [ASPECT]).items():
+        words = result.wording.words(aspect)
+        named = renamed(result, {DETAIL: words, result.value: "share of losses"})
+        yield from _curves(rows, named, DETAIL, others, f"Losses by {words}")
+
+
 def _tables(result: Rates) -> Drawn:
     rows, labels, wording = result.rows, result.labels, result.wording
     own = wording.curves.get(result.table)
@@ -185,6 +221,8 @@ def _tables(result: Rates) -> Drawn:
         unit = wording.length
         capped = f" ({LONGEST} means that or more)" * any(row[unit] == LONGEST for row in rows)
         yield from _curves(rows, result, unit, labels, f"The length of games{capped}")
+    elif result.table == "losses":
+        yield from _losses(result)
     elif result.table == "scores":
         yield from _spread(result)
     elif result.table == "endings":
@@ -244,11 +282,11 @@ def _differences(result: Differences, rows: list[Row], what: str, percent: bool)
             yield title, drawing.dots(title, sets, across, False, (0, 0)), group
 
 
-def _band(result: Candidates, before: Row) -> tuple[float, float]:
-    target, tolerance = before["target"] or 0, before["tolerance"]
-    return (
-        (0, result.spread) if "spread_low" in before else (target - tolerance, target + tolerance)
-    )
+def _band(result: Candidates, before: Row) -> tuple[float, float] | None:
+    target, tolerance = before["target"], before["tolerance"]
+    if "spread_low" in before:
+        return 0, result.spread
+    return None if target is None else (target - tolerance, target + tolerance)
 
 
 def before_and_after(result: Candidates, *, wide: bool = False) -> Figure:
@@ -287,9 +325,10 @@ def _candidates(result: Candidates) -> Drawn:
         if result.options.confirm:
             sets[result.options.confirm] = _points(group, label, second, second)
         title = ": ".join(filter(None, ["Candidates", before["mode"]]))
-        across = f"{'standard deviation' if uneven else result.subject} (the aim is shaded)"
+        band = _band(result, before)
+        across = "standard deviation" if uneven else result.subject
+        across += " (the aim is shaded)" * bool(band)
         if all(sets.values()):
-            band = _band(result, before)
             yield title, drawing.dots(title, sets, across, bool(result.percent), band), own
 
 

@@ -12,6 +12,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
+from tripot.config.values import shown
+
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
 """Okabe and Ito's colours, which colour-blind readers can tell apart. Markers differ too."""
 MARKERS = "osD^vPX*"
@@ -32,6 +34,8 @@ _WIDTH = 4.8
 _PAGE_WIDTH, _PAGE_HEIGHT = 7.2, 2.6
 """Of the chart of a brief, in inches."""
 _LINE_LENGTH = 52
+_ROOMY_CELLS, _MOST_WRITTEN = 5, (24, 8)
+"""Of a heat map. With more cells down or across than the second, a scale stands for the figures."""
 
 Point = tuple[Any, float, float, float]
 """A label, then a value with the two ends of its interval."""
@@ -150,7 +154,7 @@ def shifts(
     after: Sequence[Point],
     *,
     cores: Sequence[Sequence[Point]],
-    bands: Mapping[str, tuple[float, float]],
+    bands: Mapping[str, tuple[float, float] | None],
     across: str,
     percent: bool,
 ) -> Figure:
@@ -160,7 +164,8 @@ def shifts(
     """
     labels = list(bands)
     figure, axes = canvas(title, (1.6 if title else 0.85) + 0.36 * len(labels))
-    (lows, highs), lines = np.array(list(bands.values()), float).T, np.arange(len(labels))
+    aimed = [(line, *band) for line, band in enumerate(bands.values()) if band]
+    lines, lows, highs = np.array(aimed, float).reshape(-1, 3).T
     aim: Any = axes.barh(lines, highs - lows, 0.86, lows, color="#d8d8d8", zorder=0.6)
     axes.vlines((lows + highs) / 2, lines - 0.43, lines + 0.43, "#555555", linewidth=0.8)
     handles: list[Any] = []
@@ -179,34 +184,52 @@ def shifts(
     if percent:
         axes.xaxis.set_major_formatter(PercentFormatter(1))
     axes.grid(axis="x")
-    names = ["before", "after", "target"]
+    handles += [aim] * bool(aimed)
+    names = ["before", "after", "target"][: len(handles)]
     if title:
-        _legend(axes, [*handles, aim], names)
+        _legend(axes, handles, names)
     else:
         figure.set_size_inches(_PAGE_WIDTH, min(_PAGE_HEIGHT, figure.get_figheight()))
-        figure.legend([*handles, aim], names, loc="outside right center")
+        figure.legend(handles, names, loc="outside right center")
     return figure
 
 
-def heat_map(title: str, points: Sequence[Point], names: tuple[str, str], percent: bool) -> Figure:
-    """Each label is a pair. Colours are centred on the mean, and span far more than the noise."""
-    figure, axes = canvas(title, 4.1)
-    ticks = sorted({label for point in points for label in point[0]})
-    grid = np.full((len(ticks), len(ticks)), np.nan)
+def heat_map(
+    title: str, points: Sequence[Point], sides: Mapping[str, Sequence[Any]], percent: bool
+) -> Figure:
+    """Each label is a pair: one of the values of the side that goes down, and one of the other.
+
+    Colours are centred on the mean, and span far more than the noise.
+    """
+    (down_name, downs), (across_name, acrosses) = sides.items()
+    is_tall = len(downs) > _ROOMY_CELLS
+    figure, axes = canvas(title, max(4.1, 1.5 + 0.3 * min(len(downs), _MOST_WRITTEN[0])))
+    is_written = len(downs) <= _MOST_WRITTEN[0] and len(acrosses) <= _MOST_WRITTEN[1]
+    gap = " " if is_tall and len(acrosses) < _ROOMY_CELLS else "\n"
+    size = 7 if is_tall or len(acrosses) > _ROOMY_CELLS else 10
+    grid = np.full((len(downs), len(acrosses)), np.nan)
     middle = float(np.mean([point[1] for point in points]))
     reach = max(max(abs(p[1] - middle), 3 * (p[3] - p[2]), 1e-9) for p in points)
     for (down, across), value, low, high in points:
-        row, column = ticks.index(down), ticks.index(across)
+        row, column = downs.index(down), acrosses.index(across)
         grid[row, column] = value
         half = max(value - low, high - value)
-        text = f"{value:.1%}\n±{100 * half:.1f}" if percent else f"{value:.2f}\n±{half:.2f}"
-        axes.text(column, row, text, ha="center", va="center")
+        text = f"{value:.1%}{gap}±{100 * half:.1f}" if percent else f"{value:.2f}{gap}±{half:.2f}"
+        if is_written:
+            axes.text(column, row, text, ha="center", va="center", fontsize=size)
     reach *= _PALENESS
-    axes.imshow(
+    image = axes.imshow(
         grid, cmap=_ORANGE_TO_PURPLE, vmin=middle - reach, vmax=middle + reach, aspect="auto"
     )
-    axes.set_xticks(range(len(ticks)), ticks)
-    axes.set_yticks(range(len(ticks)), ticks)
-    axes.set(ylabel=names[0], xlabel=names[1])
+    if not is_written:
+        figure.colorbar(image, format=PercentFormatter(1) if percent else None)
+    for axis, ticks, most in zip(
+        (axes.yaxis, axes.xaxis), sides.values(), _MOST_WRITTEN, strict=True
+    ):
+        places = range(0, len(ticks), math.ceil(len(ticks) / most))
+        axis.set_ticks(
+            places, [shown(ticks[place])[:24] for place in places], fontsize=max(8, size)
+        )
+    axes.set(ylabel=down_name, xlabel=across_name)
     axes.spines[:].set_visible(False)
     return figure

@@ -1,6 +1,7 @@
 """The brief: one printed page about a balance study, for someone who will not read the report."""
 
 import base64
+import re
 import textwrap
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -8,13 +9,14 @@ from typing import Any
 
 from tripot.config.errors import InputError
 from tripot.config.files import write_file
-from tripot.config.values import capital, counted, listed, one_of, shown
+from tripot.config.values import capital, counted, listed, one_of
 from tripot.game.results.common_tables import SCORE
 from tripot.game.words.changes import Change
 from tripot.reporting.pages.report import image_of, page_path, template
 from tripot.reporting.prose.changes import by_modes, own_changes
+from tripot.reporting.prose.demands import asked_of, demand_called, demands_told
 from tripot.reporting.prose.phrases import Style, figure
-from tripot.reporting.prose.players import bot_in_words, sizes_of, who_played
+from tripot.reporting.prose.players import bot_in_words, sizes_of, stands_for, who_played
 from tripot.reporting.prose.recommendation import (
     aim_of,
     kept_in_order,
@@ -25,7 +27,7 @@ from tripot.reporting.prose.recommendation import (
 )
 from tripot.reporting.storage.folder import read_folder
 from tripot.reporting.tables.sheets import Sheet, ladder_sheet, sizes_sheet
-from tripot.studies.balance.result import Candidates
+from tripot.studies.balance.result import LEVEL_KEPT, TARGET, Candidates, disorder_of
 from tripot.version import __version__
 
 MAX_MODES = 8
@@ -87,7 +89,21 @@ def _starting_point(result: Candidates) -> str:
     return _short(" ".join(texts), 2 * _MOST_LETTERS)
 
 
+def _demands_met(result: Candidates) -> str:
+    asked = dict.fromkeys(
+        f"{demand_called(row['demand'], result)} ({asked_of(row, result)})"
+        for row in result.demands
+        if row["demand"] not in (TARGET, LEVEL_KEPT)
+    )
+    each = f", at every {result.wording.size}" * result.holds_each_size
+    told = ["The demands are not all met."] * (not result.passed)
+    told += [f"Asked for were {listed(list(asked))}{each}."] * bool(asked)
+    return " ".join([*told, *demands_told(result)])
+
+
 def _outcome(result: Candidates) -> str:
+    if result.demands:
+        return _demands_met(result)
     (name, what), before = aim_of(result), result.before[0]
     width = result.spread if name == "spread" else before["tolerance"]
     size = counted(100 * width, "point") if result.percent else f"{width:g}"
@@ -127,12 +143,14 @@ def _figures(result: Candidates) -> Sheet:
     for before, best in zip(result.before, result.best, strict=True):
         most = figure({"spread": result.spread}, "spread", style)
         target = f"at most {most}" if name == "spread" else figure(best, "target", style)
-        verdict = "" if best["within_tolerance"] else " (not met)"
+        verdict = "" if best["within_tolerance"] or result.demands else " (not met)"
         sides = [figure(row, name, style) for row in (before, best)]
         sides += [figure(effects.get(before["mode"], {}), "difference", signed)] * len(change)
         lines.append(
             [before["mode"] or "all", *sides, target + verdict, figure(best, "games", style)]
         )
+    if all(before["target"] is None for before in result.before) and name != "spread":
+        header, *lines = ([*line[:-2], line[-1]] for line in (header, *lines))
     return Sheet("", header, lines, [False] + [True] * (len(header) - 1))
 
 
@@ -144,15 +162,15 @@ def _players(result: Candidates) -> Iterator[str]:
     fresh = " They were played after the changes had been chosen, and had no part in the choice."
     yield _short(who_played(result, explained=True))
     yield f"The figures above rest on {games:,} games." + fresh * (result.report_seed is not None)
-    if required := (result.options.model_extra or {}).get("require"):
-        yield _short(f"The rules had to keep to this: {shown(required).replace(',', ' and ')}.")
+    if (result.options.model_extra or {}).get("require"):
+        yield "The rules had to keep to the limits in the last line."
 
 
 def _weak_and_strong(result: Candidates) -> Iterator[str]:
     if not result.ladder:
         yield "They were not measured, so the changes may suit them less well."
         return
-    bots = {row["who"]: bot_in_words(row["strategy"], result.wording) for row in result.ladder}
+    bots = {row["who"]: bot_in_words(result, row["strategy"]) for row in result.ladder}
     yield from (_short(f"{who.title()}: {bot}.") for who, bot in bots.items())
     yield from (
         f"{who.title()} players were not measured." for who in ("weak", "strong") if who not in bots
@@ -160,6 +178,14 @@ def _weak_and_strong(result: Candidates) -> Iterator[str]:
     games = sorted({row[f"{side}_games"] for row in result.ladder for side in ("before", "after")})
     span = " to ".join(f"{n:,}" for n in dict.fromkeys([games[0], games[-1]]))
     yield f"Each figure rests on {span} games."
+
+
+def _has_a_name(text: str, result: Candidates) -> bool:
+    """That of a bot or a setting, which would mean nothing to a publisher."""
+    labels = [*result.strategies, *(row["strategy"] for row in result.ladder)]
+    bots = [stands_for(result, label) or label for label in labels]
+    words = set(re.findall(r"[\w.]*\w", text))
+    return bool(re.search(r"\w[_=@]\w", text) or words & {bot.partition("@")[0] for bot in bots})
 
 
 def _unknowns(result: Candidates) -> Iterator[str]:
@@ -189,7 +215,10 @@ def _unknowns(result: Candidates) -> Iterator[str]:
     warnings = [f"{text}." for text in result.warnings]
     warnings += [note.removeprefix(_WARNING) for note in result.notes if note.startswith(_WARNING)]
     own = [text for text in dict.fromkeys(warnings) if not text.startswith(tuple(result.disorder))]
-    yield from (_short(f"Caution: {text}", 200) for text in own[:_MOST_WARNINGS])
+    plain = [text for text in own if not _has_a_name(text, result)][:_MOST_WARNINGS]
+    yield from (_short(f"Caution: {text}", 200) for text in plain)
+    if rest := len(own) - len(plain):
+        yield f"Caution: the full report has {counted(rest, 'warning')} on the rules or the bots."
 
 
 def _type_size(texts: Sequence[tuple[str, float]], rows: int) -> float:
@@ -232,15 +261,17 @@ def write_brief(
         "figures": _figures(result),
         "sizes": sizes_sheet(result) if result.by_players else None,
         "players": " ".join(_players(result)),
-        "in_order": " ".join(kept_in_order(result)),
-        "disorder": _short(" ".join(result.disorder), 2 * _MOST_LETTERS),
+        "in_order": " ".join(kept_in_order(result, named=False)),
+        "disorder": _short(
+            " ".join(disorder_of(result.ladder, result.steps, False)), 2 * _MOST_LETTERS
+        ),
         "others": " ".join(_weak_and_strong(result)),
         "ladder": ladder_sheet(result)._replace(title="") if result.ladder else None,
         "unknowns": list(_unknowns(result)),
         "command": _short(result.command),
     }
-    texts = [(parts[name], 1.0) for name in ("outcome", "players", "others", "command")]
-    texts += [(parts[name], 1.2) for name in ("misfit", "start", "lengths")]
+    texts = [(parts[name], 1.0) for name in ("players", "others", "command")]
+    texts += [(parts[name], 1.2) for name in ("outcome", "misfit", "start", "lengths")]
     texts += [(text, 1.0) for text in parts["unknowns"]]
     texts += [
         (f"{parts['title']} {parts['game']}", 3.0),

@@ -34,18 +34,35 @@ def _size_text(result: StudyResult) -> str:
     return listed(list(map(str, sizes))) or "not recorded"
 
 
-def bot_in_words(label: str, wording: Terms) -> str:
-    """Its name, and how well it plays if the game says. Any other setting may change that."""
+def stands_for(result: StudyResult, label: str) -> str | None:
+    """The bot that a user gave this label."""
+    identity = result.strategies.get(label)
+    return (
+        str(identity["stands_for"])
+        if isinstance(identity, dict) and "stands_for" in identity
+        else None
+    )
+
+
+def _how_it_plays(label: str, wording: Terms) -> str:
+    """If the game says. Any setting but its skill and style may change that."""
     name, _, settings = label.partition("@")
     values: Mapping[str, str] = dict(
         part.partition("=")[::2] for part in settings.split("@") if part
     )
     meaning = wording.bots.get(name)
     if set(values) == {"mistakes"} and re.fullmatch(r"\d\.\d+", values["mistakes"]):
-        return f"{name}, making a mistake in {100 * float(values['mistakes']):g}% of its choices"
+        return f"which makes a mistake in {100 * float(values['mistakes']):g}% of its choices"
     if not meaning or set(values) - {"skill", "style"} or ("{}" in meaning) != ("skill" in values):
-        return label
-    return f"{label}, {meaning.replace('{}', values.get('skill', ''))}"
+        return ""
+    return meaning.replace("{}", values.get("skill", ""))
+
+
+def bot_in_words(result: StudyResult, label: str) -> str:
+    """For a reader who knows no bot by its name."""
+    bot = stands_for(result, label)
+    how = _how_it_plays(bot or label, result.wording)
+    return ", ".join(filter(None, [f"a bot that stands for {label}" if bot else "a bot", how]))
 
 
 def players_of(result: StudyResult, *, explained: bool = False) -> str:
@@ -59,8 +76,11 @@ def players_of(result: StudyResult, *, explained: bool = False) -> str:
             f"{fitted}{scale}"
         )
     labels = list(result.strategies)
+    if explained:
+        return listed(list(dict.fromkeys(bot_in_words(result, label) for label in labels)))
+    labels = [f"{n} ({bot})" if (bot := stands_for(result, n)) else n for n in labels]
     if len(labels) == 1:
-        return f"the bot {bot_in_words(labels[0], result.wording) if explained else labels[0]}"
+        return f"the bot {labels[0]}"
     more = [f"{len(labels) - _MOST_NAMED} more"] if labels[_MOST_NAMED:] else []
     together = " at one table" * (len(set(map(shown, _given(result, "seats")))) == len(labels))
     return f"the bots {listed([*labels[:_MOST_NAMED], *more])}{together}"

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from tripot.config.values import Row, capital, counted, listed
 from tripot.game.words.changes import Change, gathered
 from tripot.reporting.prose.changes import changes_of, in_words, label_in_words, read_label
+from tripot.reporting.prose.demands import demands_told
 from tripot.reporting.prose.phrases import Finding, Style, figure
 from tripot.reporting.prose.players import sizes_of
 from tripot.studies.balance.result import IN_ORDER, OPEN, OUTSIDE, Candidates
@@ -55,17 +56,19 @@ def summary(result: Candidates) -> str:
     return f"{lead}: {where}{in_words(changes, result.wording, 30)}.{rest}"
 
 
-def kept_in_order(result: Candidates) -> list[str]:
+def kept_in_order(result: Candidates, *, named: bool = True) -> list[str]:
     """Of the players for whom every step holds. `Candidates.disorder` tells of the others."""
     verdicts = {step.who: True for step in result.steps}
     verdicts |= {step.who: False for step in result.steps if step.verdict != IN_ORDER}
-    names = [result.players_called(who) for who, holds in verdicts.items() if holds]
+    names = [result.players_called(who, named) for who, holds in verdicts.items() if holds]
     holds = [f"The modes stay in order for {listed(names, 'and for')}."] if names else []
     return [*holds, *result.caveats[:_MOST_CAVEATS]]
 
 
 def sizes_that_miss(result: Candidates) -> list[str]:
     """The numbers of players that an average hides."""
+    if result.holds_each_size:
+        return []
     style = Style(percent=["after"] if result.percent else [])
     misses = [
         f"{figure(row, 'after', style)} with {counted(row['players'], 'player')}"
@@ -80,7 +83,8 @@ def sizes_that_miss(result: Candidates) -> list[str]:
 
 def pooling_told(result: Candidates) -> list[str]:
     pooled = f"The {result.subject} is pooled: it is the average over each {result.wording.size}."
-    return [pooled, *sizes_that_miss(result)] if sizes_of(result)[1:] else []
+    is_pooled = sizes_of(result)[1:] and not result.holds_each_size
+    return [pooled, *sizes_that_miss(result)] if is_pooled else []
 
 
 def lengths_told(result: Candidates) -> list[str]:
@@ -106,11 +110,11 @@ def _of_mode(result: Candidates, before: Row, best: Row) -> str:
         text = f"with no change, {text}"
     else:
         text = f"{change}, {text}, against {figure(before, name, style)} now"
-    if name != "spread":
+    if name != "spread" and best.get("target") is not None:
         text += f". The target is {figure(best, 'target', style)}"
-    if best.get("verdict") == OPEN:
+    if best.get("verdict") == OPEN and not result.demands:
         text += f". It is {OPEN} whether the tolerance is met"
-    elif not best["within_tolerance"]:
+    elif not (best["within_tolerance"] or result.demands):
         text += ". No candidate is within the tolerance, and this is the nearest"
     if result.options.confirm and (agreement := _AGREEMENTS.get(best["confirmed"])):
         text += f". The bot {result.options.confirm} {agreement}"
@@ -122,6 +126,7 @@ def findings_of_balance(result: Candidates) -> Iterator[Finding]:
     own = [_of_mode(result, *pair) for pair in zip(result.before, result.best, strict=True)]
     ladder = [*kept_in_order(result), *result.disorder]
     weight = (_WEIGHT if result.passed else _WEIGHT_OF_A_MISS) + len(own)
-    text = " ".join([summary(result) if own[1:] else own[0], *pooling_told(result), *ladder])
+    lead = summary(result) if own[1:] else own[0]
+    text = " ".join([lead, *demands_told(result), *pooling_told(result), *ladder])
     yield Finding(text, "balance", weight, result.best[0])
     yield from map(Finding, [*(own if own[1:] else ()), *lengths_told(result)])

@@ -4,7 +4,15 @@ import itertools
 from collections.abc import Iterator, Sequence
 
 from tripot.config.values import Row, counted
-from tripot.game.results.common_tables import LONGEST, MARGINS, MEAN, PERCENTILES, STATISTIC
+from tripot.game.results.common_tables import (
+    ASPECT,
+    DETAIL,
+    LONGEST,
+    MARGINS,
+    MEAN,
+    PERCENTILES,
+    STATISTIC,
+)
 from tripot.game.words.wording import lot_name
 from tripot.reporting.prose.changes import changes_of, files_in_words, in_words, own_rules
 from tripot.reporting.prose.effects import effects_of
@@ -170,6 +178,15 @@ def _lengths(result: Rates) -> Iterator[Finding]:
         yield _finding(about(group[0], others, text, result.wording), "counts", group[0])
 
 
+def _losses(result: Rates) -> Iterator[Finding]:
+    others, words = without(result.labels, ASPECT, DETAIL), result.wording.words
+    for group in split([row for row in result.rows if row["count"]], others).values():
+        tops = (max(own, key=lambda row: row["count"]) for own in split(group, [ASPECT]).values())
+        parts = (f"{words(row[ASPECT])}: {row[DETAIL]}, {_value(row, result)}" for row in tops)
+        text = f"the commonest among {group[0]['out_of']:,} losses are, by {'; by '.join(parts)}"
+        yield _finding(about(group[0], others, text, result.wording), "counts", group[0])
+
+
 def _scores(result: Rates) -> Iterator[Finding]:
     others, (lowest, _, median, _, highest) = without(result.labels, STATISTIC), PERCENTILES
     clauses = {
@@ -194,6 +211,8 @@ def _of_rates(result: Rates) -> Iterator[Finding]:
         yield from _scores(result)
     elif result.table == "lengths":
         yield from _lengths(result)
+    elif result.table == "losses":
+        yield from _losses(result)
     else:
         yield from _rates(
             result.pooled or result.rows, result, without(result.labels, *result.down)

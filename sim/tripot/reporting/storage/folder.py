@@ -68,6 +68,12 @@ def _warn_of_loss(path: Path, new: StudyResult) -> None:
             )
 
 
+def _write_table(path: Path, result: StudyResult, semicolons: bool) -> None:
+    """Excel takes a file for UTF-8 only if it starts with a byte-order mark."""
+    text = to_csv(result, semicolons=semicolons)
+    write_file(path, text if text.isascii() else f"\ufeff{text}")
+
+
 def _data_path(folder: Path, name: str) -> Path:
     return folder / "data" / f"{name}.json"
 
@@ -167,6 +173,14 @@ class Folder:
                 entry["seed"] = seed
         self._write_manifest()
 
+    def _unfinished(self, name: str) -> Path:
+        return self.path / f"{name}.unfinished.csv"
+
+    def keep_unfinished(self, name: str, findings: StudyResult, *, semicolons: bool) -> None:
+        """Beside any finished table of that name, which stays as it is."""
+        _write_table(self._unfinished(name), findings, semicolons)
+        log.info(f"The rows so far are in {self._unfinished(name)}.")
+
     def keep(
         self, name: str, findings: StudyResult, marks: list[str], *, semicolons: bool
     ) -> RunError | None:
@@ -175,10 +189,10 @@ class Folder:
         write_file(_data_path(self.path, name), Stored(findings, marks).to_json())
         self._studies[name] = _provenance(findings)
         self._write_manifest()
-        text, table = to_csv(findings, semicolons=semicolons), self.path / f"{name}.csv"
+        table = self.path / f"{name}.csv"
         try:
-            # Excel takes a file for UTF-8 only if it starts with a byte-order mark.
-            write_file(table, text if text.isascii() else f"\ufeff{text}")
+            _write_table(table, findings, semicolons)
+            self._unfinished(name).unlink(missing_ok=True)
         except OSError as error:
             return RunError(
                 f"cannot write {table}: {error.strerror}. Its results are kept: close it if it is "

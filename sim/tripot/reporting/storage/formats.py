@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+from collections.abc import Iterable
 from typing import Any
 
 from tripot.config.errors import InputError
@@ -13,7 +14,7 @@ from tripot.studies.common.results import Differences
 
 OTHER_TABLES = {
     "compare": ("length", "skill"),
-    "balance": ("before", "players", "ladder", "effects"),
+    "balance": ("before", "players", "ladder", "effects", "demands"),
 }
 """By the kind of study: those that it may have beside its rows."""
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -40,6 +41,7 @@ def _other_table(findings: Findings, name: str) -> list[dict[str, Any]]:
         tables = [sheet.rows for sheet in findings.sheets]
     elif isinstance(findings, Candidates):
         tables = [findings.before, findings.by_players, findings.ladder, findings.effects]
+        tables += [findings.demands]
     names = OTHER_TABLES.get(findings.kind, ())
     held = {each: rows for each, rows in zip(names, tables, strict=False) if rows}
     if (name := one_of("table", name, names) if names else name) not in held:
@@ -48,13 +50,17 @@ def _other_table(findings: Findings, name: str) -> list[dict[str, Any]]:
     return held[name]
 
 
+def csv_lines(lines: Iterable[Iterable[Any]], semicolons: bool) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=";" if semicolons else ",", lineterminator="\n")
+    writer.writerows([_cell(value, semicolons) for value in line] for line in lines)
+    return text.getvalue()
+
+
 def to_csv(findings: Findings, *, semicolons: bool = False, table: str | None = None) -> str:
     rows = _other_table(findings, table) if table else findings.rows
-    text, columns = io.StringIO(), columns_of(rows)
-    writer = csv.writer(text, delimiter=";" if semicolons else ",", lineterminator="\n")
-    writer.writerow(columns)
-    writer.writerows([_cell(row.get(name), semicolons) for name in columns] for row in rows)
-    return text.getvalue()
+    columns = columns_of(rows)
+    return csv_lines([columns, *(map(row.get, columns) for row in rows)], semicolons)
 
 
 def to_json(findings: Findings, **more: Any) -> str:

@@ -5,9 +5,10 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from tripot.config.values import Row
-from tripot.game.results.common_tables import CONDITIONS
+from tripot.game.results.common_tables import ASPECT, CONDITIONS, LENGTH_PERCENTILES
 from tripot.game.results.findings import Findings
 from tripot.game.words.wording import lot_name
+from tripot.reporting.prose.demands import amount_of, asked_of, miss_of, subject_of
 from tripot.reporting.prose.effects import verdict_in_words
 from tripot.reporting.prose.phrases import (
     Style,
@@ -21,7 +22,7 @@ from tripot.reporting.prose.players import sizes_of
 from tripot.reporting.storage.formats import columns_of
 from tripot.reporting.tables.headings import heading
 from tripot.stats.grouping import grouped
-from tripot.studies.balance.result import Candidates
+from tripot.studies.balance.result import OPEN, OUTSIDE, WITHIN, Candidates
 from tripot.studies.common.results import ONLY_LUCK, Differences, Rates, StudyResult
 
 _DOUBTS = ("luck_high", "skill_doubt", "style_doubt")
@@ -144,6 +145,23 @@ def _by_players(result: Candidates) -> Sheet:
     return _flat(result, rows, style, f"Each {result.wording.size}, with each first candidate")
 
 
+def _demands(result: Candidates) -> Sheet:
+    def line(row: Row) -> dict[str, str]:
+        miss = f"misses by {miss_of(row, result)}"
+        verdicts = {WITHIN: "met", OUTSIDE: miss, OPEN: f"probably {miss}" if row["miss"] else OPEN}
+        return {
+            "demand": subject_of(row, result),
+            **({"players": str(row["players"] or "all")} if result.holds_each_size else {}),
+            **{"games": f"{row['games']:,}", "measured": amount_of(row, result)},
+            **{"asked": asked_of(row, result), "verdict": verdicts.get(row["verdict"], "")},
+        }
+
+    lines = list(map(line, result.demands))
+    title = "The demands, on fresh games. Their intervals hold all at once"
+    numeric = [name not in ("demand", "verdict") for name in lines[0]]
+    return Sheet(title, list(lines[0]), [list(each.values()) for each in lines], numeric)
+
+
 def _compared(result: Differences, rows: list[Row], style: Style, what: str, title: str) -> Sheet:
     told = [row | {"verdict": verdict_in_words(result, row, style, what)} for row in rows]
     return _flat(result, told, style, title)
@@ -164,14 +182,34 @@ def _candidates(result: Candidates) -> list[Sheet]:
     style = Style(result.value, [*result.percent, "tolerance"] if result.percent else [])
     rows, has_verdicts = result.rows, "verdict" in result.rows[0]
     hidden = [*result.varied, "pooled_players", *["within_tolerance"] * has_verdicts]
-    if has_verdicts and sizes_of(result)[1:]:
+    aimless = ["target"] * all(row["target"] is None for row in before)
+    if has_verdicts and sizes_of(result)[1:] and not result.holds_each_size:
         rows = [row | {"verdict": f"{row.get('verdict')}, on average"} for row in rows]
     return [
-        _flat(result, before, style, "As the rules stand"),
-        _flat(result, rows, style, "Candidates, measured on fresh games", hidden),
+        _flat(result, before, style, "As the rules stand", aimless),
+        _flat(result, rows, style, "Candidates, measured on fresh games", [*hidden, *aimless]),
+        *([_demands(result)] if result.demands else []),
         *([_by_players(result)] if result.by_players else []),
         *([ladder_sheet(result)] if result.ladder else []),
     ]
+
+
+def _losses(result: Rates, style: Style) -> Sheet:
+    rows = [row | {ASPECT: result.wording.words(row[ASPECT])} for row in result.rows]
+    own = {ASPECT: "by", "count": "losses", result.value: "share of losses"}
+    wording = result.wording.model_copy(update={"headings": own})
+    return _flat(result.model_copy(update={"wording": wording}), rows, style)
+
+
+def _lengths(result: Rates, style: Style) -> list[Sheet]:
+    """Every row of a group repeats its percentiles, so they are shown once."""
+    others = without(result.labels, result.wording.length)
+    own = [n for n in result.rows[0] if n.startswith(tuple(LENGTH_PERCENTILES))]
+    firsts = (rows[0] for rows in split(result.rows, others).values())
+    rows = [{name: row[name] for name in (*others, "games", *own)} for row in firsts]
+    title = f"How many {result.wording.length} a game lasts"
+    shares = _flat(result, result.rows, style, "", own)
+    return [shares, _flat(result, rows, Style(), title)] if own else [shares]
 
 
 def _without_repeats(rows: list[Row], *names: str) -> list[Row]:
@@ -197,6 +235,10 @@ def sheets_of(findings: Findings) -> list[Sheet]:
         case Rates(table="endings"):
             named = with_endings_named(findings)
             return [_flat(named, named.rows, style, "", ["out_of"])]
+        case Rates(table="lengths"):
+            return _lengths(findings, style)
+        case Rates(table="losses"):
+            return [_losses(findings, style)]
         case Rates():
             return [_flat(findings, rows, style, "", without(findings.wording.hidden, style.value))]
         case Candidates():

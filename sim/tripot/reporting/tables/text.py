@@ -3,6 +3,7 @@
 import textwrap
 
 from tripot.game.results.findings import Findings
+from tripot.reporting.prose.demands import demands_told
 from tripot.reporting.prose.phrases import changed_rules
 from tripot.reporting.prose.players import who_played
 from tripot.reporting.prose.recommendation import (
@@ -25,27 +26,19 @@ def title_of(findings: StudyResult) -> str:
     return f"{subject}, with 95% intervals ({findings.game}, {rules}, seed {findings.seed})"
 
 
-def head_of(findings: Findings) -> str:
+def head_of(findings: Findings, width: int | None = WIDTH) -> str:
     """The lines above the tables."""
     if not isinstance(findings, StudyResult):
         return findings.title
-    return "\n".join(
-        filter(
-            None,
-            [
-                findings.options.title,
-                title_of(findings),
-                textwrap.fill(who_played(findings), WIDTH),
-            ],
-        )
-    )
+    players = textwrap.fill(who_played(findings), width) if width else who_played(findings)
+    return "\n".join(filter(None, [findings.options.title, title_of(findings), players]))
 
 
 def notes_of(findings: Findings) -> list[str]:
     if not isinstance(findings, Candidates):
         return findings.notes
     told = (*sizes_that_miss(findings), *lengths_told(findings), *kept_in_order(findings))
-    return [summary(findings), *told, *findings.notes]
+    return [summary(findings), *demands_told(findings), *told, *findings.notes]
 
 
 def to_text(findings: Findings) -> str:

@@ -144,6 +144,7 @@ def end_game(game: State, rules: Rules, won: bool) -> None:
         counts.later_rounds[later] = rounds[2 + later]
         counts.later_rounds_won[later] = wins[2 + later]
     counts.showdowns_lost = game.showdowns - counts.rounds_won
+    counts.rats_beaten, counts.rat_debt = rules.rats_beaten + won, game.rat_debt
     counts.comebacks = won & game.cornered
     if won:
         counts.close_endings = game.crew_debt == rules.crew_debt_limit - 1

@@ -183,6 +183,9 @@ class Counts(Struct):
     lost_to: Annotated[Array, int, CATEGORIES]
     later_rounds: Annotated[Array, int, 2]  # against the third Rat and the fourth
     later_rounds_won: Annotated[Array, int, 2]
+    rats_beaten: int
+    rat_debt: int  # of the Rat being fought at the end
+    lost_by_bust: int
 
 
 class State(View):

@@ -199,6 +199,7 @@ def _push(game: State, rules: Rules) -> bool:
     game.counts.busts += 1
     charge_crew(game, rules, rules.bust_debt)
     if game.crew_debt >= rules.crew_debt_limit:
+        game.counts.lost_by_bust = 1
         end_game(game, rules, False)
     return ENDS
 

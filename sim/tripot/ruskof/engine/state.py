@@ -88,6 +88,7 @@ class Counts(Struct):
     charged: PerSeat  # tokens held after the charge
     won_with: Annotated[Array, int, len(FAMILIES)]
     lost_with: Annotated[Array, int, len(FAMILIES)]
+    throws: int  # of one die or more, in the opening and in play-offs too
 
 
 class State(View):

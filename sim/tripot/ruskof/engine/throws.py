@@ -18,6 +18,7 @@ def _take_dice(game: State, number: int) -> int:
         game.luck, game.place = fill(game.rolled, game.luck), 0
     game.place += number
     game.dice_thrown += number
+    game.counts.throws += 1
     return game.place - number
 
 

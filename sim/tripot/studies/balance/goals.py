@@ -1,23 +1,23 @@
 """What `balance` aims for, and how a candidate stands to it."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 from operator import add
 
-from tripot.game.cases.case import Case
 from tripot.stats.evenness import spread
 from tripot.stats.forecasts import Forecast, forecast
-from tripot.stats.grouping import grouped
 from tripot.stats.intervals import ALPHA, Estimate, estimate
-from tripot.stats.measures import Measure
+from tripot.stats.measures import AMOUNTS, Measure
 from tripot.studies.balance.result import OPEN, OUTSIDE, WITHIN
-from tripot.studies.pooling.labels import keys_of, main_table, spelt_out
+from tripot.studies.pooling.labels import rows_by
 from tripot.studies.pooling.series import Series, copies, sharing, widest
 
 CLEAR_FIT = 0.8
 """In tolerances. A candidate that is further off may well fail when it is measured again."""
+NEARLY = 1.25
+"""In tolerances. Present rules that are no further off are at the edge."""
+_DRIFT = 0.05
 
 
 @dataclass(frozen=True)
@@ -29,11 +29,10 @@ class Goal:
     """The labels whose rows should be alike, as `--by` takes them."""
     spread: float
 
-    def rows(self, cases: Sequence[Case]) -> list[list[int]]:
-        """Those that should be alike, each as the places of its cases."""
-        spec, by = main_table(cases), spelt_out(self.even, cases)
-        places = ((key, n) for n, c in enumerate(cases) for key in keys_of(c.labels, spec, by))
-        return [[n for _, n in row] for row in grouped(places, lambda place: place[0]).values()]
+    def keeping(self, level: float) -> "Goal":
+        """With no target, it is to stay near the present level."""
+        drift = _DRIFT * (abs(level) if self.measure.kind in AMOUNTS else 1)
+        return replace(self, target=level, tolerance=max(self.tolerance, drift))
 
     def forecast(self, series: Series) -> Forecast:
         return forecast(reduce(add, series.sums), ALPHA, copies(series.cases))
@@ -44,7 +43,7 @@ class Goal:
 
     def unevenness(self, series: Series, alpha: float) -> Estimate:
         cases = series.cases
-        rows = self.rows(cases)
+        rows = rows_by(cases, self.even)
         parts = [reduce(add, (series.sums[place] for place in row)) for row in rows]
         return spread(parts, alpha, sharing([[cases[place] for place in row] for row in rows]))
 

@@ -34,6 +34,10 @@ Rung = tuple[str, Changes]
 """A mode, with its changes."""
 
 
+def _rungs_of(changes: Mapping[str, Changes]) -> Callable[[str], Rung]:
+    return lambda mode: (mode, changes.get(mode, _UNCHANGED))
+
+
 class Games(NamedTuple):
     """How the games of the ladder are played."""
 
@@ -128,8 +132,7 @@ class Ladder:
         return LEVEL
 
     def _rungs(self, plan: Iterable[Option]) -> Callable[[str], Rung]:
-        changes = {option.mode: option.changes for option in plan}
-        return lambda mode: (mode, changes.get(mode, _UNCHANGED))
+        return _rungs_of({option.mode: option.changes for option in plan})
 
     def check(self, plan: Mapping[str, Option]) -> bool:
         """Play the steps of a plan. False if they were all known, or patience is at an end."""
@@ -168,9 +171,9 @@ class Ladder:
         own = [step for step in self.steps if last in step and settled.issuperset(step)]
         return sum(self._faults.get((rung(a), rung(b)), self._guess(a, b)) for a, b in own)
 
-    def report(self, plan: Mapping[str, Option]) -> tuple[list[Row], list[Step]]:
+    def report(self, changes: Mapping[str, Changes]) -> tuple[list[Row], list[Step]]:
         """How the players fare in each mode before and after, and the verdict on each step."""
-        rung, goal = self._rungs(plan.values()), self.games.goal
+        rung, goal = _rungs_of(changes), self.games.goal
         steps = [
             Step(
                 who=who,

@@ -12,16 +12,16 @@ from tripot.running.runner import Runner
 from tripot.stats.differences import unpaired
 from tripot.stats.forecasts import forecast_difference
 from tripot.stats.intervals import ALPHA, or_none, variance
+from tripot.studies.balance.goals import NEARLY
 from tripot.studies.balance.mode import Mode, series_of
-from tripot.studies.balance.result import OPEN, OUTSIDE, WITHIN
+from tripot.studies.balance.result import NOT_JUDGED, OPEN, OUTSIDE, WITHIN
 from tripot.studies.balance.spaces import Point
 from tripot.studies.pooling.series import Series, copies, extend, fresh_seed, moments_of
 
 _CLOSER_LOOK = 9
 """So many times the games make an interval a third as wide."""
 _TIMED_GAMES = 1200
-_NEARLY = 1.25
-"""In tolerances."""
+_BEFORE_IN_OUTLINE = 1 / 4
 
 
 def report_seed(seed: int) -> int:
@@ -54,26 +54,43 @@ class Second(NamedTuple):
 
 
 class Listing:
-    """Making one plays the games. `before` is the row of the present rules."""
+    """Making one plays the games. `before` is the row of the present rules.
+
+    If the first candidate was judged with other modes, `judged` has its games and that verdict.
+    """
 
     def __init__(
-        self, mode: Mode, points: list[Point], name: str, runner: Runner, seed: int
+        self,
+        mode: Mode,
+        points: list[Point],
+        name: str,
+        runner: Runner,
+        seed: int,
+        judged: tuple[Series, str] | None = None,
     ) -> None:
         self.mode, self.goal, self.name = mode, mode.goal, name
         self.runner, self.seed = runner, seed
         self.changes = list(map(mode.space.changes, points))
-        present = mode.series({}, seed)
-        listed = [mode.series(each, seed) if each else present for each in self.changes]
-        extend(runner, {series: mode.full(series) for series in (present, *listed)})
-        self.present, self.best = present, listed[0]
-        if self.goal.verdict(self.best) == OPEN and self.goal.coarseness(self.best) <= 1:
-            extend(runner, {self.best: _CLOSER_LOOK * self.best.games})
+        present, listed = self._play(judged and judged[0])
+        self.present, self.best, self._verdict = present, listed[0], judged and judged[1]
         is_allowed = mode.allows(mode.space.home)
-        self._is_nearly_right = is_allowed and self.goal.miss(present).value <= _NEARLY
+        self._is_nearly_right = is_allowed and self.goal.miss(present).value <= NEARLY
         self.before = {"mode": mode.name, **self._measured(present)}
         self.before |= {"tolerance": self.goal.tolerance, "space": mode.space.size}
         self.rules = [series.jobs[0].case.rules for series in listed]
         self.rows = [self._row(place, series) for place, series in enumerate(listed)]
+
+    def _play(self, first: Series | None) -> tuple[Series, list[Series]]:
+        """The present rules, and each candidate."""
+        mode, goal = self.mode, self.goal
+        present = first if first and not self.changes[0] else mode.series({}, self.seed)
+        listed = [mode.series(each, self.seed) if each else present for each in self.changes]
+        best = listed[0] = first or listed[0]
+        share = _BEFORE_IN_OUTLINE if first else 1
+        extend(self.runner, {s: math.ceil(share * mode.full(s)) for s in (present, *listed)})
+        if not first and goal.verdict(best) == OPEN and goal.coarseness(best) <= 1:
+            extend(self.runner, {best: _CLOSER_LOOK * best.games})
+        return present, listed
 
     def _measured(self, series: Series) -> Row:
         goal, found = self.goal, self.goal.forecast(series)
@@ -87,6 +104,8 @@ class Listing:
 
     def _row(self, place: int, series: Series) -> Row:
         verdict = self.goal.verdict(series)
+        if self._verdict:
+            verdict = NOT_JUDGED if place else self._verdict
         return {
             **({"mode": self.mode.name} if self.mode.name else {}),
             "rank": place + 1,

@@ -4,7 +4,7 @@ import itertools
 import math
 import random
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any
 
@@ -14,7 +14,7 @@ from tripot.game.selection import Selection
 from tripot.running.jobs import Job
 from tripot.running.runner import Runner
 from tripot.stats.intervals import ALPHA
-from tripot.stats.measures import AMOUNTS, Measure
+from tripot.stats.measures import Measure
 from tripot.studies.balance.goals import Goal
 from tripot.studies.balance.requirements import Requirement
 from tripot.studies.balance.spaces import Point, Space
@@ -22,8 +22,6 @@ from tripot.studies.common.options import DEFAULT_CAP, MAX_TRIALS
 from tripot.studies.pooling.series import Series, extend, moments_of, play_until
 
 _MOST_SIFTED = 200_000
-_DRIFT = 0.05
-"""With no target, evening out may move the overall rate by this much."""
 
 
 def series_of(selection: Selection, measure: Measure, seed: int) -> Series:
@@ -42,7 +40,7 @@ class Mode:
     requirements: list[Requirement]
     games: int | None
     """For each job, if the user has said."""
-    _deals: float = field(default=0, init=False)
+    deals: float = field(default=0, init=False)
     """How many independent games a full measurement has. The survey finds it."""
 
     @cached_property
@@ -62,7 +60,7 @@ class Mode:
 
     def full(self, series: Series) -> int:
         """The games a job of a full measurement. Changed rules may have fewer jobs, or more."""
-        return self.games or math.ceil(self._deals / series.deals)
+        return self.games or math.ceil(self.deals / series.deals)
 
     @cached_property
     def _required_now(self) -> dict[str, Any]:
@@ -105,8 +103,6 @@ class Mode:
         else:
             play_until(runner, [present], DEFAULT_CAP, wanted)
         if math.isnan(goal.target):
-            level = goal.level(present, ALPHA).value
-            drift = _DRIFT * (abs(level) if goal.measure.kind in AMOUNTS else 1)
-            self.goal = replace(goal, target=level, tolerance=max(goal.tolerance, drift))
-        self._deals = present.games * present.deals
+            self.goal = goal.keeping(goal.level(present, ALPHA).value)
+        self.deals = present.games * present.deals
         return present

@@ -5,14 +5,14 @@ Games are spent only where the answer is in doubt.
 
 import itertools
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from tripot.config.errors import InputError
 from tripot.running.runner import Runner
 from tripot.stats.intervals import ALPHA, Estimate
-from tripot.studies.balance.goals import CLEAR_FIT
+from tripot.studies.balance.goals import CLEAR_FIT, NEARLY
 from tripot.studies.balance.mode import Mode
 from tripot.studies.balance.plans import Fit, Option
 from tripot.studies.balance.result import WITHIN
@@ -22,7 +22,7 @@ from tripot.studies.pooling.series import Series, extend, fresh_seed
 
 _LEADS = 24
 """To even things out: how many neighbours of the best so far are worth a look."""
-_OPTIONS = 60
+_OPTIONS, _BATCH = 60, 16
 _SPARE_FINALISTS = 10
 """So many more than are listed may be played on the second seed."""
 _LIKELY = 0.2
@@ -102,11 +102,14 @@ class ModeSearch:
         self.tried |= found
         self._race(list(filter(None, found.values())))
 
-    def start(self) -> None:
+    def start(self, is_out_of_time: Callable[[], bool]) -> None:
         """Try a small space whole, and in a larger one the single changes."""
         singles = [point for point in self.mode.pool if self.space.distance(point)[0] == 1]
         is_small = self.space.size <= self.trials
-        self._try(self.mode.pool if is_small else singles[: self.trials // 2])
+        points = self.mode.pool if is_small else singles[: self.trials // 2]
+        for first in range(0, len(points), _BATCH):
+            if not is_out_of_time():
+                self._try(points[first : first + _BATCH])
         for point in self.mode.pool:
             if not any(self.tried.values()):
                 self._try([point])
@@ -172,7 +175,16 @@ class ModeSearch:
             options.append(
                 Option(fit, far, size, miss, self.mode.name, point, changes, len(ways) > 1)
             )
-        return sorted(options, key=lambda option: option.rank)
+        return sorted(filter(self._is_sensible, options), key=lambda option: option.rank)
+
+    def _is_sensible(self, option: Option) -> bool:
+        """Rules that are nearly right get no pair of changes that nearly undo each other."""
+        return not (option.is_opposed and self.present.miss <= NEARLY)
+
+    def tried_options(self) -> list[Option]:
+        """As their games so far show them."""
+        known = {point: each for point, each in self.tried.items() if each}
+        return self.as_options({point: (c.fit, c.miss) for point, c in known.items()})[:_OPTIONS]
 
     def options(self) -> list[Option]:
         """The best that a plan may use. An untried one counts as a fit until games say not."""

@@ -18,6 +18,12 @@ from tripot.studies.common.results import (
 
 WITHIN, OUTSIDE, OPEN = "within the tolerance", "outside the tolerance", "too close to tell"
 """The verdicts on a candidate."""
+NOT_JUDGED = "not judged"
+"""Of a runner-up, where modes are judged together."""
+TARGET, LEVEL_KEPT, STEP, WORST, EVEN = "target", "level kept", "step", "worst order", "even"
+"""The kinds of demand. The last is followed by what is to be even."""
+EACH, FEW_CHANGES = "each players", "max changes"
+"""What else may have to give way."""
 IN_ORDER, LEVEL, REVERSED = "in order", "too close to tell apart", "the wrong way round"
 """The verdicts on a step from one mode to the next."""
 
@@ -32,17 +38,19 @@ class Step(Frozen):
     verdict: str
 
 
-def _called(ladder: list[Row], who: str) -> str:
-    return f"{who} players ({next(row['strategy'] for row in ladder if row['who'] == who)})"
+def _called(ladder: list[Row], who: str, named: bool) -> str:
+    bot = next(row["strategy"] for row in ladder if row["who"] == who)
+    return f"{who} players" + f" ({bot})" * named
 
 
-def disorder_of(ladder: list[Row], steps: list[Step]) -> list[str]:
+def disorder_of(ladder: list[Row], steps: list[Step], named: bool = True) -> list[str]:
     """A sentence for the weak and one for the strong, unless the modes are in order for them."""
     faults: dict[str, list[str]] = {}
     for step in (step for step in steps if step.verdict != IN_ORDER):
         faults.setdefault(step.who, []).append(f"{step.upper} and {step.lower} are {step.verdict}")
     return [
-        f"The modes are not shown to stay in order for {_called(ladder, who)}: {'; '.join(own)}."
+        f"The modes are not shown to stay in order for {_called(ladder, who, named)}: "
+        f"{'; '.join(own)}."
         for who, own in faults.items()
     ]
 
@@ -66,6 +74,11 @@ class Candidates(StudyResult):
     steps: list[Step] = []
     caveats: list[str] = []
     """What the steps leave out."""
+    demands: list[Row] = []
+    """Where modes are judged together: each thing that was asked, with its figure and verdict."""
+    gives_way: str = ""
+    is_enough: bool = False
+    """The demand that had best be given up, and whether the rest then seem within reach."""
 
     @property
     def best(self) -> list[Row]:
@@ -75,8 +88,12 @@ class Candidates(StudyResult):
             for before in self.before
         ]
 
-    def players_called(self, who: str) -> str:
-        return _called(self.ladder, who)
+    @property
+    def holds_each_size(self) -> bool:
+        return any(row["players"] for row in self.demands)
+
+    def players_called(self, who: str, named: bool = True) -> str:
+        return _called(self.ladder, who, named)
 
     @property
     def disorder(self) -> list[str]:
@@ -96,6 +113,12 @@ class Candidates(StudyResult):
         require(self.by_players, ["mode", "verdict"], is_text)
         require(self.by_players, ["players"], is_number)
         require([*self.ladder, *self.by_players], ["before_games", "after_games"], is_number)
+        if self.demands:
+            check_table(self.demands, ["from_mode", "players", "order"], "value")
+        require(self.demands, ["demand", "mode", "verdict"], is_text)
+        require(self.demands, ["at_least", "miss"], is_figure)
+        require(self.demands, ["at_most"], is_number)
+        require(self.demands, ["players"], is_figure)
         if self.effects:
             check_table(self.effects, ["mode"], "difference")
         sided = [*self.ladder, *self.effects, *self.by_players]

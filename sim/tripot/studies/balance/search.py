@@ -5,21 +5,20 @@ its candidates that is least known. When nothing is left to learn of the best pl
 """
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from tripot.studies.balance.ladder import Ladder
 from tripot.studies.balance.mode_search import ModeSearch
 from tripot.studies.balance.plans import Fit, Option, best_plan
+from tripot.studies.balance.stages import Stages
 
 
 @dataclass
 class Search:
-    """`show` is told how many candidates have been tried."""
-
     modes: Mapping[str, ModeSearch]
     ladder: Ladder
-    show: Callable[[int], None]
+    stages: Stages
 
     def _learn(self, plan: Mapping[str, Option], *, closely: bool) -> bool:
         """Play its candidates until one is not as it seemed. False if all were known already."""
@@ -29,8 +28,11 @@ class Search:
 
         has_played = False
         while effort(mode := min(plan, key=effort)) < math.inf:
+            if self.stages.is_out_of_time():
+                return True
             search, point, has_played = self.modes[mode], plan[mode].point, True
-            self.show(sum(len(each.tried) for each in self.modes.values()))
+            tried = sum(len(each.tried) for each in self.modes.values())
+            self.stages.show(f"{tried:,} candidates tried")
             search.advance(point, closely=closely)
             if not (found := search.tried[point]) or found.fit != Fit.CLEAR:
                 break
@@ -40,19 +42,24 @@ class Search:
         """A mode that is near enough keeps its rules."""
         if search.keeps:
             return search.as_options({search.space.home: (Fit.CLEAR, search.present.miss)})
-        return search.options()
+        return self._options(search)
+
+    def _options(self, search: ModeSearch) -> list[Option]:
+        return search.tried_options() if self.stages.was_cut_short else search.options()
 
     def _best(self) -> dict[str, Option]:
         while True:
             options = {mode: self._first_choices(each) for mode, each in self.modes.items()}
             plan = best_plan(options, self.ladder.faults)
+            if self.stages.was_cut_short:
+                return plan
             if not (self._learn(plan, closely=True) or self.ladder.check(plan)):
                 return plan
 
     def _runners_up(self, plan: Mapping[str, Option], mode: str) -> list[Option]:
         """What could best take the place of one mode's candidate in the plan."""
         search, listed = self.modes[mode], [plan[mode]]
-        while len(listed) < search.top:
+        while len(listed) < search.top and not self.stages.was_cut_short:
             taken = [option.point for option in listed]
             if not (own := [option for option in search.options() if option.point not in taken]):
                 break
@@ -66,6 +73,6 @@ class Search:
         """The candidates to list for each mode. The first of each make the best plan."""
         for search in self.modes.values():
             if search.top > 1 or not search.keeps:
-                search.start()
+                search.start(self.stages.is_out_of_time)
         plan = self._best()
         return {mode: [best, *self._runners_up(plan, mode)] for mode, best in plan.items()}

@@ -12,7 +12,7 @@ from typing import Any
 from tripot.config.errors import InputError
 from tripot.config.files import check_writable, located, write_file
 from tripot.config.rulebook import EVERY_MODE
-from tripot.config.values import Row, flatten, fold, one_of
+from tripot.config.values import Row, flatten, fold, one_of, several
 from tripot.game.cases.lessons import MAX_LESSONS, syllabus_for
 from tripot.game.selection import Selection, cautions, check_seat
 from tripot.running.jobs import Job
@@ -24,10 +24,10 @@ from tripot.studies.balance.ladder import Games, Ladder, aims_of_others
 from tripot.studies.balance.listing import Listing, Second, report_seed
 from tripot.studies.balance.mode import Mode
 from tripot.studies.balance.mode_search import ModeSearch
-from tripot.studies.balance.plans import Option
 from tripot.studies.balance.requirements import Requirement
 from tripot.studies.balance.result import Candidates, disorder_of
 from tripot.studies.balance.search import Search
+from tripot.studies.balance.spaces import Point
 from tripot.studies.balance.stages import Stages
 from tripot.studies.balance.targets import read_targets
 from tripot.studies.common.axes import axes_of
@@ -36,6 +36,7 @@ from tripot.studies.common.results import Unsigned
 from tripot.studies.common.study import Study
 from tripot.studies.compare.symmetry import immovable_note
 from tripot.studies.pooling.blending import doubt_note
+from tripot.studies.pooling.labels import rows_by
 from tripot.studies.pooling.rows import of_seat
 from tripot.studies.pooling.series import extend, fresh_seed
 
@@ -46,31 +47,38 @@ _FULL_MEASUREMENTS, _FIRST_LOOKS = 3, 60
 """To guess the work in a mode: for each listed candidate, and at most in all."""
 
 
+def labels_to_even(aim: str) -> tuple[str, ...]:
+    """Any thing to even out but the players is the plural of a label, or of the lot."""
+    return (aim if aim == "players" else aim[:-1],)
+
+
 class Balance(Study):
     kind = "balance"
     options: BalanceOptions
 
     def __init__(self, game: str, options: BalanceOptions) -> None:
         super().__init__(game, options, every_mode=False)
-        if options.target is None and not options.even:
-            raise InputError("say what to aim for: a --target, or something to make --even")
         if min(options.tolerance, options.spread) < 1e-4:
             raise InputError("tolerance and spread must be at least 0.0001")
         self.check_widths("tolerance", "spread")
-        aims = [aim for aim in self.game.knobs if aim != "target"]
-        self.aim = one_of("thing to even out", options.even, aims) if options.even else "target"
-        self.even = {"target": (), "players": ("players",)}.get(self.aim, (self.aim[:-1],))
-        """Any other thing to even out is the plural of a label, or of the lot."""
-        if not (options.vary or self.game.knobs[self.aim]):
+        self._read_aims()
+        if not self.aims:
+            raise InputError(
+                "say what to aim for: a --target, --steps, or something to make --even"
+            )
+        if not (options.vary or any(self.game.knobs[aim] for aim in self.aims)):
             raise InputError(f"{self.game.name} has no settings, so balance has nothing to change")
-        if self.aim == "players" and not (options.players or options.seats):
-            sizes = options.model_copy(update={"players": list(self.game.players)})
-            self.selection = Selection.of(game, sizes, every_mode=False)
-        self.selection = self.selection.telling_apart(self.even)
+        if self.every_size and not (options.players or options.seats):
+            options = options.model_copy(update={"players": list(self.game.players)})
+        if self.every_size or self.every_mode:
+            wider = Selection.of(game, options, every_mode=self.every_mode)
+            self.selection = replace(wider, in_detail=self.selection.in_detail)
+        self.selection = self.selection.telling_apart(self.apart)
         if len(options.strategy or ()) > 1:
             raise InputError("balance with one strategy, and name a second with --confirm")
         with located("target"):
-            self.targets = self._targets()
+            picked = (case.labels.get("mode", EVERY_MODE) for case in self.selection.cases())
+            self.targets = self._read_targets(list(dict.fromkeys(picked)))
         self.selection = replace(
             self.selection, picks={**self.selection.picks, **self._mode_pick()}
         )
@@ -80,30 +88,44 @@ class Balance(Study):
         self.second = self._seated("confirm", options.confirm) if options.confirm else None
         self.others = self._weak_and_strong()
         self._set_syllabus()
-        if self.even:
-            self._check_even()
+        self._check_aims()
         self.save = options.save and Path(options.save).expanduser().absolute()
         if self.save:
             check_writable(self.save)
 
-    def _check_even(self) -> None:
-        for mode in self.modes:
-            rows = mode.goal.rows(mode.selection.cases())
-            if len(set(map(tuple, rows))) < 2:
-                raise InputError(f"evening out the {self.aim} needs at least two of them")
+    @property
+    def _is_aimed(self) -> bool:
+        return self.options.target is not None or self.options.steps is not None
+
+    def _aim_named(self, name: Any) -> str:
+        return one_of("thing to even out", name, [a for a in self.game.knobs if a != "target"])
+
+    def _read_aims(self) -> None:
+        evens = list(map(self._aim_named, several(self.options.even or [])))
+        self.aims = evens or ["target"] * self._is_aimed
+        """Those whose usual settings may change."""
+        self.even = labels_to_even(evens[0]) if evens else ()
+        self.apart, self.every_size, self.every_mode = list(self.even), evens == ["players"], False
+
+    def _check_aims(self) -> None:
+        for mode in self.modes if self.even else ():
+            if len(set(map(tuple, rows_by(mode.selection.cases(), self.even)))) < 2:
+                raise InputError(f"evening out the {self.aims[0]} needs at least two of them")
 
     def _mode_pick(self) -> dict[str, list[str]]:
         return {"mode": list(self.targets)} if self.game.rulebook.modes else {}
 
-    def _targets(self) -> dict[str, float | None]:
-        picked = list(
-            dict.fromkeys(c.labels.get("mode", EVERY_MODE) for c in self.selection.cases())
-        )
-        given = self.options.target
-        if given is None:
-            return dict.fromkeys(picked)
+    def _given_targets(self, modes: list[str]) -> dict[str, float]:
+        """A value with no name is for these modes."""
+        if (given := self.options.target) is None:
+            return {}
         named, is_mean = self.selection.variant.mode_named, self.measure.kind in AMOUNTS
-        targets = read_targets(given, picked, named, is_mean=is_mean)
+        return read_targets(given, modes, named, is_mean=is_mean)
+
+    def _read_targets(self, picked: list[str]) -> dict[str, float | None]:
+        if self.options.target is None:
+            return dict.fromkeys(picked)
+        targets = self._given_targets(picked)
         if not targets or (self.options.mode and set(picked) != set(targets)):
             raise InputError(f"give one for each of these modes: {', '.join(picked)}")
         return dict(targets)
@@ -113,7 +135,10 @@ class Balance(Study):
         variant = self.selection.variant
         axes: dict[str, list[Any]] = {}
         rules = variant.rules(mode)
-        knobs = {n: list(values) for n, values in self.game.knobs_for(self.aim, rules).items()}
+        knobs: dict[str, list[Any]] = {}
+        for aim in self.aims:
+            for name, usual in self.game.knobs_for(aim, rules).items():
+                knobs[name] = list(dict.fromkeys([*knobs.get(name, ()), *usual]))
         for key, values in axes_of(self.selection, self.options.vary or knobs, self.seat).items():
             if self.selection.is_condition(key):
                 raise InputError(
@@ -159,8 +184,7 @@ class Balance(Study):
     def _has_ladder(self) -> bool:
         """Whether the game has several modes, and their difficulty is aimed."""
         is_of_difficulty = self.measure_name == next(iter(self.game.measures))
-        is_aimed = is_of_difficulty and self.options.target is not None
-        return is_aimed and len(self.selection.variant.modes) > 1
+        return is_of_difficulty and self._is_aimed and len(self.selection.variant.modes) > 1
 
     @property
     def _lacks_strong(self) -> bool:
@@ -230,7 +254,7 @@ class Balance(Study):
         required = [each.text for each in self.requirements]
         return [
             *super().marks(),
-            repr((self.measure_name, self.targets, self.aim, axes)),
+            repr((self.measure_name, self.targets, "+".join(self.aims), axes)),
             *required,
         ]
 
@@ -258,10 +282,10 @@ class Balance(Study):
         fresh = games._replace(seed=report_seed(seed))
         return Ladder(players, aimed, others, games), Ladder(players, aimed, others, fresh)
 
-    def _listing(self, search: ModeSearch, listed: list[Option], seed: int) -> Listing:
-        points = [option.point for option in listed]
-        listing = Listing(search.mode, points, self.measure_name, search.runner, report_seed(seed))
-        listing.before["tried"] = len(search.tried)
+    def _listing(
+        self, mode: Mode, points: list[Point], runner: Runner, seed: int, judged: Any = None
+    ) -> Listing:
+        listing = Listing(mode, points, self.measure_name, runner, report_seed(seed), judged)
         if self.second:
             listing.confirm(Second(self.second, self.options.confirm_games))
         return listing
@@ -275,25 +299,41 @@ class Balance(Study):
         widths = {name: width for name, width in usual.items() if name not in given}
         for mode in self.modes:
             mode.goal = replace(mode.goal, **widths)
-        if "tolerance" in widths and self.options.target is not None:
+        if "tolerance" in widths and self._is_aimed:
             self.notes.append(f"A score within {slight:g} is near enough. --tolerance sets that.")
 
-    def _find(self, runner: Runner, seed: int) -> tuple[list[Listing], dict[str, Any]]:
-        """Each mode's rows, and the fields of the result that tell more of the best plan."""
-        stages = Stages(runner, sum(len(job.games) for job in self.jobs(seed)))
+    def _begin(self, runner: Runner, seed: int) -> Stages:
+        games = sum(len(job.games) for job in self.jobs(seed))
+        stages = Stages(runner, games, self.options.minutes)
         stages.show("measuring the rules as they stand", timed=False)
         if self.measure.kind == "score":
             self._suit_widths_to_score(runner, seed)
-        trials, top = self.options.trials, self.options.top
+        return stages
+
+    def _note_time(self, stages: Stages) -> None:
+        if stages.was_cut_short:
+            self.notes.append(
+                "The search ran out of time, and these are its best rules so far. With --out, the "
+                "same command goes on from there."
+            )
+
+    def _find(self, runner: Runner, seed: int) -> tuple[list[Listing], dict[str, Any]]:
+        """Each mode's rows, and the fields of the result that tell more of the best plan."""
+        stages, trials, top = self._begin(runner, seed), self.options.trials, self.options.top
         searches = {mode.name: ModeSearch(mode, runner, seed, trials, top) for mode in self.modes}
         ladder, fresh_ladder = self._ladders(runner, seed)
         stages.show("trying the smallest changes")
-        listed = Search(searches, ladder, lambda n: stages.show(f"{n:,} candidates tried")).run()
+        listed = Search(searches, ladder, stages).run()
+        self._note_time(stages)
         stages.show("measuring the best")
-        listings = [self._listing(searches[mode], own, seed) for mode, own in listed.items()]
+        listings = []
+        for mode in self.modes:
+            points = [option.point for option in listed[mode.name]]
+            listings.append(self._listing(mode, points, runner, seed))
+            listings[-1].before["tried"] = len(searches[mode.name].tried)
         stages.show("measuring weak and strong players")
         plan = {mode: own[0] for mode, own in listed.items()}
-        rows, steps = fresh_ladder.report(plan)
+        rows, steps = fresh_ladder.report({mode: own.changes for mode, own in plan.items()})
         if disorder := disorder_of(rows, steps):
             none = (
                 [] if ladder.has_passed(plan) else ["No candidates were found that keep them so."]
@@ -309,16 +349,18 @@ class Balance(Study):
         if not (rows := [row for listing in listings for row in listing.by_players()]):
             return {}
         wording = self.game.wording
+        if self.options.each:
+            return {"by_players": rows}
         self.notes.append(
             f"The {wording.words(self.measure_name)} is pooled: only its average over each "
             f"{wording.size} is held to the target. --table players gives each one as CSV."
-            + " --even players looks for rules that suit them all."
+            + " --each players holds every one to it."
             * self._could_even_players()
         )
         return {"by_players": rows}
 
     def _could_even_players(self) -> bool:
-        return self.aim != "players" and "players" in self.game.knobs and not self.seat
+        return "players" not in self.aims and "players" in self.game.knobs and not self.seat
 
     def _rows(self, listing: Listing, varied: list[str]) -> list[Row]:
         """With the value of each varied setting, and the verdict last."""
@@ -343,6 +385,10 @@ class Balance(Study):
             self.notes.append(f"{'Saved' if passed else 'Not saved'} as {self.options.save}.")
         return text
 
+    def _remarks(self, listings: list[Listing]) -> list[str]:
+        shortfalls = (listing.shortfall() for listing in listings)
+        return list(filter(None, [*shortfalls, *(listing.near_miss() for listing in listings)]))
+
     def play(self, runner: Runner, seed: int) -> Unsigned:
         try:
             listings, details = self._find(runner, seed)
@@ -351,8 +397,8 @@ class Balance(Study):
         varied = list(dict.fromkeys(name for mode in self.modes for name in mode.axes))
         rows = [row for listing in listings for row in self._rows(listing, varied)]
         before = [listing.before for listing in listings]
-        shortfalls = list(filter(None, (listing.shortfall() for listing in listings)))
-        self.notes += [*shortfalls, *filter(None, (each.near_miss() for each in listings))]
+        passed = all(listing.rows[0]["within_tolerance"] for listing in listings)
+        self.notes += self._remarks(listings)
         self.notes += immovable_note(self.measure, self.measure_name, self.selection.cases())
         if not self.options.vary:
             self.notes.append(f"Free to change were {', '.join(varied)}. --vary names others.")
@@ -367,11 +413,11 @@ class Balance(Study):
             value=self.measure_name,
             percent=[] if self.measure.kind in AMOUNTS else numbers,
             varied=varied,
-            passed=not shortfalls,
+            passed=passed,
             spread=self.modes[0].goal.spread,
             before=before,
             fresh_seed=fresh_seed(seed),
             report_seed=report_seed(seed),
-            rules_file=self._rules_file(listings, passed=not shortfalls),
+            rules_file=self._rules_file(listings, passed=passed),
             **details,
         )

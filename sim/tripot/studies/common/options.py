@@ -1,6 +1,7 @@
 """The options of each study: the same for its command, its function and an experiment file."""
 
 from tripot.config.settings import Number, Switch, Whole, setting
+from tripot.config.values import several
 from tripot.game.options import (
     MAX_GAMES,
     MAX_PLAYERS,
@@ -17,13 +18,14 @@ from tripot.game.words.wording import with_own_choices
 DEFAULT_GAMES = 10_000
 DEFAULT_CAP = 10_000_000
 MAX_TRIALS = 10_000
+GAMES_TABLE = "games"
 
 
 class StudyOptions(CaseOptions):
     games: Whole | None = setting(
         None,
         "Games for each row (default 10,000), and for each way to set the table: with 12 ways, "
-        "--games 200 plays 2,400. With --precision or --stop-early, the most to play",
+        "--games 200 plays 2,400. With --precision, --expect or --stop-early, the most to play",
         1,
         MAX_GAMES,
     )
@@ -57,18 +59,27 @@ class _PooledOptions(StudyOptions):
     )
 
 
-class SimulateOptions(_PooledOptions):
+class TableOptions(_PooledOptions):
     table: Text | None = setting(
         None,
         with_own_choices(
             "Show another table: tallies (all that is counted), lengths (how long games last), "
-            "or in a game that has them, scores (their spread) or endings",
+            f"{GAMES_TABLE} (a row for each, as CSV), or in a game that has them, scores (their "
+            "spread) or endings",
             "table",
         ),
     )
 
 
-class SweepOptions(SimulateOptions):
+class SimulateOptions(TableOptions):
+    expect: Value = setting(
+        None,
+        "Exit with 1 unless the figure is shown to lie in a range, such as normal=55..65%. It "
+        "plays on until that is clear, up to --games. May be repeated",
+    )
+
+
+class SweepOptions(TableOptions):
     vary: Alternatives = setting(
         {},
         "A setting and the values to try, as NAME=1..4 or NAME=A,B. Repeat it for other settings, "
@@ -110,9 +121,31 @@ class BalanceOptions(StudyOptions):
         "A setting that may change and its values, as NAME=1..4 or NAME=A,B. May be repeated. By "
         "default, a usual set of settings may change",
     )
-    even: Text | None = setting(
+    steps: Number | None = setting(
         None,
-        with_own_choices("What to make equally hard: players, for each number of them", "even"),
+        "How much lower each mode's win rate should be than the last one's, such as 15%",
+        0,
+        1e9,
+    )
+    each: Text | None = setting(
+        None, "`players`: meet the aims at each number of players, and not only on average"
+    )
+    worst_order: Number | None = setting(
+        None, "How far any one order may lie from its mode's mean, such as 10%", 0, 1e9
+    )
+    max_changes: Whole | None = setting(None, "The most changes to print", 0, 1000)
+    minutes: Number | None = setting(
+        None,
+        "Stop the search after so long, and measure the best so far. With --out, the same command "
+        "goes on from there",
+        0,
+        100_000,
+    )
+    even: Value = setting(
+        None,
+        with_own_choices(
+            "What to make equally hard: players, for each number of them. May be repeated", "even"
+        ),
     )
     spread: Number = setting(
         0.02, "With --even: the standard deviation of their win rates that is even enough"
@@ -140,6 +173,12 @@ class BalanceOptions(StudyOptions):
         None, "The bot that checks that the modes stay in order for strong players, or none"
     )
     save: Text | None = setting(None, "Write the recommended rules to this file, for --rules")
+
+    @property
+    def ties_modes(self) -> bool:
+        """Whether it makes a demand that no single goal for each mode can state."""
+        given = self.steps, self.each, self.worst_order, self.max_changes
+        return any(each is not None for each in given) or len(several(self.even or [])) > 1
 
 
 class RunOptions(Options):

@@ -8,7 +8,7 @@ from typing import Any, Literal
 from pydantic import ConfigDict, Field
 
 from tripot.config.values import Row
-from tripot.game.results.common_tables import SCORE, STATISTIC
+from tripot.game.results.common_tables import ASPECT, DETAIL, SCORE, STATISTIC
 from tripot.game.results.findings import Findings
 from tripot.game.words.changes import Change
 from tripot.game.words.wording import Frozen, Wording
@@ -18,6 +18,8 @@ ONLY_A, ONLY_B = "only in A", "only in B"
 """The verdicts on a row of `compare` that one side lacks."""
 ONLY_LUCK = "only luck"
 """The verdict on a difference that is known to be nothing."""
+AS_EXPECTED, NOT_AS_EXPECTED, UNCLEAR = "as expected", "not as expected", "too close to tell"
+"""The verdicts of `simulate --expect`."""
 _LARGEST = 1e100
 
 
@@ -80,7 +82,7 @@ class Asked(Frozen):
     set: dict[str, Any] = {}
     by: list[str] = []
     ablate: bool = False
-    even: str = ""
+    even: str | list[str] = ""
     confirm: str = ""
     title: str = ""
 
@@ -179,7 +181,7 @@ class Rates(StudyResult):
 
     def check(self) -> None:
         super().check()
-        worded = {"tallies": "measure", "endings": "measure", "scores": STATISTIC}
+        worded = {"tallies": "measure", "endings": "measure", "scores": STATISTIC, "losses": ASPECT}
         own = (worded | {"lengths": self.wording.length}).get(self.table)
         if missing := {*self.varied, *self.down, *filter(None, [own])} - {*self.labels}:
             raise ValueError(f'"{min(missing)}" is not among the labels')
@@ -187,6 +189,9 @@ class Rates(StudyResult):
             require(self.rows, [worded[self.table]], is_text)
         if self._has_scores_beside:
             check_table(self._score_rows(), self.labels, SCORE)
+        if self.table == "losses":
+            require(self.rows, [DETAIL], is_label)
+            require(self.rows, ["count", "out_of"], is_number)
         if self.table == "lengths":
             require(self.rows, [self.wording.length, "count"], is_number)
         if self.down or self.pooled:
@@ -233,6 +238,13 @@ class Differences(StudyResult):
         for rows in (self.rows, *(sheet.rows for sheet in self.sheets)):
             check_table(rows, self.labels, self.value)
             require(rows, ["change", "verdict"], is_text)
+
+
+class Unfinished(KeyboardInterrupt):
+    """Ctrl-C, with the rows that a study had finished."""
+
+    def __init__(self, result: StudyResult) -> None:
+        self.result = result
 
 
 Unsigned = Callable[..., StudyResult]

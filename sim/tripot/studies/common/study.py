@@ -4,6 +4,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -19,10 +20,11 @@ from tripot.running.runner import Runner
 from tripot.stats.measures import AMOUNTS
 from tripot.studies.common.command_line import command_line, found_from
 from tripot.studies.common.options import DEFAULT_CAP, DEFAULT_GAMES, StudyOptions
-from tripot.studies.common.results import StudyResult, Unsigned
+from tripot.studies.common.results import StudyResult, Unfinished, Unsigned
 from tripot.studies.pooling.blending import audience_note
 from tripot.studies.pooling.labels import main_table, spelt_out
 
+_UNFINISHED = "Unfinished: it was stopped, and these are the rows that it had."
 _FINEST_PRECISION = 1e-6
 
 
@@ -56,6 +58,8 @@ class Study(ABC):
         measures = self.game.measures
         self.measure_name = one_of("measure", options.measure or next(iter(measures)), measures)
         self.measure = measures[self.measure_name].at(options.seat)
+        asked = {self.measure_name, fold(getattr(options, "table", None) or "")}
+        self.selection = replace(self.selection, in_detail=bool(asked & self.game.in_detail))
         self.seat = options.seat if self.measure != measures[self.measure_name] else None
         self.precision: float | None = getattr(options, "precision", None)
         if self.precision is not None and self.precision < _FINEST_PRECISION:
@@ -80,6 +84,10 @@ class Study(ABC):
 
     @abstractmethod
     def play(self, runner: Runner, seed: int) -> Unsigned: ...
+
+    def so_far(self) -> Unsigned | None:
+        """After Ctrl-C: the rows that it has, if they mean something without the rest."""
+        return None
 
     def cases(self) -> list[Case]:
         return [case for job in self.jobs(0) for case in job.cases]
@@ -123,26 +131,42 @@ class Study(ABC):
         return command_line(self.kind, game, given, self.selection.variant, self.folder)
 
     def run(self, runner: Runner, seed: int) -> StudyResult:
-        cases = self.cases()
-        warnings = list(dict.fromkeys([*self.warnings, *cautions(self.game, cases)]))
+        warnings = list(dict.fromkeys([*self.warnings, *cautions(self.game, self.cases())]))
         warn(*warnings)
         seconds, played = runner.seconds, runner.played
-        result, remarks = runner.guarded(lambda: self.play(runner, seed))
-        runner.progress.close()
-        variant = self.selection.variant
+
+        def signed(result: Unsigned, remarks: list[str]) -> StudyResult:
+            runner.progress.close()
+            spent = runner.seconds - seconds, runner.played - played - self.played_aside
+            return self._signed(result, seed, warnings + remarks, *spent)
+
+        try:
+            return signed(*runner.guarded(lambda: self.play(runner, seed)))
+        except KeyboardInterrupt as stop:
+            if not (so_far := self.so_far()):
+                raise
+            self.notes.append(_UNFINISHED)
+            result = signed(so_far, [])
+            rows = [row | {"unfinished": True} for row in result.rows]
+            raise Unfinished(result.model_copy(update={"rows": rows})) from stop
+
+    def _signed(
+        self, result: Unsigned, seed: int, warnings: list[str], seconds: float, played: int
+    ) -> StudyResult:
+        cases, variant = self.cases(), self.selection.variant
         modes = dict.fromkeys(case.labels.get("mode", "") for case in self.selection.cases())
         return result(
             kind=self.kind,
             game=self.game.name,
             engine=self.game.version,
             seed=seed,
-            seconds=runner.seconds - seconds,
-            played=runner.played - played - self.played_aside,
+            seconds=seconds,
+            played=played,
             measure=self.measure_name,
             meaning=self.meaning(),
             wording=self.game.wording,
             notes=list(dict.fromkeys(self.notes)),
-            warnings=warnings + remarks,
+            warnings=warnings,
             command=self.command(seed),
             options=self.options.model_dump(exclude_defaults=True),
             edition=variant.edition,

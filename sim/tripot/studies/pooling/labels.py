@@ -10,6 +10,7 @@ from tripot.game.cases.case import Case
 from tripot.game.interface import StudiedGame
 from tripot.game.results.table_specs import TableSpec
 from tripot.game.words.wording import ABSENT
+from tripot.stats.grouping import grouped
 
 
 def main_table(cases: Sequence[Case]) -> TableSpec:
@@ -43,6 +44,13 @@ def with_members(labels: Mapping[str, Any], spec: TableSpec, by: Sequence[str]) 
         for parts in itertools.product(*members.values())
         if ABSENT not in parts
     ]
+
+
+def rows_by(cases: Sequence[Case], names: Sequence[str]) -> list[list[int]]:
+    """The rows that `--by` would make of them, each as the places of its cases."""
+    spec, by = main_table(cases), spelt_out(names, cases)
+    places = ((key, n) for n, case in enumerate(cases) for key in keys_of(case.labels, spec, by))
+    return [[n for _, n in row] for row in grouped(places, lambda place: place[0]).values()]
 
 
 def keys_of(labels: Mapping[str, Any], spec: TableSpec, by: Sequence[str]) -> list[tuple[Any, ...]]:

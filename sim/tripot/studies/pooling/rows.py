@@ -52,24 +52,6 @@ def _(first: CellSums, parts: Sequence[Any], mix: Mix) -> Any:
     )
 
 
-def _out_of(hits: Moments | None, every: Moments) -> Moments:
-    """The games of one length, as a rate of those of every length."""
-    if not isinstance(every, Blend):
-        return Moments.of_rate(hits.x if hits else 0, every.x)
-    parts = hits.parts if isinstance(hits, Blend) else [None] * len(every.parts)
-    return Blend.of(list(map(_out_of, parts, every.parts)), every.mix)
-
-
-def every_length(cases: Sequence[CellSums], unit: str) -> list[list[Cell]]:
-    """Give each case a cell, out of all its games, for each length that any of them had."""
-    counts = [{c.labels[unit]: c.moments[unit] for c in cells} for cells in cases]
-    lengths = sorted(set().union(*counts))
-    return [
-        [Cell({unit: n}, {unit: _out_of(hits.get(n), every)}) for n in lengths]
-        for hits, every in ((hits, reduce(add, hits.values())) for hits in counts)
-    ]
-
-
 def measure_table(main: TableSpec, labels: Sequence[str], name: str, measure: Measure) -> TableSpec:
     """One measure alone, with its interval."""
 

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
+from itertools import islice
 from typing import Any, TypeVar
 
 from tripot.game.cases.case import Case
@@ -17,6 +18,7 @@ from tripot.stats.measures import Measure
 from tripot.studies.pooling.blending import blended, member_jobs
 
 S = TypeVar("S", bound="Series")
+Work = list[tuple[dict[int, Any], int, Job]]
 FIRST_LOOK = 400
 """The fewest games in a pooled row before its interval is trusted to stop or steer a run."""
 _EVENTS_TO_STOP = 10
@@ -57,7 +59,7 @@ class Series:
         self.sums: list[Any] = []
         self._parts: list[dict[int, Any]] = [{} for _ in jobs]
 
-    def _more_jobs(self, games: int) -> list[tuple[dict[int, Any], int, Job]]:
+    def _more_jobs(self, games: int) -> Work:
         """Those that bring it to so many games, each after the sums and member it adds to."""
         return [
             (parts, member, each)
@@ -66,7 +68,12 @@ class Series:
             if each.games
         ]
 
-    def _reach(self, games: int) -> None:
+    def _add(self, work: Work, kept: Sequence[Any], games: int) -> None:
+        """Unless one of those jobs has not ended."""
+        if len(kept) < len(work) or any(more is None for more in kept):
+            return
+        for (parts, member, _), more in zip(work, kept, strict=True):
+            parts[member] = parts[member] + more if member in parts else more
         self.games, self.sums = games, []
         for job, parts in zip(self.jobs, self._parts, strict=True):
             mix, first = job.case.mix, parts[0]
@@ -117,12 +124,14 @@ def extend(runner: Runner, goals: Mapping[S, int]) -> None:
     """Play each series on to its number of games."""
     growing = [series for series, games in goals.items() if games > series.games]
     for keep, alike in grouped(growing, lambda series: series.keep).items():
-        work = [each for series in alike for each in series._more_jobs(goals[series])]
-        kept = runner.run([job for _, _, job in work], keep)
-        for (parts, member, _), more in zip(work, kept, strict=True):
-            parts[member] = parts[member] + more if member in parts else more
-        for series in alike:
-            series._reach(goals[series])
+        work = {series: series._more_jobs(goals[series]) for series in alike}
+        found = None
+        try:
+            found = runner.run([job for own in work.values() for _, _, job in own], keep)
+        finally:  # After a stop, those that got there are still of use.
+            kept = iter(found or runner.kept)
+            for series, own in work.items():
+                series._add(own, list(islice(kept, len(own))), goals[series])
 
 
 def play_until(

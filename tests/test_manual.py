@@ -24,6 +24,8 @@ TABLES = {
         f"simulate {RATS} --table rounds",
         f"simulate {RATS} --table tallies --by crew",
         f"simulate {RATS} --table lengths --by ace",
+        f"simulate {RATS} --table losses",
+        f"simulate {RATS} --expect ..50%",
         "simulate pig --games 2",
         "simulate pig --games 2 --table lengths",
         "simulate yacht@compiled=no --games 2 --table scores",
@@ -51,6 +53,7 @@ TABLES = {
         f"compare {RATS} --vs rats_to_beat=1",
         f"{BALANCE} --vary jokers=1,2 --even orders --confirm naive --weak naive --strong none",
     ],
+    "briefs.md": [f"{BALANCE} --vary jokers=1,2 --worst-order 40% --weak none --strong none"],
     "playtests.md": [
         "calibrate river-rats log.csv --games 50",
         f"simulate river-rats --audience {SAMPLES.as_posix()}/audience.toml --games 1",
@@ -85,10 +88,13 @@ def test_every_column_is_explained(cli, page, line):
         Path(name).write_text(text, "utf-8")
     found = json.loads(cli(f"{line} --format json").out)
     meta = found["meta"]
-    tables = [meta.get(key, []) for key in ("pooled", "members", "before", "ladder")]
+    tables = [meta.get(key, []) for key in ("pooled", "members", "before", "ladder", "demands")]
     tables += [found["rows"], *(sheet["rows"] for sheet in meta.get("sheets", ()))]
     columns = {name for rows in tables for row in rows for name in row}
-    known = names_in("columns.md", page) | {*meta.get("varied", ()), PIGS_TALLY}
+    known = names_in("columns.md", page, *["balancing.md"] * (page == "briefs.md")) | {
+        *meta.get("varied", ()),
+        PIGS_TALLY,
+    }
     assert found["rows"]
     assert {
         name for name in columns - known if re.sub("_(low|high)$", "", name) not in known

@@ -15,7 +15,16 @@ _HOMES = {
     "tripot.api.own_commands": ("advise", "odds", "solve", "train"),
     "tripot.api.playing": ("play", "replay"),
     "tripot.api.reference": ("games", "hand", "rules", "strategies"),
-    "tripot.api.studies": ("balance", "compare", "load", "report", "run", "simulate", "sweep"),
+    "tripot.api.studies": (
+        "balance",
+        "checkup",
+        "compare",
+        "load",
+        "report",
+        "run",
+        "simulate",
+        "sweep",
+    ),
     "tripot.config.errors": ("InputError", "RunError"),
     "tripot.reporting.result": ("Result",),
     "tripot.web.server": ("serve",),
@@ -27,7 +36,7 @@ if TYPE_CHECKING:
     from tripot.api.own_commands import advise, odds, solve, train
     from tripot.api.playing import play, replay
     from tripot.api.reference import games, hand, rules, strategies
-    from tripot.api.studies import balance, compare, load, report, run, simulate, sweep
+    from tripot.api.studies import balance, checkup, compare, load, report, run, simulate, sweep
     from tripot.config.errors import InputError, RunError
     from tripot.reporting.result import Result
     from tripot.web.server import serve

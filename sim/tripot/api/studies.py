@@ -14,6 +14,7 @@ from tripot.studies.common.options import (
     KINDS,
     BalanceOptions,
     BatchOptions,
+    CheckupOptions,
     CompareOptions,
     SimulateOptions,
     SingleRunOptions,
@@ -69,6 +70,12 @@ def sweep(game: str, **options: Any) -> Result:
 def balance(game: str, **options: Any) -> Result:
     """Find the smallest change of rules that meets your target."""
     return _study("balance", game, options)
+
+
+@takes(CheckupOptions, SingleRunOptions)
+def checkup(game: str, **options: Any) -> Result:
+    """Find what is wrong with a game, without being told where to look."""
+    return _study("checkup", game, options)
 
 
 @takes(BatchOptions)

@@ -31,7 +31,8 @@ class Role(Struct):
     intend: int  # with mistakes: the strategy's own kernel, while `decide` may slip
     never: int  # kinds of move that it is denied, as bits
     always: int  # and those that it makes whenever it can
-    unbound: int  # with either: the kernel that would decide without them
+    shunned: int  # one card in one kind of move that it is denied, as Kinds.pick_of gives it
+    unbound: int  # with any of these: the kernel that would decide without them
 
 
 class Player(Role):

@@ -113,13 +113,17 @@ def _checked_title(text: Any) -> str:
     return title
 
 
-def _kinds_named(game: Host, given: Any) -> str | None:
+def _kinds_named(game: Host, bound: str, given: Any) -> str | None:
     """In the game's own order, so that one set of kinds has one text and one key."""
     names = game.kinds.names
     if given is None or (fold(given) == "none" and "none" not in names):
         return None
-    picked = {game.kinds.named(name) for name in str(given).split("+")}
-    return "+".join(name for name in names if name in picked)
+    parts = str(given).split("+")
+    picks = {game.kinds.pick_named(part) for part in parts if "." in part}
+    if len(picks) > (bound == "never"):
+        raise InputError("only never can name a card, and no more than one")
+    picked = {game.kinds.named(part) for part in parts if "." not in part}
+    return "+".join([*(name for name in names if name in picked), *picks])
 
 
 def _beside(text: str, source: Code | None) -> str:
@@ -169,7 +173,7 @@ class Bot:
             new = {one_of("setting", key, model.model_fields): v for key, v in changes.items()}
             if len(new) < len(changes):
                 raise InputError("a setting is given twice")
-            new |= {n: _kinds_named(self.game, new[n]) for n in self._bounds if n in new}
+            new |= {n: _kinds_named(self.game, n, new[n]) for n in self._bounds if n in new}
             settings, defaults = model.read(dict(self.changes) | new), model()
             named = model.always_named
             kept = [(n, v) for n, v in settings if v != getattr(defaults, n) or n in named]
@@ -206,12 +210,15 @@ class Bot:
         fields = self.strategy.settings.model_fields
         return [name for name in BOUNDS if fields[name].default is None]
 
-    def bits(self, bound: str) -> int:
-        """The kinds of move in its setting `never` or `always`."""
+    def named(self, bound: str) -> list[str]:
+        """What its setting `never` or `always` names."""
         kinds = dict(self.changes).get(bound)
-        if not isinstance(kinds, str):
-            return 0
-        return sum(1 << self.game.kinds.names.index(name) for name in kinds.split("+"))
+        return kinds.split("+") if isinstance(kinds, str) else []
+
+    def bits(self, bound: str) -> int:
+        """The whole kinds of move among those."""
+        named = self.named(bound)
+        return sum(1 << n for n, name in enumerate(self.game.kinds.names) if name in named)
 
     @property
     def strategy(self) -> Strategy:

@@ -7,7 +7,6 @@ import typer
 
 import tripot
 from tripot.api.calibration import CalibrateOptions
-from tripot.api.habits import HabitsOptions
 from tripot.api.playing import PlayOptions
 from tripot.api.reference import ListingOptions
 from tripot.api.studies import every_game
@@ -28,8 +27,8 @@ from tripot.config.values import fold, listed, one_of
 from tripot.game.installed import BUILT_IN, GAME_ALIASES, own_commands
 from tripot.game.results.findings import Findings
 from tripot.reporting.result import Result
-from tripot.reporting.storage.formats import OTHER_TABLES
-from tripot.studies.common.options import KINDS, BatchOptions, SingleRunOptions
+from tripot.reporting.storage.formats import OTHER_TABLES, table_of
+from tripot.studies.common.options import KINDS, BatchOptions, HabitsOptions, SingleRunOptions
 from tripot.web.options import ServeOptions
 
 _PLAIN: dict[str, Any] = {
@@ -37,6 +36,7 @@ _PLAIN: dict[str, Any] = {
     "rich_markup_mode": None,
     "context_settings": {"help_option_names": ["-h", "--help"], "max_content_width": 100},
 }
+_OF_CHECKUP = "The figures behind a topic, in place of the findings, such as cards or matchups"
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, **_PLAIN)
 
 
@@ -96,8 +96,22 @@ def _add_study(kind: str) -> None:
     ) -> None:
         run(game, style, options, table)
 
+    def checkup(
+        game: Game,
+        style: Format = "table",
+        table: Annotated[str | None, typer.Option(metavar="TABLE", help=_OF_CHECKUP)] = None,
+        **options: Any,
+    ) -> None:
+        def find() -> Result:
+            result = tripot.checkup(game, **options)
+            return Result(table_of(result._findings, table)) if table else result
+
+        show(find, style, semicolons=options.get("semicolons", False))
+
     flagged = with_flags(KINDS[kind], SingleRunOptions)
-    _command(kind)(flagged(study_with_tables if tables else study))
+    _command(kind)(
+        flagged(checkup if kind == "checkup" else study_with_tables if tables else study)
+    )
 
 
 for _kind in KINDS:

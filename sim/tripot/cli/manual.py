@@ -11,6 +11,7 @@ PAGES = {
     **dict.fromkeys(("run", "report"), "experiments.md"),
     **dict.fromkeys(("play", "serve"), "playing.md"),
     **dict.fromkeys(("strategies", "train"), "strategies.md"),
+    "checkup": "checkup.md",
     "calibrate": "playtests.md",
     "habits": "habits.md",
     "rules": "formats.md",

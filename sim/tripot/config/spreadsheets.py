@@ -43,6 +43,13 @@ def text_sheet(text: str, likeness: Callable[[list[str]], int]) -> Sheet:
     return list(_rows(text, separator))
 
 
+def sheet_text(rows: Sheet) -> str:
+    """As CSV, with the mark by which Excel knows UTF-8."""
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(rows)
+    return "\ufeff" * (not text.getvalue().isascii()) + text.getvalue()
+
+
 def _surveys(data: bytes) -> dict[str, Survey]:
     if not data.startswith(_WORKBOOKS[0]):
         return {}

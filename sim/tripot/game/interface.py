@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from tripot.bots.kits import Kit
 from tripot.bots.strategy import Strategy
+from tripot.config.errors import InputError
 from tripot.config.files import located
 from tripot.config.rulebook import EVERY_MODE, Changes, Variant
 from tripot.config.values import Row
@@ -45,6 +46,10 @@ class StudiedGame(PlayedGame):
     """The tables and the measures that need its `later_counts`."""
     knobs: Mapping[str, Mapping[str, Sequence[Any]]]
     """What `balance` varies by default: to reach a `target`, and for each thing it can even out."""
+    parts: Mapping[str, tuple[str, tuple[str, ...]]] = {}
+    """For `checkup`, by topic: some things that should fare alike, as `--even` and as labels."""
+    endings: Collection[str] = ()
+    """The measures of how a game ends."""
     weak_and_strong: tuple[str, str] | None = None
     """Quick bots, for whom `balance` checks that the modes stay in order."""
 
@@ -64,6 +69,10 @@ class StudiedGame(PlayedGame):
     @abstractmethod
     def results(self, counts: Any) -> tuple[list[str], Any]:
         """Some results in words, and for each game's counts, the place of its own among them."""
+
+    def sheet_with(self, rules: Any) -> list[list[str]]:
+        """Its sheet of cards as the designer keeps it, with the cells that these rules change."""
+        raise InputError(f"{self.name} has no sheet of cards")
 
     def basis_of_skill(self, highest: float) -> str:
         """A digest of what `graded` is made from up to this skill, if a designer can edit that."""

@@ -24,6 +24,7 @@ from tripot.own_game.adapter import kit_of, script_in
 from tripot.own_game.checks.determinism import fails_at_once, own_chance
 from tripot.own_game.checks.doubts import doubts_about
 from tripot.own_game.checks.search_fairness import search_cautions
+from tripot.own_game.engine.entries import standing
 from tripot.own_game.engine.move_kinds import kinds_in
 from tripot.own_game.engine.refereed_game import RefereedGame
 from tripot.own_game.language.card_sheets import COPIES, NAME
@@ -34,15 +35,17 @@ from tripot.own_game.play.card_form import card_sections, cell_range
 from tripot.own_game.play.match import OwnMatch, reopen
 from tripot.own_game.results import tables
 from tripot.own_game.results.knobs import ablations_of, knobs_of
-from tripot.own_game.results.roles import roles_named, setups_of
+from tripot.own_game.results.roles import ROLE, roles_named, setups_of
 from tripot.own_game.results.wording import wording_of
 from tripot.own_game.strategy_digest import strategy_digest
 from tripot.user_code.both_ways import SLOWER
 from tripot.user_code.compiling.obstacles import Obstacles, listed
 from tripot.user_code.compiling.twins import compile_entry
 from tripot.user_code.source import Source, digest_of, output_set_aside
+from tripot_evaluators.jit import kernel
 
 LEARNED = "learned"
+_standing = kernel(lambda position, rules, seat: standing(position, rules, seat))
 
 
 class GameSettings(Settings):
@@ -61,6 +64,8 @@ class OwnGame(RefereedGame, Game):
         self.wording, self.kinds = wording_of(definition), kinds_in(definition)
         self._roles = getattr(definition.layout.parts.get(definition.layout.roles), "names", ())
         self.options = ("roles",) * bool(self._roles)
+        self.parts = {"roles": ("roles", (ROLE,))} if self._roles else {}
+        self.endings = tables.endings_of(definition)
         self._lock, self._is_prepared = threading.RLock(), False
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -161,6 +166,15 @@ class OwnGame(RefereedGame, Game):
 
     def histogram(self, case: Case, counts: Any) -> Any:
         return tables.histogram(self.definition, len(case.bots), counts)
+
+    def leader(self, table: Any) -> int | None:
+        leads = (_standing(table.game.position, table.rules, n) > 0 for n in range(table.players))
+        return next((seat for seat, is_ahead in enumerate(leads) if is_ahead), None)
+
+    def sheet_with(self, rules: Any) -> list[list[str]]:
+        if not (deck := self.definition.deck):
+            return super().sheet_with(rules)
+        return deck.sheet.with_cells(getattr(rules, deck.name))
 
     def results(self, counts: Any) -> tuple[list[str], Any]:
         return tables.results_of(self.definition, counts)

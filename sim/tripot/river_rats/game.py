@@ -30,6 +30,8 @@ from tripot.river_rats.rules import KNOBS, MAX_PLAYERS, NAME, RULEBOOK, ablation
 from tripot.river_rats.wording import WORDING
 from tripot_evaluators.cards import SUIT_NAMES
 
+PARTS = {"rats": ("orders", tables.USUAL_RATS), "aces": ("aces", ("ace",))}
+
 
 def _order_of(case: Case) -> Order:
     return tuple(case.setup["order"].split("-"))
@@ -51,6 +53,7 @@ class RiverRats(Game):
     measures = tables.MEASURES
     tables = tables.tables_of(tables.USUAL_RATS)
     knobs: Any = KNOBS | {"aces": crews.KNOBS}
+    parts: Any = PARTS
     default_strategy = "heuristic"
     weak_and_strong = ("graded@skill=30", "learned")
     starter = Path(__file__).with_name("starter.py")

@@ -21,6 +21,12 @@ class HabitJob(Job):
     rivals: tuple[Case, ...] = ()
     seats: tuple[int, ...] = ()
     """Whose choices are counted, from 0."""
+    picks: tuple[int, ...] = ()
+    """Single cards, which are counted after the kinds of move."""
+
+    @property
+    def purpose(self) -> list[Any]:
+        return ["habits", self.seats, self.picks]
 
     @property
     def cases(self) -> list[Case]:
@@ -29,7 +35,7 @@ class HabitJob(Job):
     def drivers(self, stop: int) -> list[Any]:
         own, *others = super().drivers(stop)
         rivals = (Watcher.of_random_moves(other, self.seats) for other in others)
-        return [Watcher.of_choices(own, self.seats), *rivals]
+        return [Watcher.of_choices(own, self.seats, self.picks), *rivals]
 
     def totals(self, drivers: list[Any], sides: list[Array]) -> Array:
         pairs = [Job.totals(self, drivers, [sides[0], side]) for side in sides]

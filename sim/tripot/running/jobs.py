@@ -65,14 +65,18 @@ class Job:
         """Of the games that its drivers have just played, given each case's counts."""
         return _batch_totals(self, sides)
 
+    @property
+    def purpose(self) -> list[Any]:
+        """What else its totals depend on."""
+        return ["in detail"] * (self.case.in_detail and not self.measure)
+
     @cached_property
     def key(self) -> str:
         """Jobs with one key differ in their games alone."""
         identity = [self.seed, *(case.key for case in self.cases)]
         if self.measure:
             identity += [self.measure.numerator, self.measure.denominator]
-        elif self.case.in_detail:
-            identity += ["in detail"]
+        identity += self.purpose
         return hashlib.sha256(repr(identity).encode()).hexdigest()[:32]
 
 

@@ -88,7 +88,7 @@ class Store:
 
     def adopt(self, job: Job) -> None:
         """Take over what format 1 stored of a job."""
-        if not (self.holds(job) or job.case.in_detail) and (former := former_job_key(job)):
+        if not (self.holds(job) or job.purpose) and (former := former_job_key(job)):
             layout = self._layout_number(job.columns and former_columns(job.case.game.name))
             self._ask(
                 "UPDATE tallies SET job = ?, layout = ? WHERE job = ?", job.key, layout, former

@@ -8,8 +8,10 @@ from tripot.config.errors import InputError, unknown
 from tripot.config.files import located, read_toml, take, take_header
 from tripot.config.values import fold, one_of
 from tripot.studies.balance.study import Balance
+from tripot.studies.checkup.mending import Mending
+from tripot.studies.checkup.study import Checkup
 from tripot.studies.common.names import study_name
-from tripot.studies.common.options import KINDS, SingleRunOptions, StudyOptions
+from tripot.studies.common.options import KINDS, BalanceOptions, SingleRunOptions, StudyOptions
 from tripot.studies.common.study import Study
 from tripot.studies.compare.study import Comparison
 from tripot.studies.demands.study import JointBalance
@@ -19,13 +21,15 @@ from tripot.studies.sweep import Sweep
 
 EXPERIMENT_VERSION = 1
 MAX_STUDIES = 200
-_STUDIES: dict[str, Any] = {s.kind: s for s in (Simulation, Comparison, Sweep, Balance)}
+_STUDIES: dict[str, Any] = {s.kind: s for s in (Simulation, Comparison, Sweep, Balance, Checkup)}
 
 
 def make_study(kind: str, game: str, options: dict[str, Any]) -> Study:
     kind = one_of("kind", kind, KINDS)
     given = KINDS[kind].of(options)
-    maker = JointBalance if getattr(given, "ties_modes", False) else _STUDIES[kind]
+    maker = _STUDIES[kind]
+    if isinstance(given, BalanceOptions):
+        maker = Mending if given.brings_in_line else JointBalance if given.ties_modes else maker
     study: Study = (Expectation if getattr(given, "expect", None) is not None else maker)(
         game, given
     )

@@ -33,6 +33,7 @@ Bound = tuple[str, str]
 
 _UNKNOWN = Estimate(math.nan, math.nan, math.nan)
 _TRIAL_GAMES = 10
+ALWAYS_RIGHT, USELESS, REAL_CHOICE = "nearly always right", "nearly useless", "a real choice"
 _UNCLEAR, _NOT_JUDGED = "unclear", "not judged: random moves"
 _OF_RANDOM_MOVES = (
     "In some games the bot was denied the move that it wanted, and made another at random. Such a "
@@ -55,10 +56,10 @@ _FIGURES = {
 def verdict_on(never: Estimate, always: Estimate, margin: float) -> str:
     """From the two costs. Each claim holds at the end of the interval that favours it least."""
     if always.high < margin and always.high < never.low:
-        return "nearly always right"
+        return ALWAYS_RIGHT
     if never.high < margin:
-        return "nearly useless"
-    return "a real choice" if never.low > 0 and always.low > 0 else _UNCLEAR
+        return USELESS
+    return REAL_CHOICE if never.low > 0 and always.low > 0 else _UNCLEAR
 
 
 def _widened(cost: Estimate, share: float) -> Estimate:
@@ -73,12 +74,13 @@ def _negated(found: Estimate, whole: float = 0) -> Estimate:
 class Habits:
     """Where players win or lose together, all of them change a habit. Elsewhere one seat does."""
 
-    def __init__(self, game: str, options: Any) -> None:
-        self.game, self.options = find_game(game), options
+    def __init__(self, game: str, options: Any, selection: Selection | None = None) -> None:
+        """A `selection` takes the place of the options that would pick one."""
+        self.game, self.options = selection.game if selection else find_game(game), options
         table = {name: getattr(options, name) for name in CaseOptions.model_fields}
         if is_open := not (options.strategy or options.seats):
             table["strategy"] = [self.game.kinds.strong_strategy]
-        self.selection = Selection.of(game, CaseOptions.of(table), every_mode=False)
+        self.selection = selection or Selection.of(game, CaseOptions.of(table), every_mode=False)
         check_seat(options.seat, self.selection.cases())
         name, measure = next(iter(self.game.measures.items()))
         self.measure, self.counts_losses = measure.at(options.seat), name == "loss_rate"
@@ -91,7 +93,8 @@ class Habits:
         self.notes: list[str] = []
         if (left_out := self.game.kinds.left_out) and not options.kind:
             self.notes.append(f"Left out: {', '.join(left_out)}. That is because {TOO_MANY}.")
-        self.selection = replace(self.selection, syllabus=syllabus_for(self.selection.cases()))
+        if not selection:
+            self.selection = replace(self.selection, syllabus=syllabus_for(self.selection.cases()))
         if is_open and (best := self.game.learnt_best(self.selection.syllabus)):
             self.selection = self.selection.changed({"strategy": best})
         self.cases = self.selection.cases()
@@ -119,8 +122,14 @@ class Habits:
             bots[seat] = bots[seat].changed({b: "+".join(own[b]) or None for b in BOUNDS})
         return case.played_by(bots)
 
-    def _totals(
-        self, runner: Runner, cases: Sequence[Case], bounds: Sequence[Bound], seed: int, games: int
+    def totals(
+        self,
+        runner: Runner,
+        cases: Sequence[Case],
+        bounds: Sequence[Bound],
+        seed: int,
+        games: int,
+        picks: tuple[int, ...] = (),
     ) -> HabitTotals:
         jobs = [
             HabitJob(
@@ -130,6 +139,7 @@ class Habits:
                 measure=self.measure,
                 rivals=tuple(self._bound(case, *bound) for bound in bounds),
                 seats=self._seats(case),
+                picks=picks,
             )
             for case in cases
         ]
@@ -138,13 +148,13 @@ class Habits:
     def _can_be_played(self, runner: Runner, case: Case, bound: Bound, seed: int) -> bool:
         """A designer's game may never end once a move is forbidden, or forced."""
         try:
-            self._totals(runner, [case], [bound], seed, _TRIAL_GAMES)
+            self.totals(runner, [case], [bound], seed, _TRIAL_GAMES)
         except RunError as error:
             self.notes.append(f"With {'='.join(bound)}, {str(error).splitlines()[0]}")
             return False
         return True
 
-    def _cost(self, pair: PairTotals | None, shared: int) -> Estimate:
+    def cost(self, pair: PairTotals | None, shared: int) -> Estimate:
         if pair is None:
             return _UNKNOWN
         change = paired(pair.a, pair.b, pair.products, ALPHA, shared)
@@ -167,7 +177,7 @@ class Habits:
         place = self.game.kinds.names.index(kind)
         choices, outcome = totals.choices[place], estimate(totals.outcome, copies=shared)
         found = {"take_rate": estimate(choices, copies=shared)}
-        found |= {bound: self._cost(pairs.get((bound, kind)), shared) for bound in BOUNDS}
+        found |= {bound: self.cost(pairs.get((bound, kind)), shared) for bound in BOUNDS}
         outcome = _negated(outcome, 1) if self.counts_losses else outcome
         found[SCORE if self.is_for_score else "win_rate"] = outcome
         row: Row = {"kind": kind, "games": choices.games, "chances": choices.y, "taken": choices.x}
@@ -178,16 +188,16 @@ class Habits:
         row["verdict"] = self._verdict(found, row | doubts)
         return row | {"meaning": self.game.kinds.listed[place].meaning} | doubts
 
-    def _rows(self, runner: Runner, cases: Sequence[Case], seed: int) -> list[Row]:
+    def rows(self, runner: Runner, cases: Sequence[Case], seed: int) -> list[Row]:
         """Of cases that are pooled. A first run finds the kinds that ever come up."""
         games = self.options.games or math.ceil(self.game.kinds.usual_games / len(cases))
-        seen = self._totals(runner, cases, [], seed, games)
+        seen = self.totals(runner, cases, [], seed, games)
         self.margin = slight_change(seen.outcome) if math.isnan(self.margin) else self.margin
         kinds = [kind for kind in self.kinds if seen.choices[self.game.kinds.names.index(kind)].y]
         bounds = [(bound, kind) for kind in kinds for bound in BOUNDS]
         if self.game.source:
             bounds = [b for b in bounds if self._can_be_played(runner, cases[0], b, seed)]
-        totals = self._totals(runner, cases, bounds, seed, games)
+        totals = self.totals(runner, cases, bounds, seed, games)
         self.notes += [_OF_RANDOM_MOVES] * any(totals.random_games)
         labels = {name: cases[0].labels[name] for name in CONDITIONS if name in cases[0].labels}
         labels |= {"seat": self.seat} if self.seat else {}
@@ -203,7 +213,7 @@ class Habits:
         warn(*warnings)
         groups = grouped(self.cases, lambda case: tuple(map(case.labels.get, CONDITIONS)))
         rows, remarks = runner.guarded(
-            lambda: [row for cases in groups.values() for row in self._rows(runner, cases, seed)]
+            lambda: [row for cases in groups.values() for row in self.rows(runner, cases, seed)]
         )
         runner.progress.close()
         if unmet := [kind for kind in self.kinds if kind not in {row["kind"] for row in rows}]:

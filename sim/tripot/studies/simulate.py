@@ -3,13 +3,14 @@
 from dataclasses import replace
 from functools import partial
 from operator import or_
+from typing import Any, cast
 
 from tripot.config.errors import InputError
 from tripot.config.values import Row, one_of
 from tripot.game.cases.case import Case
 from tripot.game.results.common_tables import DETAIL, LONGEST, MEAN, STATISTIC
 from tripot.game.results.table_specs import Cell, TableSpec
-from tripot.game.selection import check_seat
+from tripot.game.selection import Selection, check_seat
 from tripot.running.jobs import CaseTotals, Job
 from tripot.running.runner import Runner
 from tripot.stats.forecasts import COLUMNS
@@ -46,8 +47,11 @@ _OF_MEANS = "The precision is that of the means. A percentile's interval may be 
 class Simulation(Study):
     kind = "simulate"
 
-    def __init__(self, game: str, options: TableOptions) -> None:
-        super().__init__(game, options, every_mode=self.kind == "simulate")
+    def __init__(
+        self, game: str, options: TableOptions, selection: Selection | None = None
+    ) -> None:
+        """A `selection` takes the place of the options that would pick one."""
+        super().__init__(game, options, every_mode=self.kind == "simulate", selection=selection)
         self.grid: list[str] = []
         self.all_series: list[Series] = []
         self.all_cases = aligned(self.pick_cases())
@@ -149,6 +153,10 @@ class Simulation(Study):
         else:
             extend(runner, dict.fromkeys(all_series, self.games))
         return self.table_of(all_series)
+
+    def rates(self, runner: Runner, seed: int) -> dict[str, Any]:
+        """For another study: the fields of its result that hold its table."""
+        return cast(partial[Any], self.play(runner, seed)).keywords
 
     def table_of(self, all_series: list[Series]) -> Unsigned:
         cells = [cell for series in all_series for cell in self.cells(series)]

@@ -88,11 +88,18 @@ class PlayedGame(ABC):
         """A strategy that teaches itself, if it proves the best to hand. It may practise first."""
         return None
 
+    def leader(self, table: Any) -> int | None:
+        """The seat that alone leads in the score, if one does."""
+        return None
+
+    @property
+    def main(self) -> Measure:
+        return next(iter(self.measures.values()))
+
     @property
     def wins_together(self) -> bool:
         """Whether its main rate is the whole table's, and not one seat's."""
-        measure = next(iter(self.measures.values()))
-        return measure.at(1) == measure
+        return self.main.at(1) == self.main
 
     @property
     def luck_name(self) -> str:

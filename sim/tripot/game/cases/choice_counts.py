@@ -1,6 +1,6 @@
 """Counting, in each game, the kinds of move that some seats chose, or were denied."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -28,6 +28,9 @@ class _Watch(Struct):
     kinds_of: int
     narrow: int
     kinds: int
+    is_pick: int
+    picks: int  # the address of those that are counted after the kinds
+    pick_count: int
     number: int  # the address of the number of the game being played
     first: int  # the number of the game that has the first row
     rows: int  # their address
@@ -47,6 +50,17 @@ def _row_address(watch: _Watch, size: int) -> int:
     return watch.rows + 8 * size * (words_at(watch.number, 1)[0] - watch.first)
 
 
+@inlined
+def _count_picks(watch: _Watch, moves: Moves, made: int, row: Any) -> None:
+    for place, pick in enumerate(words_at(watch.picks, watch.pick_count)):
+        offered = 0
+        for move in moves.items[: moves.length]:
+            offered += call(watch.is_pick, move, pick)
+        if 0 < offered < moves.length:
+            row[2 * (watch.kinds + place)] += 1
+            row[2 * (watch.kinds + place) + 1] += call(watch.is_pick, made, pick)
+
+
 @kernel
 def _watch(view: Opaque, rules: Opaque, player: Player) -> int:
     """A kind is open to choice if some legal moves are of that kind, and some are not."""
@@ -59,7 +73,9 @@ def _watch(view: Opaque, rules: Opaque, player: Player) -> int:
         kinds = call(watch.kinds_of, view, rules, moves.items[place])
         some, every = some | kinds, every & kinds
     offered, made = some & ~every, call(watch.kinds_of, view, rules, move)
-    row = words_at(_row_address(watch, 2 * watch.kinds), 2 * watch.kinds)
+    size = 2 * (watch.kinds + watch.pick_count)
+    row = words_at(_row_address(watch, size), size)
+    _count_picks(watch, moves, move, row)
     for kind in range(watch.kinds):
         row[2 * kind] += offered >> kind & 1
         row[2 * kind + 1] += (offered & made) >> kind & 1
@@ -87,7 +103,7 @@ class Watcher:
 
     def __init__(self, driver: Driver, shape: tuple[int, ...]) -> None:
         self._driver, self._watches = driver, list[_Watch]()
-        self.rows = np.zeros((0, *shape), np.int64)
+        self.rows, self._picks = np.zeros((0, *shape), np.int64), np.zeros(1, np.int64)
 
     def _stand_before(self, seat: int, role: str, watcher: Any) -> _Watch:
         """`role` names the kernel of the seat that is then called through the watcher."""
@@ -102,13 +118,16 @@ class Watcher:
         return watch
 
     @classmethod
-    def of_choices(cls, driver: Driver, seats: Iterable[int]) -> Self:
-        """A row has (chances, taken) for each kind."""
+    def of_choices(cls, driver: Driver, seats: Iterable[int], picks: Sequence[int] = ()) -> Self:
+        """A row has (chances, taken) for each kind, and then for each pick."""
         kinds = driver.case.game.kinds
-        watcher = cls(driver, (len(kinds.listed), 2))
+        watcher = cls(driver, (len(kinds.listed) + len(picks), 2))
+        watcher._picks = np.array([*picks, 0], np.int64)
         for seat in seats:
             watch = watcher._stand_before(seat, "decide", _watch)
             watch.kinds_of, watch.kinds = kinds.sieve.kinds_of_address, len(kinds.listed)
+            watch.picks, watch.pick_count = address_of(watcher._picks), len(picks)
+            watch.is_pick = kinds.sieve.is_pick_address if picks else 0
         return watcher
 
     @classmethod

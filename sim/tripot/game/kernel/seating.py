@@ -66,7 +66,8 @@ def seat_bot(player: Role, bot: Bot, rules: Any, players: int) -> Any:
         if bot.asked:
             knowledge = knowledge, _seat_panel(player, bot, rules, players)
         player.never, player.always = bot.bits("never"), bot.bits("always")
-        is_bound = bool(player.never or player.always)
+        player.shunned = game.kinds.shunned(bot.named("never"), rules)
+        is_bound = bool(player.never or player.always or player.shunned)
         player.at_random = strategy.at_random and not (player.mistakes or is_bound)
         if player.mistakes:
             player.decide = _address(game.slip or mistakes.slip, game.slip and game)

@@ -64,6 +64,23 @@ class CardSheet(NamedTuple):
     columns: dict[str, Column]
     cards: dict[str, Cells]
     """By their keys, in the order of their rows."""
+    rows: Sheet
+    """As they were read."""
+    places: tuple[dict[str, int], dict[str, int]]
+    """Among those: the row of each card, and the place of each column."""
+
+    def with_cells(self, entries: Mapping[str, Any]) -> Sheet:
+        """The rows, with new values by `CARD.COLUMN`."""
+        rows, (downs, acrosses) = [list(row) for row in self.rows], self.places
+        for (card, _, key), value in ((n.partition("."), v) for n, v in entries.items()):
+            if card not in downs or key not in acrosses:
+                raise InputError(
+                    f"the sheet has no cell for {card}.{key}; save a rules file instead"
+                )
+            row = rows[downs[card]]
+            row += [""] * (acrosses[key] + 1 - len(row))
+            row[acrosses[key]] = values.shown(value)
+        return rows
 
 
 def key_of(text: str) -> str:
@@ -246,4 +263,4 @@ def read_sheet(
                 heading = rows[first][places[key]].strip() if key in places else key
                 raise InputError(f'{path}, row {number}, column "{heading}": {error}') from None
         cards[card_key(cells[NAME])] = cells
-    return CardSheet(columns, cards)
+    return CardSheet(columns, cards, rows, ({key: n - 1 for key, n in named.items()}, places))

@@ -71,6 +71,12 @@ def _endings(definition: Definition) -> dict[str, Measure]:
     }
 
 
+def endings_of(definition: Definition) -> list[str]:
+    """Their measures. Only rivals can well draw."""
+    may_draw = not (definition.is_cooperative or definition.is_for_score_alone)
+    return [*_endings(definition), *["draw_rate"] * may_draw]
+
+
 def measures_of(definition: Definition) -> dict[str, Measure]:
     """The first is what studies measure unless they are told."""
     layout, is_shared = definition.layout, definition.is_cooperative

@@ -14,6 +14,7 @@ from tripot.game.results.common_tables import ASPECT, DETAIL, LONGEST, PERCENTIL
 from tripot.game.results.findings import Findings
 from tripot.game.words.wording import ABSENT, ExactCurve, Shares, Terms, lot_name
 from tripot.reporting.figures import drawing
+from tripot.reporting.figures.checkup import figures_of
 from tripot.reporting.figures.drawing import Point
 from tripot.reporting.prose.changes import WITHOUT, label_in_words
 from tripot.reporting.prose.effects import change_in_words
@@ -27,6 +28,7 @@ from tripot.reporting.prose.phrases import (
 )
 from tripot.reporting.prose.recommendation import aim_of
 from tripot.studies.balance.result import Candidates
+from tripot.studies.checkup.result import Checked
 from tripot.studies.common.results import Differences, Rates
 
 MAX_CHARTS = 32
@@ -350,6 +352,8 @@ def _drawn(findings: Findings) -> Drawn:
                 yield from _differences(findings, rows, findings.subject, bool(findings.percent))
             for sheet in findings.sheets:
                 yield from _differences(findings, sheet.rows, sheet.subject, bool(sheet.percent))
+        case Checked():
+            yield from figures_of(findings)
         case Candidates():
             yield from _candidates(findings)
         case _ if curve := findings.wording.exact.get(findings.kind):

@@ -33,7 +33,7 @@ _PALENESS = 1.8  # so that black figures can be read on every cell
 _WIDTH = 4.8
 _PAGE_WIDTH, _PAGE_HEIGHT = 7.2, 2.6
 """Of the chart of a brief, in inches."""
-_LINE_LENGTH = 52
+_LINE_LENGTH, _MOST_NAMED = 52, 30
 _ROOMY_CELLS, _MOST_WRITTEN = 5, (24, 8)
 """Of a heat map. With more cells down or across than the second, a scale stands for the figures."""
 
@@ -145,6 +145,22 @@ def dots(
         axes.xaxis.set_major_formatter(PercentFormatter(1))
     axes.grid()
     _legend(axes, handles, list(sets))
+    return figure
+
+
+def scatter(title: str, points: Sequence[Point], across: str, up: str, percent: bool) -> Figure:
+    """Each label is a name, and its place across."""
+    figure, axes = canvas(title, 4.4)
+    places, values = [point[0][1] for point in points], [point[1] for point in points]
+    axes.errorbar(places, values, _errors(points), linestyle="none", markersize=4, **_look(0))
+    for (name, place), value, *_ in sorted(points, key=lambda point: -point[1])[:_MOST_NAMED]:
+        axes.annotate(name[:24], (place, value), (4, 1), textcoords="offset points", fontsize=7)
+    if percent:
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    axes.set(xlabel=across, ylabel=up)
+    axes.margins(x=0.12)
+    axes.grid(axis="y")
     return figure
 
 

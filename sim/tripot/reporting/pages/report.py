@@ -16,6 +16,7 @@ from tripot.config.files import check_writable, write_file
 from tripot.config.values import Row
 from tripot.console.shell import shell_line
 from tripot.game.results.findings import Findings
+from tripot.reporting.prose.checkup import sections_of
 from tripot.reporting.prose.highlights import highlights
 from tripot.reporting.prose.phrases import Finding
 from tripot.reporting.prose.players import who_played
@@ -24,6 +25,7 @@ from tripot.reporting.storage.folder import read_folder
 from tripot.reporting.tables.sheets import sheets_of
 from tripot.reporting.tables.text import head_of, notes_of, title_of
 from tripot.stats.grouping import grouped
+from tripot.studies.checkup.result import Checked
 from tripot.studies.common.results import StudyResult
 from tripot.version import __version__
 
@@ -102,6 +104,7 @@ class Part:
         self.heading, self.title = result.options.title or name, title_of(result)
         self.players, self.conditions = who_played(result), conditions_of(result)
         self.sentences, self.sheets = sentences_of(result), sheets_of(result)
+        self.sections = sections_of(result) if isinstance(result, Checked) else {}
         self.command = f"{result.command} {shell_line(['--out', path, '--name', name])}"
         stem = figures / "-".join(filter(None, [folder, name]))
         self.pictures = [_picture(chart, stem) for chart in charts_of(result)]

@@ -7,6 +7,7 @@ from tripot.reporting.prose.phrases import Style, figure
 from tripot.studies.balance.result import (
     EACH,
     FEW_CHANGES,
+    IN_LINE,
     LEVEL_KEPT,
     OUTSIDE,
     STEP,
@@ -30,6 +31,8 @@ def subject_of(row: Row, result: Candidates) -> str:
         return f"step from {row['from_mode']} to {row['mode']}"
     if kind == WORST:
         return f"furthest {_lot(result)}{where}" + f" ({row['order']})" * bool(row["order"])
+    if kind.startswith(IN_LINE):
+        return f"furthest of the {kind.split()[-1]}{where} ({row['order']})"
     if kind in (TARGET, LEVEL_KEPT):
         return result.subject + where
     return f"spread among the {kind.partition(' ')[2]}{where}"
@@ -66,7 +69,7 @@ def demand_called(name: str, result: Candidates) -> str:
         WORST: f"the limit on the furthest {_lot(result)}",
         EACH: f"meeting the aims at every {result.wording.size}",
         FEW_CHANGES: "the limit on changes",
-    }.get(name, f"evening out the {name.partition(' ')[2]}")
+    }.get(name, f"evening out the {name.rpartition(' ')[2]}")
 
 
 def _worst_misses(result: Candidates) -> str:

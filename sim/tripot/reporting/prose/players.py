@@ -7,6 +7,7 @@ from typing import Any
 from tripot.config.values import capital, counted, listed, shown
 from tripot.game.options import OWN_OPTIONS
 from tripot.game.words.wording import Terms
+from tripot.studies.checkup.result import Checked
 from tripot.studies.common.results import StudyResult
 
 _USUAL_SIZE = 2
@@ -91,6 +92,8 @@ def _pools_sizes(result: StudyResult) -> bool:
 
 
 def who_played(result: StudyResult, *, explained: bool = False) -> str:
+    if isinstance(result, Checked):
+        return result.bot
     players = players_of(result, explained=explained)
     modes = list(result.rules) if "mode" not in result.labels else []
     pooled = f" The modes {listed(modes)} are added together." if modes[1:] else ""

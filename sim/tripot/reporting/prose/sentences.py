@@ -15,6 +15,7 @@ from tripot.game.results.common_tables import (
 )
 from tripot.game.words.wording import lot_name
 from tripot.reporting.prose.changes import changes_of, files_in_words, in_words, own_rules
+from tripot.reporting.prose.checkup import findings_of_checkup
 from tripot.reporting.prose.effects import effects_of
 from tripot.reporting.prose.phrases import (
     Finding,
@@ -29,6 +30,7 @@ from tripot.reporting.prose.phrases import (
 from tripot.reporting.prose.recommendation import findings_of_balance
 from tripot.stats.intervals import ALPHA, z_for
 from tripot.studies.balance.result import Candidates
+from tripot.studies.checkup.result import Checked
 from tripot.studies.common.results import Differences, Rates, StudyResult
 
 MAX_SENTENCES = 5
@@ -228,6 +230,8 @@ def findings_of(result: StudyResult) -> list[Finding]:
     match result:
         case Differences():
             return list(effects_of(result))
+        case Checked():
+            return list(findings_of_checkup(result))
         case Candidates():
             return list(findings_of_balance(result))
     assert isinstance(result, Rates)
@@ -246,6 +250,8 @@ def conditions_of(result: StudyResult) -> list[str]:
 
 
 def sentences_of(result: StudyResult) -> list[str]:
+    if isinstance(result, Checked):  # Its findings stand in sections.
+        return conditions_of(result)
     found = [finding.text for finding in findings_of(result)]
     rest = len(found) - MAX_SENTENCES
     more = [f"The table has {rest} more."] if rest > 0 else []

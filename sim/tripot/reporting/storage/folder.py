@@ -58,7 +58,7 @@ def _warn_of_loss(path: Path, new: StudyResult) -> None:
     """The games stay in the store, but the table that is replaced showed more, or other things."""
     with suppress(InputError):
         old = read_study(path).result
-        had, has = (sum(row.get("games", 0) for row in rows) for rows in (old.rows, new.rows))
+        had, has = (sum(row.get("games") or 0 for row in rows) for rows in (old.rows, new.rows))
         if had > has or not set(columns_of(old.rows)) <= set(columns_of(new.rows)):
             kind = "a larger table" if had > has else "another table"
             log.warning(

@@ -10,6 +10,7 @@ from tripot.config.errors import InputError
 from tripot.config.values import listed, one_of
 from tripot.game.results.findings import Findings
 from tripot.studies.balance.result import Candidates
+from tripot.studies.checkup.result import Checked
 from tripot.studies.common.results import Differences
 
 OTHER_TABLES = {
@@ -35,7 +36,17 @@ def _cell(value: Any, decimal_comma: bool) -> Any:
     return repr(value).replace(".", ",") if decimal_comma and isinstance(value, float) else value
 
 
+def table_of(checked: Findings, name: str) -> Findings:
+    """One of a checkup's, by itself."""
+    assert isinstance(checked, Checked)
+    table = checked.tables[one_of("table", name, checked.tables)]
+    own = table.model_dump(exclude={"labels"})
+    return Findings(kind=checked.kind, game=checked.game, wording=checked.wording, **own)
+
+
 def _other_table(findings: Findings, name: str) -> list[dict[str, Any]]:
+    if isinstance(findings, Checked):
+        return table_of(findings, name).rows
     tables = []
     if isinstance(findings, Differences):
         tables = [sheet.rows for sheet in findings.sheets]

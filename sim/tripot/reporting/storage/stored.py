@@ -12,6 +12,7 @@ from tripot.game.results.findings import RESULT_VERSION
 from tripot.game.words.wording import Frozen, Wording, wording_for
 from tripot.reporting.storage.formats import to_json
 from tripot.studies.balance.result import Candidates
+from tripot.studies.checkup.result import Checked
 from tripot.studies.common.results import Differences, Rates, StudyResult
 
 STUDY_VERSION = 2
@@ -22,6 +23,7 @@ _RESULTS: dict[str, type[StudyResult]] = {
     "sweep": Rates,
     "compare": Differences,
     "balance": Candidates,
+    "checkup": Checked,
 }
 
 

@@ -15,6 +15,7 @@ _HEADINGS = {
     "mean_moves": "moves a game",
     "share": "share of games",
     "count": "times",
+    "worth": "worth (lost without it)",
     "p90": "90th percentile",
     "spread": "spread (standard deviation)",
     "space": "possible candidates",

@@ -23,6 +23,7 @@ from tripot.reporting.storage.formats import columns_of
 from tripot.reporting.tables.headings import heading
 from tripot.stats.grouping import grouped
 from tripot.studies.balance.result import OPEN, OUTSIDE, WITHIN, Candidates
+from tripot.studies.checkup.result import Checked
 from tripot.studies.common.results import ONLY_LUCK, Differences, Rates, StudyResult
 
 _DOUBTS = ("luck_high", "skill_doubt", "style_doubt")
@@ -38,7 +39,7 @@ class Sheet(NamedTuple):
 
 def _told_above(findings: Findings) -> list[str]:
     """The columns that only repeat who played."""
-    if not isinstance(findings, StudyResult):
+    if not isinstance(findings, StudyResult) or isinstance(findings, Checked):
         return []
     alike = {
         "players": len(sizes_of(findings)) == 1,
@@ -243,6 +244,9 @@ def sheets_of(findings: Findings) -> list[Sheet]:
             return [_flat(findings, rows, style, "", without(findings.wording.hidden, style.value))]
         case Candidates():
             return _candidates(findings)
+        case Checked():
+            own = findings.tables.values()
+            return [_flat(findings, t.rows, Style(t.value, t.percent), t.title) for t in own]
         case Differences():
             return _differences(findings, style)
     if findings.kind == "rules":

@@ -12,6 +12,7 @@ from typing import Any
 from tripot.config.errors import InputError
 from tripot.config.files import check_writable, located, write_file
 from tripot.config.rulebook import EVERY_MODE
+from tripot.config.spreadsheets import sheet_text
 from tripot.config.values import Row, flatten, fold, one_of, several
 from tripot.game.cases.lessons import MAX_LESSONS, syllabus_for
 from tripot.game.selection import Selection, cautions, check_seat
@@ -92,6 +93,8 @@ class Balance(Study):
         self.save = options.save and Path(options.save).expanduser().absolute()
         if self.save:
             check_writable(self.save)
+        if self.save and self._saves_sheet:
+            self._check_sheet(self.save)
 
     @property
     def _is_aimed(self) -> bool:
@@ -381,9 +384,27 @@ class Balance(Study):
         text = changed.variant.to_toml(complete=False)
         if self.save:
             if passed:
-                write_file(self.save, text)
+                write_file(self.save, self._sheet(changed) if self._saves_sheet else text)
             self.notes.append(f"{'Saved' if passed else 'Not saved'} as {self.options.save}.")
         return text
+
+    @property
+    def _saves_sheet(self) -> bool:
+        return bool(self.save and self.save.suffix.lower() in (".csv", ".xlsx", ".ods"))
+
+    def _sheet(self, selection: Selection) -> str:
+        return sheet_text(self.game.sheet_with(selection.cases()[0].rules))
+
+    def _check_sheet(self, file: Path) -> None:
+        """Before the search, that the sheet will be able to hold whatever it finds."""
+        self._sheet(self.selection)
+        cell = f"{self.game.rulebook.sheet}."
+        if self.modes[1:] or not all(name.startswith(cell) for name in self.modes[0].axes):
+            raise InputError(
+                "a sheet holds only cards, for one mode; --vary cells, or save as .toml"
+            )
+        if file.exists() or file.suffix.lower() != ".csv":
+            raise InputError(f"the sheet is saved as a new .csv file, and {file.name} is none")
 
     def _remarks(self, listings: list[Listing]) -> list[str]:
         shortfalls = (listing.shortfall() for listing in listings)

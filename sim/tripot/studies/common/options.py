@@ -1,13 +1,16 @@
 """The options of each study: the same for its command, its function and an experiment file."""
 
+from typing import ClassVar
+
 from tripot.config.settings import Number, Switch, Whole, setting
-from tripot.config.values import several
+from tripot.config.values import fold, several
 from tripot.game.options import (
     MAX_GAMES,
     MAX_PLAYERS,
     WORKERS_HELP,
     Alternatives,
     CaseOptions,
+    Counts,
     Names,
     Options,
     Text,
@@ -19,6 +22,7 @@ DEFAULT_GAMES = 10_000
 DEFAULT_CAP = 10_000_000
 MAX_TRIALS = 10_000
 GAMES_TABLE = "games"
+IN_LINE_AIMS = ("cards", "roles", "seats")
 
 
 class StudyOptions(CaseOptions):
@@ -144,7 +148,9 @@ class BalanceOptions(StudyOptions):
     even: Value = setting(
         None,
         with_own_choices(
-            "What to make equally hard: players, for each number of them. May be repeated", "even"
+            "What to make even: players, for each number of them, or in your "
+            " own game cards, roles or seats. May be repeated",
+            "even",
         ),
     )
     spread: Number = setting(
@@ -172,13 +178,55 @@ class BalanceOptions(StudyOptions):
     strong: Text | None = setting(
         None, "The bot that checks that the modes stay in order for strong players, or none"
     )
-    save: Text | None = setting(None, "Write the recommended rules to this file, for --rules")
+    save: Text | None = setting(
+        None,
+        "Write the recommended rules to this file, for --rules, or the cards to a new .csv file",
+    )
+
+    @property
+    def brings_in_line(self) -> bool:
+        return any(fold(name) in IN_LINE_AIMS for name in several(self.even or []))
 
     @property
     def ties_modes(self) -> bool:
         """Whether it makes a demand that no single goal for each mode can state."""
         given = self.steps, self.each, self.worst_order, self.max_changes
         return any(each is not None for each in given) or len(several(self.even or [])) > 1
+
+
+class HabitsOptions(CaseOptions):
+    strategy: Names | None = setting(
+        None, "The bot to watch, such as graded@skill=40 or your FILE.py (default: a strong one)"
+    )
+    games: Whole | None = setting(
+        None, "Games behind each figure, for each way to set the table", 1, MAX_GAMES
+    )
+    kind: Names | None = setting(None, "Look only into these kinds of move, such as take,raise")
+    seat: Whole = setting(
+        1, "Where the players are rivals: the seat whose habits are changed", 1, MAX_PLAYERS
+    )
+    margin: Number = setting(
+        0.02, "The largest loss of win rate, or else of score, that would not matter to you"
+    )
+    workers: Whole | None = setting(None, WORKERS_HELP, 1, 1024)
+
+
+class CheckupOptions(CaseOptions):
+    strategy: Names | None = setting(None, "The bot that plays (default: the best to hand)")
+    players: Counts | None = setting(None, "Look at this number of players alone")
+    mode: Names | None = setting(None, "Look at this mode alone")
+    topic: Names | None = setting(
+        None, "Ask only these questions, such as cards,roles. The first column of CSV names them"
+    )
+    games: Whole | None = setting(
+        None, "Games behind each figure (default 4,000, or 300 if they are slow)", 1, MAX_GAMES
+    )
+    margin: Number | None = setting(
+        None, "The largest difference that would not matter to you (default 3%)", 1e-4, 1e9
+    )
+    title: Text | None = setting(None, "A heading for this study, in its table and in a report")
+    measure: ClassVar[None] = None
+    seat: ClassVar[int] = 1
 
 
 class RunOptions(Options):
@@ -214,9 +262,10 @@ class BatchOptions(RunOptions):
     dry_run: Switch = setting(False, "Only list the work, and estimate how long it would take")
 
 
-KINDS: dict[str, type[StudyOptions]] = {
+KINDS: dict[str, type[CaseOptions]] = {
     "simulate": SimulateOptions,
     "compare": CompareOptions,
     "sweep": SweepOptions,
     "balance": BalanceOptions,
+    "checkup": CheckupOptions,
 }

@@ -19,7 +19,7 @@ from tripot.running.jobs import Job
 from tripot.running.runner import Runner
 from tripot.stats.measures import AMOUNTS
 from tripot.studies.common.command_line import command_line, found_from
-from tripot.studies.common.options import DEFAULT_CAP, DEFAULT_GAMES, StudyOptions
+from tripot.studies.common.options import DEFAULT_CAP, DEFAULT_GAMES
 from tripot.studies.common.results import StudyResult, Unfinished, Unsigned
 from tripot.studies.pooling.blending import audience_note
 from tripot.studies.pooling.labels import main_table, spelt_out
@@ -50,9 +50,11 @@ class Study(ABC):
 
     kind: ClassVar[str]
 
-    def __init__(self, game: str, options: StudyOptions, *, every_mode: bool) -> None:
+    def __init__(
+        self, game: str, options: Any, *, every_mode: bool, selection: Selection | None = None
+    ) -> None:
         self.options: Any = options
-        selection = Selection.of(game, options, every_mode=every_mode)
+        selection = selection or Selection.of(game, options, every_mode=every_mode)
         self.selection = selection.telling_apart(getattr(options, "by", None) or ())
         self.game, self.game_given = self.selection.game, str(game)
         measures = self.game.measures

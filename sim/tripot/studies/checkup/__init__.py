@@ -1,0 +1,1 @@
+"""Finding what is wrong with a game, without being told where to look."""

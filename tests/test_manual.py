@@ -58,6 +58,7 @@ TABLES = {
         "calibrate river-rats log.csv --games 50",
         f"simulate river-rats --audience {SAMPLES.as_posix()}/audience.toml --games 1",
     ],
+    "checkup.md": ["checkup ruskof --strategy once --games 20 --topic length,seats"],
     "habits.md": ["habits ruskof --strategy greedy --games 2"],
 }
 """By the page that explains them, beside `columns.md`."""

@@ -246,8 +246,9 @@ def test_a_report_tells_of_scores_endings_and_rounds(cli):
     assert stored == rows_of(cli, f"{list(studies)[2]} --games 100")
 
 
-def test_calibrate_refuses_a_game_that_nobody_wins(cli):
+def test_calibrate_needs_the_scores_of_a_game_that_nobody_wins(cli):
     Path("log.csv").write_text("players,result\n1,won", "utf-8")
-    for line in ("log.csv", "--new new.csv"):
-        done = cli(f"calibrate {SOLO} {line}")
-        assert (done.status, "played for its score alone" in done.err) == (2, True)
+    done = cli(f"calibrate {SOLO} log.csv")
+    assert (done.status, 'no row has the heading "score"' in done.err) == (2, True)
+    assert cli(f"calibrate {SOLO} --new new.csv").status == 0
+    assert "score" in Path("new.csv").read_text() and "result" not in Path("new.csv").read_text()

@@ -161,7 +161,7 @@ def test_a_file_gives_the_same_audience_however_it_is_written(tmp_path):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("version = 2", "newer"),
+        ("version = 3", "newer"),
         ('game = "ruskof"', 'unknown game "ruskof"'),
         ("version = 1", "list the members"),
         ("skill = 60", 'unknown key "skill"'),

@@ -130,7 +130,7 @@ def test_an_audience_remembers_that_its_groups_differ(tmp_path):
 def test_players_who_beat_the_scale_are_given_no_skill_in_words_and_are_told_what_to_do(tmp_path):
     file = log(tmp_path / "a.csv", ("2,storm,{}", 59, 1), header="players,mode,result")
     told = notes(tripot.calibrate("lighthouse", file, **SMALL))
-    assert "No skill explains" in told and "first strategy in your game's file" in told
+    assert "carries the difference" in told and "first strategy in your game's file" in told
     assert "win about as often" not in told
 
 

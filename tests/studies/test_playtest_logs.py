@@ -42,7 +42,7 @@ def read(path, game="river-rats", **options):
 
 
 def games(log):
-    return [(t.players, t.mode, lot, *rest) for (t, lot), *rest in log.playtests]
+    return [(t.players, t.mode, lot, *rest) for (t, lot), *rest, _score in log.playtests]
 
 
 def written(path, rows, separator=","):

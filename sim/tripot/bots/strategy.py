@@ -74,6 +74,8 @@ class Strategy:
     """By its settings: the strategies that play moves on, if it makes the search of any game."""
     practise: Callable[[Any], Any] | None = None
     """By its settings: learn now whatever it must know to play. That may take minutes."""
+    ceiling: Callable[[], tuple[float, str] | None] = lambda: None
+    """Of `graded`: the highest skill that is worth fitting, if that is not the top, and why."""
     is_best: Callable[[Any, bool], bool] = lambda settings, at_once: False
     """Whether it clearly beats a designer's strategies. `at_once` leaves no time to practise."""
 

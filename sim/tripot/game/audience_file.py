@@ -8,13 +8,16 @@ from typing import Any
 from tripot.bots.strategy import Bot
 from tripot.config.errors import InputError
 from tripot.config.files import located, read_toml, take, take_header, toml_line, toml_value
-from tripot.config.settings import Number, Settings, Switch, Whole, setting
-from tripot.config.values import fold
+from tripot.config.settings import Fraction, Number, Settings, Switch, Whole, setting
+from tripot.config.values import fold, several
 from tripot.game.cases.audience import GRADED, MEMBERS_OWN, MIXED, Audience, Member
 from tripot.game.interface import StudiedGame
+from tripot.stats.anchoring import Anchor, Played
 
-AUDIENCE_VERSION = 1
+AUDIENCE_VERSION = 2
+"""Version 1 had no anchor and no source."""
 MAX_MEMBERS = 60
+_OF_ANCHOR = ("offset", "offset_doubt", "stretch")
 
 
 class _MemberTable(Settings):
@@ -23,12 +26,36 @@ class _MemberTable(Settings):
     weight: Number = setting(1.0, "Its share of the audience, on any scale", 0, 10**9)
 
 
+class _PlayedTable(Settings):
+    rate: Fraction = setting(0.5, "The people's win rate")
+    rules: Any = None
+
+
+def _played(table: Any) -> Played:
+    if not isinstance(table, dict):
+        raise InputError('write each as { rate = 0.6, rules = ["players=2"] }')
+    given = _PlayedTable.read(table, "key")
+    return Played(given.rate, tuple(map(str, several(given.rules or []))))
+
+
 class _Heading(Settings):
     playtests: Whole | None = setting(None, "The games that it was fitted to", 0, 10**9)
     explained: Switch = setting(True, "Whether any skill explains those games")
     groups_differ: Switch = setting(False, "Whether the groups that played them differ in skill")
     based_on: str = setting("", "What `graded` was made from then, if that can change")
+    source: str = setting("", "Where its figures come from")
+    offset: Number = setting(0.0, "How much more often its people win, in log-odds", -10, 10)
+    offset_doubt: Number = setting(0.0, "The standard deviation of that", 0, 10)
+    stretch: Number = setting(1.0, "What the allowance for people is multiplied by", 0.1, 10)
+    played: Any = None
     members: Any = None
+
+    @property
+    def anchor(self) -> Anchor | None:
+        with located("played"):
+            played = tuple(map(_played, several([] if self.played is None else self.played)))
+        anchor = Anchor(self.offset, self.offset_doubt, played, self.stretch)
+        return None if anchor == Anchor() else anchor
 
 
 def _member(game: StudiedGame, table: Mapping[str, Any]) -> Member:
@@ -60,16 +87,19 @@ def _basis(game: StudiedGame, members: tuple[Member, ...]) -> str:
 
 
 def read_audience(game: StudiedGame, path: str | Path) -> Audience:
-    table = read_toml(path)
+    """From a file, or by the name of one that comes with the game."""
+    ready = {} if Path(path).expanduser().is_file() else game.audiences
+    name = next((n for n in ready if n == "-".join(fold(path).replace("_", " ").split())), "")
+    table = read_toml(ready.get(name, path))
     with located(path):
         take_header(table, AUDIENCE_VERSION, game.name, game.rulebook.game_aliases)
         if "members" not in map(fold, table):
             table["members"] = take(table, "member")
         heading = _Heading.read(table, "key")
-        members = _members(game, heading.members)
-    fit = heading.model_dump(include={"playtests", "explained", "groups_differ"})
+        members, anchor = _members(game, heading.members), heading.anchor
+    fit = heading.model_dump(include={"playtests", "explained", "groups_differ", "source"})
     is_stale = bool(heading.based_on) and not _basis(game, members).startswith(heading.based_on)
-    return Audience(Path(path).name, members, is_stale=is_stale, **fit)
+    return Audience(name or Path(path).name, members, is_stale=is_stale, anchor=anchor, **fit)
 
 
 def format_audience(game: StudiedGame, audience: Audience) -> str:
@@ -77,6 +107,13 @@ def format_audience(game: StudiedGame, audience: Audience) -> str:
     heading |= {} if audience.explained else {"explained": False}
     heading |= {"groups_differ": True} if audience.groups_differ else {}
     heading["based_on"] = _basis(game, audience.members) or None
+    heading["source"] = audience.source or None
+    anchor = audience.anchor or Anchor()
+    heading |= {
+        n: getattr(anchor, n) for n in _OF_ANCHOR if getattr(anchor, n) != getattr(Anchor(), n)
+    }
     lines = [toml_line(key, value) for key, value in heading.items() if value is not None]
-    members = (f"  {toml_value(member._asdict())}," for member in audience.members)
-    return "\n".join([*lines, "", "members = [", *members, "]", ""])
+    played = [{"rate": rate, "rules": list(rules)} for rate, rules in anchor.played]
+    for name, tables in ("played", played), ("members", [m._asdict() for m in audience.members]):
+        lines += ["", f"{name} = [", *(f"  {toml_value(t)}," for t in tables), "]"] * bool(tables)
+    return "\n".join([*lines, ""])

@@ -15,11 +15,12 @@ from tripot.game.cases.case import Case, PlayedGame
 from tripot.game.cases.lineup import Lineup
 from tripot.game.installed import built_in
 from tripot.game.play.match import Match
-from tripot.game.results.common_tables import tallies_of
+from tripot.game.results.common_tables import SCORE, tallies_of
 from tripot.game.results.table_specs import TableSpec
 from tripot.game.strategies import installed_strategies, load_strategy
 from tripot.game.words.form import Section, plain
 from tripot.game.words.wording import Wording
+from tripot.stats.measures import Measure
 
 _USUAL_PLAYERS = 2
 
@@ -50,6 +51,8 @@ class StudiedGame(PlayedGame):
     """For `checkup`, by topic: some things that should fare alike, as `--even` and as labels."""
     endings: Collection[str] = ()
     """The measures of how a game ends."""
+    audiences: Mapping[str, Path] = {}
+    """Those that come with it, by name."""
     weak_and_strong: tuple[str, str] | None = None
     """Quick bots, for whom `balance` checks that the modes stay in order."""
 
@@ -61,6 +64,12 @@ class StudiedGame(PlayedGame):
     @abstractmethod
     def ablations(self, rules: Any) -> Mapping[str, Changes]:
         """For each part of the rules, the changes that switch it off."""
+
+    @property
+    def logged_score(self) -> Measure | None:
+        """A whole table's score, which a log of playtests may give."""
+        found = self.measures.get(SCORE) or self.measures.get("score")
+        return found if found and self.wins_together and found.at(1) == found else None
 
     def tallies(self, players: int) -> dict[str, str]:
         """For a table of games: its counts, by the names of their columns."""

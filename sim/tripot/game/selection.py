@@ -11,7 +11,7 @@ from tripot.bots.strategy import Bot
 from tripot.bots.syllabus import Syllabus
 from tripot.config.errors import InputError, log
 from tripot.config.rulebook import Variant
-from tripot.config.values import counted, fold, split_settings, whole
+from tripot.config.values import counted, fold, several, split_settings, whole
 from tripot.game.audience_file import read_audience
 from tripot.game.cases.audience import Audience
 from tripot.game.cases.case import Case
@@ -84,6 +84,12 @@ def _told_apart(given: Iterable[Bot]) -> tuple[Bot, ...]:
     return bots
 
 
+def audiences_in(given: Any) -> list[str]:
+    """A file may have a comma in its name."""
+    is_one = not isinstance(given, list) and Path(str(given)).expanduser().is_file()
+    return [str(given)] if is_one else list(map(str, several(given)))
+
+
 def _lineups(game: StudiedGame, options: CaseOptions, neighbours: frozenset[str]) -> list[Lineup]:
     parse = partial(Bot.parse, game, neighbours=neighbours)
     audience = getattr(options, "audience", None)
@@ -96,7 +102,10 @@ def _lineups(game: StudiedGame, options: CaseOptions, neighbours: frozenset[str]
         return [Lineup(_told_apart(map(parse, options.seats)))]
     sizes = options.players or [game.usual_players(options)]
     if audience:
-        alone = [Lineup.of_audience(game, read_audience(game, audience), 1, neighbours)]
+        audiences = [read_audience(game, each) for each in audiences_in(audience)]
+        if len({each.name for each in audiences}) < len(set(audiences)):
+            raise InputError("two audiences have the same name; rename one of the files")
+        alone = [Lineup.of_audience(game, each, 1, neighbours) for each in audiences]
     else:
         bots = _told_apart(map(parse, options.strategy or [game.default_strategy]))
         alone = [Lineup((bot,)) for bot in bots]
@@ -133,6 +142,10 @@ class Selection:
     @property
     def audience(self) -> Audience | None:
         return self.lineups[0].audience
+
+    @property
+    def audiences(self) -> list[Audience]:
+        return list(dict.fromkeys(filter(None, (each.audience for each in self.lineups))))
 
     def telling_apart(self, labels: Iterable[str]) -> "Selection":
         return replace(self, picks={**self.picks, APART: list(map(fold, labels))})

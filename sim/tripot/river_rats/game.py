@@ -30,6 +30,9 @@ from tripot.river_rats.rules import KNOBS, MAX_PLAYERS, NAME, RULEBOOK, ablation
 from tripot.river_rats.wording import WORDING
 from tripot_evaluators.cards import SUIT_NAMES
 
+AUDIENCES = {
+    file.stem: file for file in sorted(Path(__file__).with_name("audiences").glob("*.toml"))
+}
 PARTS = {"rats": ("orders", tables.USUAL_RATS), "aces": ("aces", ("ace",))}
 
 
@@ -54,6 +57,7 @@ class RiverRats(Game):
     tables = tables.tables_of(tables.USUAL_RATS)
     knobs: Any = KNOBS | {"aces": crews.KNOBS}
     parts: Any = PARTS
+    audiences: Any = AUDIENCES
     default_strategy = "heuristic"
     weak_and_strong = ("graded@skill=30", "learned")
     starter = Path(__file__).with_name("starter.py")

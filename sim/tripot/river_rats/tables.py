@@ -22,7 +22,7 @@ from tripot.river_rats import losses
 from tripot.river_rats.engine import moves
 from tripot.river_rats.engine.state import Counts, Rules
 from tripot.river_rats.fights import PLACES
-from tripot.stats.measures import Measure
+from tripot.stats.measures import WINS, Measure
 from tripot_evaluators.cards import HAND_NAMES
 
 COUNTS = count_names(Counts)
@@ -54,7 +54,7 @@ _HANDS = {
 }
 
 MEASURES = {
-    "win_rate": Measure("Games that the crew wins", "rate", "wins"),
+    "win_rate": Measure("Games that the crew wins", WINS, "wins"),
     "mean_rounds": Measure("Rounds a game", "mean", "rounds"),
     "round_win_rate": Measure("Rounds that the crew wins", "share", "rounds_won", "rounds"),
     "first_rat_beaten": Measure("Games in which the first Rat falls", "rate", "first_rat_beaten"),

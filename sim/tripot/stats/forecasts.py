@@ -9,11 +9,9 @@ import numpy as np
 from tripot.stats.blends import Blend, Mix
 from tripot.stats.evenness import ends_of_squares
 from tripot.stats.intervals import ALPHA, Estimate, estimate, least_of, value_of, variance, z_for
-from tripot.stats.measures import AMOUNTS, Moments
+from tripot.stats.measures import AMOUNTS, Moments, is_of_wins
 from tripot.stats.percentiles import Percentile, percentile
 
-STYLE_ALLOWANCE = 0.15
-"""How far players may stand from all the styles: a standard deviation, in a rate's log-odds."""
 _OF_A_DIFFERENCE = 1 / 3
 """The allowance is at most this share of a difference: a change that does nothing has none."""
 _SURE = z_for(2 * ALPHA)
@@ -49,7 +47,7 @@ def _variances(values: Sequence[float], sums: Blend, luck: float) -> tuple[float
     """Among the skills of a style, and among the styles. `luck` is the variance of the mean."""
     known, mix = ~np.isnan(values), sums.mix
     found, weights, styles = (np.array(each)[known] for each in (values, mix.weights, mix.styles))
-    noise = luck * sums.games / np.array([part.games for part in sums.parts])[known]
+    noise = luck * sums.games * sums.slope / np.array([part.games for part in sums.parts])[known]
     groups = [styles == style for style in dict.fromkeys(styles)]
     means, noises, within = np.array([_scatter(found[g], noise[g], weights[g]) for g in groups]).T
     shares = np.array([weights[group].sum() for group in groups]) / weights.sum()
@@ -78,7 +76,12 @@ def _at_most(
 
 def _allowance(sums: Moments, mix: Mix) -> float:
     rate = value_of(sums)
-    return mix.allowance * rate * (1 - rate) if sums.kind == "rate" else 0.0
+    size = mix.anchor.allowance(rate) if mix.anchor and is_of_wins(sums.kind) else mix.allowance
+    return size * rate * (1 - rate) if sums.kind == "rate" else 0.0
+
+
+def slope_of(sums: Moments) -> float:
+    return sums.slope if isinstance(sums, Blend) else 1.0
 
 
 def _sides_of_a_chance(mean: float, spread: float, alpha: float) -> tuple[float, float]:
@@ -108,6 +111,7 @@ def forecast(sums: Moments, alpha: float = ALPHA, copies: float = 1) -> Forecast
     if not isinstance(sums, Blend) or math.isnan(luck.low):
         return Forecast(luck, luck)
     values = [percentile(part).value if is_percentile else value_of(part) for part in sums.parts]
+    values = [value * sums.slope for value in values]
     noise = (luck.half_width / z_for(alpha)) ** 2 / copies if is_percentile else variance(sums)
     skill, style = _at_most(values, sums, noise, luck, alpha)
     style += _allowance(sums, sums.mix) ** 2
@@ -126,11 +130,13 @@ def forecast_difference(
     if not isinstance(a, Blend) or math.isnan(luck.low):
         return Forecast(luck, luck)
     others = b.parts if isinstance(b, Blend) else [b] * len(a.parts)
-    gaps = [value_of(new) - value_of(old) for old, new in zip(a.parts, others, strict=True)]
+    pairs = zip(a.parts, others, strict=True)
+    gaps = [value_of(new) * slope_of(b) - value_of(old) * a.slope for old, new in pairs]
     is_still = not (noise or np.nan_to_num(gaps).any()) or np.isnan(gaps).all()
     skill, style = (0.0, 0.0) if is_still else _at_most(gaps, a, noise, luck, alpha)
     allowance = max(_allowance(a, a.mix), _allowance(b, a.mix))
-    style += min(allowance, abs(luck.value) * _OF_A_DIFFERENCE) ** 2
+    share = _OF_A_DIFFERENCE * (a.anchor.stretch if a.anchor else 1)
+    style += min(allowance, abs(luck.value) * share) ** 2
     z, most = z_for(alpha), math.inf if a.kind in AMOUNTS else 1
     side = z * math.sqrt(skill + style)
     wide = _widened(luck, (side, side), -most, most)

@@ -1,13 +1,27 @@
 """What can be measured in a game, and the integer sums that estimate it."""
 
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Any, Literal
 
 MeasureType = Literal["rate", "share", "mean", "score"]
 """`rate`: of games, each a yes or a no. `share`: of things that a game has several of, such as
 rounds. `mean`: a count a game. `score`: a mean that may be negative."""
 AMOUNTS = ("mean", "score")
 """The types that are no chances."""
+
+
+class _OfWins(str):
+    """A `rate` that can be told from the others."""
+
+
+WINS: Any = _OfWins("rate")
+"""The type of a team's win rate, which an audience's offset moves."""
+
+
+def is_of_wins(kind: MeasureType) -> bool:
+    return isinstance(kind, _OfWins)
+
+
 SUMS = ("games", "x", "y", "xx", "yy", "xy")
 
 

@@ -5,9 +5,11 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
+from tripot.stats.anchoring import offset_for
 from tripot.stats.intervals import ALPHA, Estimate, z_for
 
 _CURVE_DEGREES = 6
@@ -31,6 +33,22 @@ def three_points(values: np.ndarray, weights: np.ndarray) -> list[tuple[float, f
     return list(zip((mean + size * points).tolist(), shares.tolist(), strict=True))
 
 
+class Scores(NamedTuple):
+    """In each condition: the games that have a score, their wins, and their scores' sum."""
+
+    games: np.ndarray
+    wins: np.ndarray
+    sums: np.ndarray
+
+
+class Results(NamedTuple):
+    """In each condition."""
+
+    wins: np.ndarray
+    games: np.ndarray
+    scores: Scores | None = None
+
+
 @dataclass(frozen=True)
 class Curves:
     skills: np.ndarray
@@ -38,6 +56,8 @@ class Curves:
     """Of a win: by style, skill and condition."""
     games: int
     """How many were simulated to find them."""
+    scores: tuple[np.ndarray, np.ndarray] | None = None
+    """Their means and variances, by skill and condition."""
 
     @cached_property
     def _logs(self) -> tuple[np.ndarray, np.ndarray]:
@@ -54,9 +74,23 @@ class Curves:
         noise = math.sqrt(rates.mean() * (1 - rates.mean()) * _CURVE_DEGREES / self.games)
         return bool(np.ptp(rates) <= max(4 * noise, 0.01))
 
-    def fit(self, wins: np.ndarray, games: np.ndarray) -> "Fit":
-        """The evidence is discounted for the luck of the simulated games."""
-        trust = 0 if self.are_flat(games) else 1 / (1 + _CURVE_DEGREES * games.sum() / self.games)
+    def _support_of_scores(self, seen: Scores) -> np.ndarray:
+        """By skill. Only their mean in each condition counts."""
+        assert self.scores
+        (means, variances), games = self.scores, np.maximum(1, seen.games)
+        misses = games * (seen.sums / games - means) ** 2 / variances + np.log(variances)
+        return np.asarray(-(misses @ (seen.games > 0)) / 2)
+
+    def fit(self, wins: np.ndarray, games: np.ndarray, scores: Scores | None = None) -> "Fit":
+        """The evidence is discounted for the luck of the simulated games.
+
+        A game's score takes the place of its result.
+        """
+        trust = 1 / (1 + _CURVE_DEGREES * games.sum() / self.games)
+        if scores:
+            support = self.support(wins - scores.wins, games - scores.games)
+            return Fit(self, games, trust, trust * (support + self._support_of_scores(scores)))
+        trust = 0 if self.are_flat(games) else trust
         return Fit(self, games, trust, trust * self.support(wins, games))
 
     def explain(self, wins: np.ndarray, games: np.ndarray, sets: np.ndarray) -> bool:
@@ -102,10 +136,23 @@ class Fit:
             self.curves.chances[best if self.trust else (0, len(self.support.T) // 2)]
         )
 
+    @cached_property
+    def mean_chances(self) -> np.ndarray:
+        """Of a win in each condition, over all that is likely."""
+        return np.tensordot(self.weights, self.curves.chances, 2)
+
+    def misses(self, seen: Results) -> bool:
+        """Whether even the skill that fits best wins clearly more or less often."""
+        noise = math.sqrt(self.chances * (1 - self.chances) @ seen.games + 1)
+        return bool(abs(seen.wins.sum() - self.chances @ seen.games) > noise)
+
+    def offset(self, chances: np.ndarray, seen: Results) -> tuple[float, float]:
+        """From these chances to what was seen, with its doubt. There is none unless it `misses`."""
+        return offset_for(chances, seen.wins, seen.games) if self.misses(seen) else (0.0, 0.0)
+
     def games_to_halve(self) -> int | None:
         """How many more such games should halve the interval. None if no fair number would."""
-        chances = np.tensordot(self.weights, self.curves.chances, 2)
-        played = int(self.games.sum())
+        chances, played = self.mean_chances, int(self.games.sum())
         each = self.trust * self.curves.support(chances * self.games, self.games) / max(1, played)
 
         def halves(more: int) -> bool:

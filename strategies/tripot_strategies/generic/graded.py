@@ -91,10 +91,13 @@ class _Guided:
         self._game.prepare()
         return not self._game.holds_the_gil
 
-    def _measure(self, syllabus: Syllabus | None) -> _Stronger:
+    def _is_learned_best(self, syllabus: Syllabus | None) -> bool:
         own = learned.strategy_for(self._game)
         settings = UnlistedBot(self._game, "", plays=own, syllabus=syllabus).settings
-        if self._may_practise() and own.is_best(settings, False):
+        return self._may_practise() and own.is_best(settings, False)
+
+    def _measure(self, syllabus: Syllabus | None) -> _Stronger:
+        if self._is_learned_best(syllabus):
             return _Stronger.LEARNED
         case = usual_case((syllabus or usual_syllabus(self._game)).cases)
         harms = search_harms(case, self._guide, self._searcher)
@@ -102,6 +105,10 @@ class _Guided:
 
     def stronger(self, settings: GuidedSettings) -> _Stronger:
         return self._measured(settings.syllabus) if settings.share > 0 else _Stronger.NOTHING
+
+    def ceiling(self) -> tuple[float, str] | None:
+        leans_on_learned = self._is_learned_best(None)
+        return None if leans_on_learned else (_SKILL_OF_THE_GUIDE, "far too slowly, or no better")
 
     def prepare(self, rules: Any, players: int, settings: GuidedSettings) -> tuple[Any, ...]:
         searcher: Any = self._searcher.changed({name: getattr(settings, name) for name in BOUNDS})
@@ -154,4 +161,5 @@ def strategy_for(game: Any) -> Strategy:
         repeats=guide.strategy.repeats,
         search_guides=own.search_guides,
         practise=own.stronger,
+        ceiling=own.ceiling,
     )

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
+from tripot.stats.anchoring import Anchor
+
 GRADED = "graded"
 MIXED = "mixed"
 MEMBERS_OWN = ("skill", "style")
@@ -27,6 +29,9 @@ class Audience:
     groups_differ: bool = False
     is_stale: bool = False
     """It was fitted when `graded` was made from something else, or that cannot be ruled out."""
+    anchor: Anchor | None = None
+    source: str = ""
+    """Where its figures come from, if not from a log."""
 
     @property
     def cautions(self) -> Iterator[str]:

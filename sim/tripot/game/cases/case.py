@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any, Self, cast
 from tripot.config.rulebook import Rulebook, Variant
 from tripot.config.values import shown
 from tripot.console.shell import shell_line
+from tripot.stats.anchoring import PLAYED_ALLOWANCE
 from tripot.stats.blends import Mix
-from tripot.stats.forecasts import STYLE_ALLOWANCE
 from tripot.stats.measures import Measure
 
 if TYPE_CHECKING:  # These load numba, which a report does without.
@@ -167,7 +167,16 @@ class Case:
         if not self.lineup.audience:
             return None
         _, styles, weights = zip(*self.lineup.audience.members, strict=True)
-        return Mix(weights, styles, STYLE_ALLOWANCE * self.game.wins_together)
+        anchor = self.lineup.audience.anchor
+        anchor = anchor and anchor._replace(rules=self.conditions)
+        return Mix(weights, styles, PLAYED_ALLOWANCE * self.game.wins_together, anchor)
+
+    @property
+    def conditions(self) -> tuple[str, ...]:
+        """Its number of players and its `changes`, as an audience keeps them."""
+        return tuple(
+            f"{n}={shown(v)}" for n, v in {"players": len(self.bots), **self.changes}.items()
+        )
 
     @property
     def sources(self) -> list["Code"]:

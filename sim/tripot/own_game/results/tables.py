@@ -22,7 +22,7 @@ from tripot.own_game.language.card_sheets import key_of
 from tripot.own_game.language.definition import Definition
 from tripot.own_game.results import scores
 from tripot.own_game.results.roles import AGAINST, MATCHUP, ROLE, SEATING
-from tripot.stats.measures import Measure
+from tripot.stats.measures import WINS, Measure
 
 
 def counts_of(definition: Definition) -> tuple[str, ...]:
@@ -80,7 +80,7 @@ def endings_of(definition: Definition) -> list[str]:
 def measures_of(definition: Definition) -> dict[str, Measure]:
     """The first is what studies measure unless they are told."""
     layout, is_shared = definition.layout, definition.is_cooperative
-    together = Measure("Games that are won", "rate", "wins")
+    together = Measure("Games that are won", WINS, "wins")
     apart = Measure("Games that {seat} wins", "rate", "won.{seat}")
     results = {
         "win_rate": together if is_shared else apart,

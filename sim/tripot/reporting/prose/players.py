@@ -68,8 +68,11 @@ def bot_in_words(result: StudyResult, label: str) -> str:
 
 def players_of(result: StudyResult, *, explained: bool = False) -> str:
     """Such as "the bot greedy"."""
+    if result.audiences:
+        return f"the audiences {listed([each.name for each in result.audiences])}"
     if audience := result.audience:
         fitted = f", fitted to {counted(n, 'playtest')}" if (n := audience.playtests) else ""
+        fitted += ", and moved to the people's own win rate" * bool(audience.offset)
         scale = result.wording.bots.get("graded", "").replace("{}", f"{audience.skill:.0f}")
         scale = f". That is the skill of a bot {scale}" if explained and scale else ""
         return (

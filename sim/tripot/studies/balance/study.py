@@ -75,6 +75,8 @@ class Balance(Study):
             wider = Selection.of(game, options, every_mode=self.every_mode)
             self.selection = replace(wider, in_detail=self.selection.in_detail)
         self.selection = self.selection.telling_apart(self.apart)
+        if self.selection.audiences[1:]:
+            raise InputError("balance for one audience at a time")
         if len(options.strategy or ()) > 1:
             raise InputError("balance with one strategy, and name a second with --confirm")
         with located("target"):

@@ -1,6 +1,7 @@
 """What `tripot calibrate` does with its files."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,9 +11,10 @@ from tripot.config.errors import InputError, warn
 from tripot.config.files import check_writable, write_file
 from tripot.config.values import Row, counted, one_of, unaccented
 from tripot.game.audience_file import format_audience
-from tripot.game.cases.audience import GRADED, Audience
+from tripot.game.cases.audience import Audience
 from tripot.game.cases.lineup import scale_of
 from tripot.game.interface import StudiedGame
+from tripot.game.options import CaseOptions
 from tripot.game.registry import find_game
 from tripot.game.results.findings import Findings
 from tripot.game.selection import cautions, pick_seed
@@ -20,6 +22,7 @@ from tripot.running.runner import Runner
 from tripot.studies.calibrate.curves import every_grade
 from tripot.studies.calibrate.entries import OF_OTHER_GAMES, UNFINISHED, WITH_BOTS, WITH_HINTS
 from tripot.studies.calibrate.log import Log, Playtest, empty_log
+from tripot.studies.calibrate.rates import HEARSAY_GAMES, ToldRates
 from tripot.studies.calibrate.study import ALL, Calibration, members_of
 
 WITH_RIVALS = "with_rivals"
@@ -31,6 +34,12 @@ _CAUSES = {
     WITH_RIVALS: "between rivals",
 }
 _SPREADSHEETS = (".csv", ".tsv", ".xlsx", ".xls", ".ods", ".jsonl")
+_HEARSAY = (
+    f"A rate that comes with no number of games counts as {HEARSAY_GAMES} playtests, which "
+    "leaves it some 20 points in doubt each way. If you know the number, write it as in "
+    "normal=40%/120."
+)
+_OF_HEARSAY = "It rests on win rates that were only told, and is rough."
 _RIVALS = (
     "These results say nothing about skill. The players are rivals, so someone at the table "
     "wins however well or badly they all play."
@@ -44,25 +53,16 @@ class _Fitted(NamedTuple):
     details: dict[str, Any]
 
 
-def _game_with_wins(name: str) -> StudiedGame:
-    if (game := find_game(name)).is_for_score_alone:
-        raise InputError(
-            f"calibrate goes by games won and lost, and {game.name} is played for its score alone. "
-            "To find bots that score as your playtesters do, try: "
-            f"tripot sweep {name} --strategy {GRADED} --vary strategy.skill=10,30,50,70"
-        )
-    return game
-
-
 def start_log(name: str, file: str) -> Findings:
-    game, path = _game_with_wins(name), Path(file).expanduser()
+    game, path = find_game(name), Path(file).expanduser()
     if path.suffix.lower() != ".csv":
         raise InputError("a new log needs a file that ends in .csv; any spreadsheet opens it")
     if path.exists():
         raise InputError(f"{file} exists already; choose another name")
     check_writable(path)
     write_file(path, empty_log(game))
-    story = [f"Wrote {file}. Add a row for each game, with won, lost or unfinished as its result."]
+    what = "its score" if game.is_for_score_alone else "won, lost or unfinished as its result"
+    story = [f"Wrote {file}. Add a row for each game, with {what}."]
     return Findings.of("calibrate", [], game=game.name, story=story)
 
 
@@ -113,14 +113,27 @@ def _fitted(found: Log, playtests: list[Playtest], options: Any, runner: Runner)
     seed = pick_seed() if options.seed is None else options.seed
     warnings += runner.guarded(lambda: study.play(runner, seed, options.games))[1]
     rows, details = study.rows(), {"seed": seed, "played": runner.played, "warnings": warnings}
+    details["checks"] = [check.row for check in study.checks]
+    details["offset"] = study.anchor.offset
     return _Fitted(rows, list(study.notes(rows[0])), study.audience(), details)
 
 
+def _told(game: StudiedGame, options: Any) -> ToldRates:
+    players = options.players or game.usual_players(CaseOptions())
+    if game.is_for_score_alone or not (game.wins_together or players == 1):
+        raise InputError(
+            f"a win rate says nothing of skill in {game.name}, so rates cannot be fitted"
+        )
+    return ToldRates(game, options.rates, players)
+
+
 def fit_log(name: str, file: str, options: Any, runner: Runner) -> Findings:
-    game = _game_with_wins(name)
+    """With `rates` among the options, `file` only names them."""
+    game = find_game(name)
     if options.save:
         _check_save(options.save, file)
-    found = Log(game, file, options, every_grade(game))
+    told = None if options.rates is None else _told(game, options)
+    found = Log(game, file, options, every_grade(game), told)
     if not (playtests := found.playtests):
         raise InputError(" ".join([f"{file} holds no game to fit.", *_on_the_log(found)]))
     playtests = _of_group(playtests, options.group)
@@ -130,6 +143,9 @@ def fit_log(name: str, file: str, options: Any, runner: Runner) -> Findings:
     else:
         rows, notes, audience, details = _of_rivals(game, len(playtests))
     notes += _on_the_log(found)
+    if told and told.has_hearsay:
+        notes.append(_HEARSAY)
+        audience = replace(audience, playtests=None, source=_OF_HEARSAY)
     if options.save:
         write_file(options.save, format_audience(game, audience))
         whole = " It spans the whole scale of skill." if rows[0]["skill"] is None else ""

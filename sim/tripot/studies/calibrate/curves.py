@@ -6,10 +6,12 @@ The bots' games follow the log: a condition gets the more of them, the more ofte
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from tripot.bots.strategy import Bot
 from tripot.game.cases.audience import GRADED, Audience, Member
 from tripot.game.cases.case import PlayedGame
 from tripot.game.cases.lineup import scale_of
@@ -17,15 +19,18 @@ from tripot.game.interface import StudiedGame
 from tripot.game.results.table_specs import Cell
 from tripot.running.jobs import CaseTotals, Job
 from tripot.running.runner import Runner
+from tripot.stats.intervals import value_of
 from tripot.stats.logistic import Term, smooth
 from tripot.stats.skill import Curves
 from tripot.studies.calibrate.log import Condition
 from tripot.studies.pooling.rows import CellSums
-from tripot.studies.pooling.series import Series, extend
+from tripot.studies.pooling.series import Series, extend, fresh_seed, moments_of
 from tripot_evaluators.jit.structs import Array
 
 _RUNGS = 7
 _STEPS_A_POINT = 10
+_LEAST_VARIANCE = 0.25
+"""Of a score, which is a whole number."""
 _LEAST_GAMES, _GAMES_A_PLAYTEST, _MOST_GAMES = 4000, 40, 100_000
 _SHARED_EVENLY = 0.2
 """This much of the games goes to the variations alike, so that a rare one still gets a curve."""
@@ -44,7 +49,8 @@ def _log_odds(skills: Any) -> Any:
 
 
 def _rungs(game: PlayedGame) -> np.ndarray:
-    return np.linspace(*scale_of(game)[0], _RUNGS).round()  # type: ignore[call-overload]
+    (least, most), ceiling = scale_of(game)[0], Bot(game, GRADED).strategy.ceiling()
+    return np.linspace(least, ceiling[0] if ceiling else most, _RUNGS).round()
 
 
 def every_grade(game: StudiedGame) -> Audience:
@@ -61,8 +67,9 @@ def usual_games(playtests: int) -> int:
 def _keep(job: Job, numbers: Array) -> CellSums:
     game = StudiedGame.of(job.case)
     totals, measures = CaseTotals(game, numbers), game.measures
-    both = {"won": next(iter(measures.values())), "length": measures[f"mean_{game.wording.length}"]}
-    return CellSums([Cell({}, {name: totals.moments(m.at(1)) for name, m in both.items()})])
+    kept = {"won": game.main, "length": measures[f"mean_{game.wording.length}"]}
+    kept |= {"score": game.logged_score} if game.logged_score else {}
+    return CellSums([Cell({}, {name: totals.moments(m.at(1)) for name, m in kept.items()})])
 
 
 class Trials:
@@ -93,6 +100,35 @@ class Trials:
         goals = (math.ceil(games * share) for share in shares)
         extend(runner, dict(zip(self._series, goals, strict=True)))
 
+    def chances_of(self, audience: Audience, runner: Runner) -> np.ndarray:
+        """Of a win in each condition, on as many games again."""
+        goals = {}
+        for series in self._series:
+            (job,) = series.jobs
+            case = replace(job.case, lineup=replace(job.case.lineup, audience=audience))
+            own = Series(
+                [replace(job, case=case, seed=fresh_seed(job.seed))], moments_of(case.game.main)
+            )
+            goals[own] = series.games
+        extend(runner, goals)
+        return np.asarray([value_of(series.sums[0]) for series in goals] @ self._means)
+
+    def _scores(self, skills: np.ndarray) -> tuple[np.ndarray, np.ndarray] | None:
+        if not StudiedGame.of(self.cases[0]).logged_score:
+            return None
+        games, rungs = self._sums("score", "games").sum(axis=1), _rungs(self.cases[0].game)
+        means, squares = (
+            np.transpose(
+                [
+                    np.interp(skills, rungs, own)
+                    for own in self._sums("score", n).sum(axis=1) / games
+                ]
+            )
+            @ self._means
+            for n in ("x", "xx")
+        )
+        return means, np.maximum(squares - means**2, _LEAST_VARIANCE)
+
     def _sums(self, name: str, field: str) -> np.ndarray:
         """By case, style and rung."""
         blends = (cell.moments[name] for series in self._series for cell in series.sums[0])
@@ -102,6 +138,7 @@ class Trials:
     def curves(self) -> Curves:
         """If there are several styles, the last curve is their mixture."""
         wins, games = self._sums("won", "x"), self._sums("won", "games")
+        wins = wins * (not StudiedGame.of(self.cases[0]).is_for_score_alone)
         rungs, styles = _rungs(self.cases[0].game), games.shape[1]
         skills = np.linspace(rungs[0], rungs[-1], round(np.ptp(rungs) * _STEPS_A_POINT) + 1)
         places, wanted = (
@@ -115,7 +152,9 @@ class Trials:
         found = smooth(wins.reshape(-1, _RUNGS), games.reshape(-1, _RUNGS), places, terms, wanted)
         chances = found.reshape(len(self.cases), styles, -1).transpose(1, 2, 0) @ self._means
         mixed = [chances.mean(axis=0, keepdims=True)] * (styles > 1)
-        return Curves(skills, np.concatenate([chances, *mixed]), int(games.sum()))
+        return Curves(
+            skills, np.concatenate([chances, *mixed]), int(games.sum()), self._scores(skills)
+        )
 
     def lengths(self, skill: float) -> np.ndarray:
         """The mean length of a game in each condition."""

@@ -47,7 +47,7 @@ class Entries:
         self.unsigned = 0
         """Records that do not say who played."""
         self.needed = ["players"] * (len(game.players) > 1) + ["mode"] * ("mode" in self.headings)
-        self.needed.append("result")
+        self.needed.append("score" if game.is_for_score_alone else "result")
         lot = game.wording.lot
         places = [lot.name, *next(iter(game.tables.values())).down] if lot else []
         self._dispensable = {game.wording.length, *places}

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from tripot.config.errors import InputError
 from tripot.config.files import located
 from tripot.config.rulebook import EVERY_MODE, Variant
-from tripot.config.values import fold, tidy, unaccented, whole
+from tripot.config.values import fold, number, tidy, unaccented, whole
 from tripot.game.cases.audience import Audience
 from tripot.game.cases.case import Case
 from tripot.game.cases.lineup import Lineup
@@ -53,12 +53,14 @@ class Playtest(NamedTuple):
     """None where the players were rivals: a result then says nothing of their skill."""
     length: int | None
     group: str
+    score: float | None = None
 
 
 def empty_log(game: StudiedGame) -> str:
     lot = game.wording.lot
     names = ["date", "group", "players", *["mode"] * bool(game.rulebook.modes)]
-    names += [*([lot.name] if lot else []), "result", game.wording.length, "rules", "notes"]
+    names += [*([lot.name] if lot else []), *["result"] * (not game.is_for_score_alone)]
+    names += [*["score"] * bool(game.logged_score), game.wording.length, "rules", "notes"]
     return ",".join(names) + "\n"
 
 
@@ -66,7 +68,12 @@ class Log:
     """`audience` is seated in the cases. A row that names no rules has those of the options."""
 
     def __init__(
-        self, game: StudiedGame, path: str | Path, options: RulesOptions, audience: Audience
+        self,
+        game: StudiedGame,
+        path: str | Path,
+        options: RulesOptions,
+        audience: Audience,
+        source: Entries | None = None,
     ) -> None:
         self.game, self._options, self._audience = game, options, audience
         self._folder = Path(path).expanduser().parent
@@ -74,7 +81,7 @@ class Log:
         self._variations: dict[tuple[int, str, int], Variation] = {}
         self._alike: dict[tuple[str, ...], Variation] = {}
         self._groups: dict[str, str] = {}
-        self.source, self.playtests = Entries(game, path), list[Playtest]()
+        self.source, self.playtests = source or Entries(game, path), list[Playtest]()
         if faults := list(islice(self._faults(path), _MOST_FAULTS + 1)):
             rest = ["There are more after these."] * (len(faults) > _MOST_FAULTS)
             raise InputError("\n".join([*faults[:_MOST_FAULTS], *rest]))
@@ -102,11 +109,17 @@ class Log:
 
     def _add(self, entry: Entry) -> None:
         cells, games = entry.cells, self._games(entry)
-        result, under = cells["result"], words.heading(entry.headings.get("result", ""))
+        result, under = cells.get("result", ""), words.heading(entry.headings.get("result", ""))
+        with located("score"):
+            score = None if words.is_unknown(text := cells.get("score", "")) else number(text)
+        if self.game.is_for_score_alone:  # Nobody wins it.
+            result, under = "lost" * (score is not None), ""
         if result and words.is_unfinished(result, under):
             self.source.left_out[UNFINISHED] += games
             return
-        if empty := [n for n in self.source.needed if n != "result" and not cells.get(n)]:
+        if empty := [
+            n for n in self.source.needed if n not in ("result", "score") and not cells.get(n)
+        ]:
             raise InputError(f'"{empty[0]}" is empty')
         variation = self._variation(entry)
         if not result:
@@ -125,6 +138,7 @@ class Log:
             words.is_won(result, under) if is_shared else None,
             lasted,
             self._group(cells.get("group", "")),
+            score,
         )
         self.playtests += [playtest] * games
 

@@ -80,6 +80,8 @@ def headings_of(game: StudiedGame) -> dict[str, list[str]]:
     wording, headings = game.wording, dict(_HEADINGS)
     headings[wording.length] = _LENGTHS.get(wording.length, wording.length)
     headings["players"] += f" {plain(wording.size)}"
+    if game.logged_score:
+        headings["score"] = "score final-score scores points score-final"
     if wording.lot:
         headings |= _lot_headings(wording.lot, next(iter(game.tables.values())).down)
     if not game.rulebook.modes:

@@ -40,7 +40,11 @@ def _text(name: str, value: Any, folder: Path, sheet: str) -> str:
         return found_from(shown(value), folder)
     if name == "rules" or name.startswith("strategy.") or name.rpartition(".")[2] == sheet:
         return _if_file(shown(value), folder)
-    return _moved(value, folder) if name in ("save", "audience") else shown(value)
+    if name == "audience":
+        whole = _if_file(shown(value), folder)
+        parts = (_if_file(part.strip(), folder) for part in whole.split(","))
+        return whole if Path(whole).is_file() else ",".join(parts)
+    return _moved(value, folder) if name == "save" else shown(value)
 
 
 def _flags(options: Mapping[str, Any], folder: Path, sheet: str) -> Iterator[str]:

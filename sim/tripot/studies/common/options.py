@@ -33,10 +33,11 @@ class StudyOptions(CaseOptions):
         1,
         MAX_GAMES,
     )
-    audience: Text | None = setting(
+    audience: Value = setting(
         None,
         "Have bots that are like your playtesters play, in place of --strategy. "
-        "`tripot calibrate` writes this file",
+        "`tripot calibrate` writes this file, and a game may "
+        "come with some. A list gives a row for each",
     )
     measure: Text | None = setting(
         None,

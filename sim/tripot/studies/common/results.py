@@ -101,6 +101,7 @@ class StoredAudience(Frozen):
     """The weighted mean."""
     playtests: int | None
     explained: bool
+    offset: float = 0.0
     members: list[StoredMember] = Field(min_length=1)
 
 
@@ -130,6 +131,8 @@ class StudyResult(Findings):
     changed_by_file: dict[str, list[Change]] = {}
     """How each rules file that was compared or varied differs from those rules."""
     audience: StoredAudience | None = None
+    audiences: list[StoredAudience] = []
+    """If there were several. `audience` is then the first."""
 
     @property
     def subject(self) -> str:

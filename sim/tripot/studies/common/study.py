@@ -30,7 +30,8 @@ _FINEST_PRECISION = 1e-6
 
 def _stored(audience: Audience) -> dict[str, Any]:
     members = [member._asdict() for member in audience.members]
-    return vars(audience) | {"skill": audience.skill, "members": members}
+    offset = {"offset": audience.anchor.offset} if audience.anchor else {}
+    return vars(audience) | {"skill": audience.skill, "members": members, **offset}
 
 
 def _changes_of_files(selection: Selection) -> dict[str, list[Change]]:
@@ -72,9 +73,9 @@ class Study(ABC):
         self.warnings = list(self.selection.variant.doubts)
         self.changed_by_file = _changes_of_files(selection)
         self.audience = self.selection.audience
-        if self.audience:
-            self.notes.append(audience_note(self.audience))
-            self.warnings += self.audience.cautions
+        for audience in self.selection.audiences:
+            self.notes.append(audience_note(audience))
+            self.warnings += audience.cautions
         self.folder = Path()
         """Where the files that its options name are, seen from where it is run."""
         self.played_aside = 0
@@ -111,6 +112,7 @@ class Study(ABC):
         if not self.options.by:
             return list(default)
         names = [name for name in self.options.by if fold(name) not in ("all", "none")]
+        names += ["strategy"] * bool(self.selection.audiences[1:])  # They cannot be added together.
         lot = self.game.wording.lot
         known = dict.fromkeys([*allowed, *([lot.name] if lot else [])])
         known |= {g: None for g, own in main_table(cases).groups.items() if own[0] in known}
@@ -155,7 +157,7 @@ class Study(ABC):
     def _signed(
         self, result: Unsigned, seed: int, warnings: list[str], seconds: float, played: int
     ) -> StudyResult:
-        cases, variant = self.cases(), self.selection.variant
+        cases, variant, audiences = self.cases(), self.selection.variant, self.selection.audiences
         modes = dict.fromkeys(case.labels.get("mode", "") for case in self.selection.cases())
         return result(
             kind=self.kind,
@@ -178,4 +180,5 @@ class Study(ABC):
             changed=changes_between(Variant(variant.book, variant.edition), variant, list(modes)),
             changed_by_file=self.changed_by_file,
             **({"audience": _stored(self.audience)} if self.audience else {}),
+            **({"audiences": list(map(_stored, audiences))} if audiences[1:] else {}),
         )

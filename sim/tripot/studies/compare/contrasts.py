@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from statistics import fmean
 
 import numpy as np
 
@@ -10,8 +11,8 @@ from tripot.game.cases.case import Case
 from tripot.running.jobs import Job, PairTotals
 from tripot.stats.blends import Blend
 from tripot.stats.differences import paired, paired_variance, unpaired
-from tripot.stats.forecasts import Forecast, forecast, forecast_difference
-from tripot.stats.intervals import Estimate, estimate, or_none, variance
+from tripot.stats.forecasts import Forecast, forecast, forecast_difference, slope_of
+from tripot.stats.intervals import Estimate, estimate, or_none, value_of, variance
 from tripot.stats.measures import AMOUNTS, Measure, Moments
 from tripot.studies.common.results import ONLY_A, ONLY_B
 from tripot.studies.pooling.series import Series, copies, moments_of
@@ -116,14 +117,19 @@ class Paired(Contrast):
 
     def noise(self) -> float:
         totals = self._totals()
-        return paired_variance(totals.a, totals.b, totals.products)
+        slope = fmean(map(slope_of, self.sides()))
+        return paired_variance(totals.a, totals.b, totals.products) * slope**2
 
     def difference(self, alpha: float) -> Estimate:
         """If one side repeats its deals more than the other, they are other deals."""
-        totals = self._totals()
+        totals, (a, b) = self._totals(), self.sides()
         if self.copies[0] != self.copies[1]:
-            return unpaired(totals.a, totals.b, alpha, self.copies)
-        return paired(totals.a, totals.b, totals.products, alpha, self.copies[0])
+            return unpaired(a, b, alpha, self.copies)
+        found = paired(totals.a, totals.b, totals.products, alpha, self.copies[0])
+        if slope_of(a) == slope_of(b) == 1:
+            return found
+        gap, slope = value_of(b) - value_of(a), max(slope_of(a), slope_of(b))
+        return Estimate(*(min(1, max(-1, gap + slope * (end - found.value))) for end in found))
 
 
 class Unpaired(Contrast):

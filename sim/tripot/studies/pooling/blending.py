@@ -13,6 +13,7 @@ from tripot.game.cases.audience import Audience
 from tripot.game.cases.case import Case
 from tripot.game.kernel.seating import stream_of
 from tripot.running.jobs import Job
+from tripot.stats.anchoring import moved
 from tripot.stats.blends import Blend, Mix
 from tripot.stats.measures import Moments
 
@@ -57,7 +58,14 @@ def _(first: Moments, parts: Sequence[Any], mix: Mix) -> Any:
 
 
 def audience_note(audience: Audience) -> str:
-    return f"Each figure is the weighted mean over the bots of {audience.name}."
+    told = [f"Each figure is the weighted mean over the bots of {audience.name}.", audience.source]
+    if audience.anchor and (offset := audience.anchor.offset):
+        told.append(
+            f"Its people won {'more' if offset > 0 else 'less'} often than those bots, so each win "
+            f"rate starts from theirs: 50% for the bots is shown as {moved(0.5, offset):.0%}. "
+            "Counts and other measures are the bots' own."
+        )
+    return " ".join(filter(None, told))
 
 
 def are_few(rows: Sequence[Row]) -> bool:

@@ -116,6 +116,7 @@ def test_dealing_unseen_cards_again_changes_neither_the_view_nor_searchs_move(
     assert len(seen) == (not stepper.is_over)
 
 
+@pytest.mark.slow
 def test_balance_tunes_the_three_modes_to_targets_that_another_seed_confirms(tmp_path):
     targets, file = {"calm": 0.9, "rough": 0.6, "storm": 0.3}, tmp_path / "tuned.toml"
     options = {"target": targets, "tolerance": 0.03, "trials": 80, "save": file}

@@ -52,7 +52,8 @@ def reader_of(card):
     return choose
 
 
-@pytest.mark.parametrize("bar", [pytest.param(BARS[0], marks=pytest.mark.slow), BARS[1]])
+@pytest.mark.slow
+@pytest.mark.parametrize("bar", BARS[:2])
 def test_following_the_card_costs_what_it_says(bar):
     card, games = tripot.solve("ruskof", card=True, **bar), 40_000 if bar else 1_000_000
     seats = [reader_of(card), "solver"]

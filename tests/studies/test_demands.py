@@ -96,7 +96,7 @@ def test_it_finds_the_fewest_changes_that_trying_every_plan_does(balance, world,
     assert printed(plan_of(found)) == fewest > 0
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", [0, 1, *(pytest.param(n, marks=pytest.mark.slow) for n in (2, 3))])
 def test_in_any_world_what_passes_is_true_and_a_clear_fit_is_found(balance, seed):
     luck = np.random.default_rng(seed)
     levels = np.array([0.6, 0, -0.6]) + 0.6 * luck.integers(-1, 2, 3) + luck.normal(0, 0.04, 3)

@@ -9,7 +9,7 @@ from typing import Any
 from tripot.config.errors import InputError, RunError
 from tripot.config.values import Row, one_of
 from tripot.game.cases.lessons import syllabus_for
-from tripot.game.selection import Selection
+from tripot.game.selection import Selection, cautions
 from tripot.running.jobs import Job
 from tripot.running.runner import Runner
 from tripot.stats.grouping import grouped
@@ -97,7 +97,8 @@ class Checkup(Study):
         asked = [one_of("topic", name, topics) for name in options.topic or topics]
         self.topics = {name: topic for name, topic in topics.items() if name in asked}
         self._roams = not (options.mode or options.players)
-        self._asked = self.selection
+        cases = (widened(self.selection) if self._roams else self.selection).cases()
+        self.selection = self._asked = replace(self.selection, syllabus=syllabus_for(cases))
 
     def jobs(self, seed: int) -> list[Job]:
         cases = self.selection.cases()
@@ -109,13 +110,11 @@ class Checkup(Study):
 
     def _seat_the_best(self) -> str:
         """Says who that is."""
-        cases = (widened(self._asked) if self._roams else self._asked).cases()
-        seated = replace(self._asked, syllabus=syllabus_for(cases))
         if self.options.strategy:
-            self.selection = seated
-            return f"Played by the bot {seated.lineups[0].label}, as you asked."
-        best = self.game.learnt_best(seated.syllabus) or self.game.kinds.strong_strategy
-        self.selection = seated.changed({"strategy": best})
+            return f"Played by the bot {self._asked.lineups[0].label}, as you asked."
+        best = self.game.learnt_best(self._asked.syllabus) or self.game.kinds.strong_strategy
+        self.selection = self._asked.changed({"strategy": best})
+        self.notes += [f"Warning: {text}." for text in cautions(self.game, self.selection.cases())]
         return f"Played by the bot {best}, the best to hand. People may play otherwise."
 
     def _looks(self, examiner: Examiner, names: Any, seed: int) -> dict[str, Look]:

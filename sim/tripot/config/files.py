@@ -168,6 +168,11 @@ def _is_stream(path: Path) -> bool:
     return path.is_char_device() or path.is_fifo()
 
 
+def for_excel(text: str) -> str:
+    """It takes a file for UTF-8 only if that starts with a byte-order mark."""
+    return text if text.isascii() else f"\ufeff{text}"
+
+
 def write_file(path: str | Path, content: str | bytes) -> None:
     """Replace a file in one step, so that a crash leaves the old one or the new one."""
     path = Path(path).expanduser()

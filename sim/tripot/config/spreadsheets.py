@@ -9,6 +9,7 @@ from typing import Any
 from xml.etree.ElementTree import ParseError
 
 from tripot.config.errors import InputError
+from tripot.config.files import for_excel
 from tripot.config.workbook_survey import Survey, surveys
 
 MAX_UNPACKED = 64 << 20
@@ -44,10 +45,10 @@ def text_sheet(text: str, likeness: Callable[[list[str]], int]) -> Sheet:
 
 
 def sheet_text(rows: Sheet) -> str:
-    """As CSV, with the mark by which Excel knows UTF-8."""
+    """As CSV."""
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(rows)
-    return "\ufeff" * (not text.getvalue().isascii()) + text.getvalue()
+    return for_excel(text.getvalue())
 
 
 def _surveys(data: bytes) -> dict[str, Survey]:

@@ -59,7 +59,7 @@ class StudiedGame(PlayedGame):
     @property
     def is_for_score_alone(self) -> bool:
         """Nobody ever wins it."""
-        return next(iter(self.measures.values())).kind == "score"
+        return self.main.kind == "score"
 
     @abstractmethod
     def ablations(self, rules: Any) -> Mapping[str, Changes]:

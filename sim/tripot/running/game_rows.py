@@ -8,10 +8,10 @@ from typing import Any
 
 from tripot.running.jobs import Job
 from tripot.running.pools import Chunk
-from tripot.running.runner import Runner
+from tripot.running.runner import CHUNKS_A_WORKER, Runner
 from tripot_evaluators.jit.structs import Array
 
-_MOST_A_CHUNK, _CHUNKS_A_WORKER = 16_384, 2
+_MOST_A_CHUNK = 16_384
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ def counts_in_order(runner: Runner, jobs: Iterable[EachGame]) -> Iterator[tuple[
     """Some games of a job at a time: the number of the first, and their counts."""
     pieces, flying = _pieces(runner, jobs), deque[tuple[Job, range, Chunk]]()
     while True:
-        room = max(0, _CHUNKS_A_WORKER * max(1, runner.pool.workers()) - len(flying))
+        room = max(0, CHUNKS_A_WORKER * max(1, runner.pool.workers()) - len(flying))
         flying.extend((*piece, runner.pool.submit(*piece)) for piece in islice(pieces, room))
         if not flying:
             return

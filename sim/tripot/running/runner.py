@@ -16,7 +16,7 @@ from tripot.running.store import Store
 from tripot.user_code.both_ways import differs_note, distrust
 from tripot_evaluators.jit.structs import Array
 
-_CHUNKS_A_WORKER = 2
+CHUNKS_A_WORKER = 2
 _GROWTH = 32
 _ADVICE = (
     "To shorten it, ask for fewer --games or rows, a looser --precision, or a faster --strategy."
@@ -228,7 +228,7 @@ class _Run:
         runner = self.runner
         while self.waiting or self.flying:
             workers = runner.pool.workers()
-            while self.waiting and len(self.flying) < _CHUNKS_A_WORKER * workers:
+            while self.waiting and len(self.flying) < CHUNKS_A_WORKER * workers:
                 self._submit(workers)
             for chunk in wait(self.flying, POLL_SECONDS, FIRST_COMPLETED).done:
                 self._collect(chunk)

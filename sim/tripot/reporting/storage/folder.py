@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from tripot.config.errors import InputError, RunError, log
-from tripot.config.files import located, write_file
+from tripot.config.files import for_excel, located, write_file
 from tripot.console.shell import shell_line
 from tripot.reporting.storage.formats import columns_of, to_csv
 from tripot.reporting.storage.stored import Damaged, Stored, read_json, read_study
@@ -69,9 +69,7 @@ def _warn_of_loss(path: Path, new: StudyResult) -> None:
 
 
 def _write_table(path: Path, result: StudyResult, semicolons: bool) -> None:
-    """Excel takes a file for UTF-8 only if it starts with a byte-order mark."""
-    text = to_csv(result, semicolons=semicolons)
-    write_file(path, text if text.isascii() else f"\ufeff{text}")
+    write_file(path, for_excel(to_csv(result, semicolons=semicolons)))
 
 
 def _data_path(folder: Path, name: str) -> Path:

@@ -2,6 +2,7 @@
 # ruff: noqa: RUF012 (pydantic copies a default for each instance)
 
 import itertools
+from collections.abc import Sequence
 from typing import Literal
 
 from tripot.config.values import Row
@@ -28,6 +29,12 @@ EACH, FEW_CHANGES = "each players", "max changes"
 """What else may have to give way."""
 IN_ORDER, LEVEL, REVERSED = "in order", "too close to tell apart", "the wrong way round"
 """The verdicts on a step from one mode to the next."""
+
+
+def verdict_of(rows: Sequence[Row]) -> str:
+    """The worst of theirs."""
+    verdicts = {row["verdict"] for row in rows}
+    return next((each for each in (OUTSIDE, OPEN) if each in verdicts), WITHIN)
 
 
 class Step(Frozen):

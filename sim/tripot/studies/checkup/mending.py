@@ -11,7 +11,7 @@ from tripot.running.runner import Runner
 from tripot.studies.balance.goals import CLEAR_FIT
 from tripot.studies.balance.listing import Listing, report_seed
 from tripot.studies.balance.mode import Mode
-from tripot.studies.balance.result import IN_LINE, OPEN, OUTSIDE, WITHIN
+from tripot.studies.balance.result import IN_LINE, OPEN, OUTSIDE, WITHIN, verdict_of
 from tripot.studies.balance.spaces import Point
 from tripot.studies.balance.stages import Stages
 from tripot.studies.balance.study import Balance
@@ -124,12 +124,10 @@ class Mending(Balance):
             point, tried = self._search(mode, stages, seed)
             stages.show("measuring the best", timed=False)
             demands += (own := list(self._demands(mode, point, report_seed(seed))))
-            verdicts = {row["verdict"] for row in own}
-            verdict = next((each for each in (OUTSIDE, OPEN) if each in verdicts), WITHIN)
             series = mode.series(mode.space.changes(point), report_seed(seed))
             mode.deals = self._examiner.games
             extend(runner, {series: mode.full(series)})
-            listings.append(self._listing(mode, [point], runner, seed, (series, verdict)))
+            listings.append(self._listing(mode, [point], runner, seed, (series, verdict_of(own))))
             listings[-1].before["tried"] = tried
         self._note_time(stages)
         return listings, {"demands": demands}

@@ -23,12 +23,12 @@ from tripot.studies.balance.result import (
     FEW_CHANGES,
     LEVEL_KEPT,
     OPEN,
-    OUTSIDE,
     STEP,
     TARGET,
     WITHIN,
     WORST,
     disorder_of,
+    verdict_of,
 )
 from tripot.studies.balance.study import Balance, labels_to_even
 from tripot.studies.demands.demand import Demand
@@ -42,11 +42,6 @@ _FULL_MEASUREMENTS = 6
 _SURVEY = 1 / 8
 """Of a full measurement."""
 _DEVIATION_OF_A_RATE = 0.5
-
-
-def _verdict(rows: Sequence[Row]) -> str:
-    verdicts = {row["verdict"] for row in rows}
-    return next((each for each in (OUTSIDE, OPEN) if each in verdicts), WITHIN)
 
 
 def _rows_about(rows: Sequence[Row], mode: str) -> list[Row]:
@@ -173,8 +168,8 @@ class JointBalance(Balance):
         played = {m.name: m.series(m.space.changes(plan.points[m.name]), seed) for m in self.modes}
         extend(runner, {played[m.name]: m.full(played[m.name]) for m in self.modes})
         rows = [demand.row(played, ALPHA / len(demands)) for demand in demands]
-        if _verdict(rows) == OPEN:
-            doubted = (own for m, own in played.items() if _verdict(_rows_about(rows, m)) == OPEN)
+        if verdict_of(rows) == OPEN:
+            doubted = (own for m, own in played.items() if verdict_of(_rows_about(rows, m)) == OPEN)
             extend(runner, {series: _CLOSER_LOOK * series.games for series in doubted})
             rows = [demand.row(played, ALPHA / len(demands)) for demand in demands]
         return played, rows
@@ -220,7 +215,7 @@ class JointBalance(Balance):
         found = self._by_players(listings).get("by_players", [])
         for row in found:
             own = _rows_about(rows, row["mode"])
-            row["verdict"] = _verdict([each for each in own if each["players"] == row["players"]])
+            row["verdict"] = verdict_of([each for each in own if each["players"] == row["players"]])
         return {"by_players": found} if found else {}
 
     def _find(self, runner: Runner, seed: int) -> tuple[list[Listing], dict[str, Any]]:
@@ -238,7 +233,7 @@ class JointBalance(Balance):
         listings = []
         for mode in self.modes:
             points = search.runners_up(plan, mode.name, self._top)
-            judged = played[mode.name], _verdict(_rows_about(rows, mode.name))
+            judged = played[mode.name], verdict_of(_rows_about(rows, mode.name))
             listings.append(self._listing(mode, points, runner, seed, judged))
             listings[-1].before["tried"] = search.tried(mode.name)
         stages.show("measuring weak and strong players")
@@ -247,7 +242,7 @@ class JointBalance(Balance):
         details |= self._ladder(runner, seed, plan, aimed)
         sized = rows if options.each else [demand.row(played, ALPHA) for demand in by_size]
         details |= self._sizes(listings, sized)
-        if _verdict(rows) != WITHIN and any(row["miss"] for row in rows):
+        if verdict_of(rows) != WITHIN and any(row["miss"] for row in rows):
             details |= self._giving_way(search, demands, pooled, rows)
         return listings, details
 

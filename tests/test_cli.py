@@ -185,3 +185,10 @@ def test_the_help_of_a_games_own_command_speaks_of_that_game_alone(cli, words):
     assert ("classic" if ruskof else "plain-deck") in said
     for foreign in ("retail", "plain-deck", "mode") if ruskof else ("classic", "ruskof"):
         assert foreign not in said
+
+
+def test_the_help_of_a_designers_train_speaks_of_no_built_in_game(cli):
+    said = cli("train FILE.py --help").out.lower()
+    assert "your own game" in said
+    for foreign in ("retail", "plain-deck", "classic", "ruskof"):
+        assert foreign not in said

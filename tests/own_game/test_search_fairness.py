@@ -110,6 +110,11 @@ def test_a_chosen_secret_is_refused_to_every_bot_that_searches(cli, extra, bots)
     assert (status, "chose in secret" in err, "secret_number" in err) == (2, True, True), err
 
 
+def test_graded_with_no_strategy_plays_a_chosen_secret_since_it_does_not_search(cli):
+    status, _, err = cli(f"simulate {game_of(BIDS)} --strategy graded@skill=20 {QUICK}")
+    assert (status, "chose in secret" in err) == (0, False), err
+
+
 @pytest.mark.parametrize("bot", ["random", "first", "graded@skill=70"])
 def test_a_bot_that_does_not_search_plays_a_chosen_secret(cli, bot):
     status, _, err = cli(f"simulate {game_of(BIDS + FIRST_MOVE)} --strategy {bot} {QUICK}")

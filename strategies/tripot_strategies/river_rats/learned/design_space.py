@@ -93,8 +93,14 @@ def _other_length(random: Random) -> Changes:
     return {"rats_to_beat": rats} | (changes if random.random() < 0.5 else {})
 
 
+def _larger_rat(random: Random) -> Changes:
+    """It beats most flushes, so the crew must play in another way, which takes much practice."""
+    return _balanced(random) | {"face_up_cards": _one(random, (6, 6, 7))}
+
+
 _KINDS = (
-    *[_balanced] * 5,
+    *[_balanced] * 4,
+    *[_larger_rat] * 3,
     *[_new_rat] * 5,
     *[_reading] * 3,
     *[_short_deck, _other_length] * 2,

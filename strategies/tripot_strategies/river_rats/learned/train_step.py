@@ -30,6 +30,7 @@ STINTS = 4
 """The parts of a step that can be played side by side."""
 _TABLES_A_STINT = 32
 _GAMES_A_TABLE = 4
+_MOST_TABLES_IN_A_ROW = 4
 GAMES_A_STEP = STINTS * _TABLES_A_STINT * _GAMES_A_TABLE
 _SAMPLES_A_STINT = 32_768
 _WARM_UP_STEPS = 20
@@ -101,7 +102,13 @@ class Trainer:
                 extent.setdefault(name, []).append(value)
         return extent
 
+    def _draw_rules(self, random: np.random.Generator, steps: int) -> Ruleset:
+        if random.random() < self.variety:
+            return self.variation(int(random.integers(self.variations(steps))))
+        return self.given[random.integers(len(self.given))]
+
     def play_stint(self, step: int, steps: int, stint: int) -> SelfPlay:
+        """Rules are kept while their games go both ways: there, better play gains most."""
         random, method = np.random.default_rng([self.seed, step, stint]), self.method
         self_play, table = new(SelfPlay), self.drivers[stint].table
         self_play.start, self_play.step = entry_address(LOOP.start, State, Rules), LOOP.step_address
@@ -110,14 +117,14 @@ class Trainer:
         self_play.noise, self_play.whims = method.noise * daring, method.whims * daring
         self_play.decay = method.decay
         table.seats["knowledge"] = address_of(self.network)
-        for first, *picks in random.integers(1 << 60, size=(_TABLES_A_STINT, 3)).tolist():
-            if random.random() < self.variety:
-                ruleset = self.variation(picks[0] % self.variations(steps))
-            else:
-                ruleset = self.given[picks[0] % len(self.given)]
-            table.players = ruleset.players
-            table.setup.fights[:] = ruleset.schedules[picks[1] % len(ruleset.schedules)]
+        tables_left = 0
+        for first, order in random.integers(1 << 60, size=(_TABLES_A_STINT, 2)).tolist():
+            if not tables_left:
+                ruleset, tables_left = self._draw_rules(random, steps), _MOST_TABLES_IN_A_ROW
+            table.players, wins = ruleset.players, int(self_play.wins)
+            table.setup.fights[:] = ruleset.schedules[order % len(ruleset.schedules)]
             play_itself(table, first, _GAMES_A_TABLE, self_play, self.samples[stint])
+            tables_left = tables_left - 1 if 0 < self_play.wins - wins < _GAMES_A_TABLE else 0
         return self_play
 
     def _learn(self, stint: int, samples: int, rate: float) -> None:

@@ -1,11 +1,12 @@
 """Files of game records: one JSON object a line."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from tripot.config.errors import InputError
 from tripot.config.files import (
@@ -40,17 +41,36 @@ def _object(pairs: list[tuple[str, object]]) -> Row:
     return row
 
 
+_DECODER = json.JSONDecoder(object_pairs_hook=_object)
+
+
 def read_records(path: str | Path) -> Iterator[tuple[int, Row]]:
     """Each record with its line. Those spread over lines, or put in a list, are read too."""
     yield from records_in(read_text(path, MAX_RECORD_BYTES), path)
 
 
-def records_in(text: str, path: str | Path) -> Iterator[tuple[int, Row]]:
+def _records_at(text: str, place: int) -> tuple[list[Row], int]:
+    """One record or a list of them, and where it ends."""
+    try:
+        found, end = _DECODER.raw_decode(text, place)
+    except ValueError as error:
+        cause = re.sub(r"( starting)? at$", "", getattr(error, "msg", str(error)))
+        hint = FENCE_HINT if text.startswith(FENCE, place) else cause
+        raise InputError(f"not valid JSON: {hint}") from None
+    records = found if isinstance(found, list) else [found]
+    if not (records and all(isinstance(each, dict) for each in records)):
+        raise InputError("a record is a JSON object, one a line")
+    return records, end
+
+
+def records_in(
+    text: str, path: str | Path, damage: list[str] | None = None
+) -> Iterator[tuple[int, Row]]:
+    """With a list for the `damage`, a line that cannot be read is noted there and passed over."""
     if not text.strip():
         raise InputError(f"{path} holds no record")
     with located(path):
         check_nesting(text)
-    decoder = json.JSONDecoder(object_pairs_hook=_object)
     line, counted, place = 1, 0, 0
     while True:
         while place < len(text) and text[place].isspace():
@@ -58,17 +78,14 @@ def records_in(text: str, path: str | Path) -> Iterator[tuple[int, Row]]:
         if place == len(text):
             return
         line, counted = line + text.count("\n", counted, place), place
-        with located(f"{path}, line {line}"):
-            try:
-                record, place = decoder.raw_decode(text, place)
-            except ValueError as error:
-                cause = (
-                    FENCE_HINT if text.startswith(FENCE, place) else getattr(error, "msg", error)
-                )
-                raise InputError(f"not valid JSON: {cause}") from None
-            records = record if isinstance(record, list) else [record]
-            if not (records and all(isinstance(each, dict) for each in records)):
-                raise InputError("a record is a JSON object, one a line")
+        try:
+            with located(f"{path}, line {line}"):
+                records, place = _records_at(text, place)
+        except InputError as error:
+            if damage is None:
+                raise
+            damage.append(str(error))
+            records, place = [], text.find("\n", place) + 1 or len(text)
         yield from ((line, each) for each in records)
 
 
@@ -82,17 +99,33 @@ def format_record(record: Row) -> str:
     return json.dumps(record, separators=(",", ":"), ensure_ascii=False) + "\n"
 
 
-def records_kept(path: Path) -> list[Row]:
-    """Those of a file that games are added to, which may not be there yet."""
-    is_there = path.is_file() and path.stat().st_size
-    return [record for _, record in read_records(path)] if is_there else []
+class Kept(NamedTuple):
+    text: str
+    records: list[Row]
+    damage: list[str]
+
+
+def records_kept(path: Path) -> Kept:
+    """A file that games are added to. It may not be there yet, or have some damaged lines.
+
+    One with no game at all is refused, since it is probably some other file.
+    """
+    if not (path.is_file() and path.stat().st_size):
+        return Kept("", [], [])
+    text, damage = read_text(path, MAX_RECORD_BYTES), list[str]()
+    records = [record for _, record in records_in(text, path, damage)]
+    has_games = text.lstrip().startswith('{"version"') or any("game" in each for each in records)
+    if damage and not has_games:
+        raise InputError(damage[0])
+    return Kept(text, records, damage)
 
 
 def add_record(path: Path, record: Row) -> None:
     """The same game is never there twice."""
     with locked(path):
-        earlier = records_kept(path)
-        write_file(path, "".join(map(format_record, earlier + [record] * (record not in earlier))))
+        text, earlier, damage = records_kept(path)
+        text = f"{text.rstrip()}\n" if damage else "".join(map(format_record, earlier))
+        write_file(path, text + format_record(record) * (record not in earlier))
 
 
 def check_outcome(recorded: Sequence[Row], index: int, played: Row) -> str | None:

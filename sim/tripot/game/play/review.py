@@ -1,7 +1,7 @@
 """Judging moves by playing them out: a hint before a move, and a review after the game."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from tripot.config.values import Row
@@ -17,11 +17,11 @@ SCREENING_GAMES = 1500
 CHART_WORLDS = 500
 VERDICT_WORLDS = 2500
 MOST_POSITIONS = 160
-"""A longer game is looked at in evenly spaced places."""
-COSTLIEST = 5
+"""A longer game is charted in evenly spaced places, and its choices share these screenings."""
+SUSPECTS, COSTLIEST = 20, 5
 _FEWEST_WORLDS = 30
 _SECONDS = 1.5
-_CHART_SEED, _SCREENING_SEED, _VERDICT_SEED = range(3)
+_CHART_SEED, _SCREENING_SEED, _VERDICT_SEED, _SECOND_LOOK_SEED = range(4)
 
 
 def _chance(wins: Array) -> Row:
@@ -69,36 +69,43 @@ def hint(choice: Choice, odds: MoveOdds) -> list[Row]:
     ]
 
 
-def _spaced(choices: Sequence[Choice]) -> Sequence[Choice]:
-    return choices[:: math.ceil(len(choices) / MOST_POSITIONS) or 1]
+class Suspect(NamedTuple):
+    cost: float
+    """What the move seems to have cost."""
+    choice: Choice
+    better: int
+
+
+def _worst(suspects: Iterable[Suspect], most: int) -> list[Suspect]:
+    return sorted((each for each in suspects if each.cost > 0), key=lambda each: -each.cost)[:most]
 
 
 class Review:
     """One seat's chance after each choice, and the costliest moves of the `judged` seats.
 
-    The moves that look costliest are measured again, in worlds that played no part in picking them.
+    Every choice is screened, and those that look worst get a second look. The costliest are then
+    measured in worlds that played no part in picking them, and kept if they clearly cost something.
     """
 
     def __init__(
         self, choices: Sequence[Choice], odds: MoveOdds, seat: int, judged: Sequence[int]
     ) -> None:
-        self._odds, self._seat, self._charted = odds, seat, _spaced(choices)
+        self._odds, self._seat = odds, seat
+        self._charted = choices[:: math.ceil(len(choices) / MOST_POSITIONS) or 1]
         self.choices = [choice for choice in choices if choice.seat in judged]
-        self.screened = _spaced(self.choices)
         self.chart: list[Row] = []
         self.costliest: list[Row] = []
 
     def _wins(self, choice: Choice, moves: list[int], worlds: int, seed: int) -> Array:
         return self._odds.wins(choice.view, self._seat, moves, worlds, seed, _SECONDS).T
 
-    def _screen(self, choice: Choice) -> tuple[float, Choice, int]:
-        """What the move seems to have cost, and the best of the others."""
+    def _screen(self, choice: Choice, games: int, seed: int) -> Suspect:
         moves = list(choice.names)
-        wins = self._wins(choice, moves, _worlds(SCREENING_GAMES, len(moves)), _SCREENING_SEED)
+        wins = self._wins(choice, moves, _worlds(games, len(moves)), seed)
         chances = dict(zip(moves, wins.mean(axis=1).tolist(), strict=True))
         own = chances.pop(choice.made)
         better = max(chances, key=chances.__getitem__)
-        return chances[better] - own, choice, better
+        return Suspect(chances[better] - own, choice, better)
 
     def _verdict(self, choice: Choice, better: int, claims: int) -> Row:
         made, other = self._wins(choice, [choice.made, better], VERDICT_WORLDS, _VERDICT_SEED)
@@ -109,20 +116,26 @@ class Review:
             **{"cost": cost.value, "low": cost.low, "high": cost.high, "close": cost.low <= 0},
         }
 
-    def work(self) -> Iterator[float]:
-        """Fill in `chart` and `costliest`, pausing often to give the share that is done."""
-        total, suspects = len(self._charted) + len(self.screened) + COSTLIEST, []
+    def _steps(self) -> Iterator[None]:
         for choice in self._charted:
             (wins,) = self._wins(choice, [choice.made], CHART_WORLDS, _CHART_SEED)
             self.chart.append({"step": choice.step, **_chance(wins)})
-            yield len(self.chart) / total
-        for choice in self.screened:
-            suspects.append(self._screen(choice))
-            yield (len(self.chart) + len(suspects)) / total
-        suspects = sorted((s for s in suspects if s[0] > 0), key=lambda s: -s[0])[:COSTLIEST]
-        verdicts = []
-        for _, choice, better in suspects:
-            verdicts.append(self._verdict(choice, better, len(suspects)))
-            yield 1 - (COSTLIEST + 1 - len(verdicts)) / total
-        costly = (verdict for verdict in verdicts if verdict["high"] > 0)
-        self.costliest = sorted(costly, key=lambda verdict: (verdict["close"], -verdict["cost"]))
+            yield
+        games = SCREENING_GAMES * MOST_POSITIONS // max(MOST_POSITIONS, len(self.choices))
+        screened, suspects, verdicts = [], [], []
+        for choice in self.choices:
+            screened.append(self._screen(choice, games, _SCREENING_SEED))
+            yield
+        for suspect in _worst(screened, SUSPECTS):
+            suspects.append(self._screen(suspect.choice, 2 * SCREENING_GAMES, _SECOND_LOOK_SEED))
+            yield
+        for _, choice, better in (worst := _worst(suspects, COSTLIEST)):
+            verdicts.append(self._verdict(choice, better, len(worst)))
+            yield
+        costly = (verdict for verdict in verdicts if not verdict["close"])
+        self.costliest = sorted(costly, key=lambda verdict: -verdict["cost"])
+
+    def work(self) -> Iterator[float]:
+        """Fill in `chart` and `costliest`, pausing often to give the share that is done."""
+        total = len(self._charted) + len(self.choices) + SUSPECTS + COSTLIEST + 1
+        return (done / total for done, _ in enumerate(self._steps(), 1))

@@ -13,13 +13,16 @@ class Cancelled(Exception):
 
 
 @contextmanager
-def cancelled_by(signal: threading.Event) -> Iterator[None]:
-    """Work in this block raises Cancelled soon after the signal is set."""
-    earlier = _signal.set(signal)
+def cancelled_by(signal: threading.Event, seconds: float) -> Iterator[None]:
+    """Work in this block raises Cancelled soon after the signal is set, or its time is up."""
+    earlier, limit = _signal.set(signal), threading.Timer(seconds, signal.set)
+    limit.daemon = True
+    limit.start()
     try:
         stop_if_cancelled()
         yield
     finally:
+        limit.cancel()
         _signal.reset(earlier)
 
 

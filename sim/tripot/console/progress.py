@@ -6,6 +6,10 @@ It shows with no logging set up. A level of WARNING on the `tripot` logger silen
 import logging
 import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
@@ -29,6 +33,35 @@ _PARTS = (
     ("tripot_evaluators", "an evaluator"),
     ("tripot.", "the game's engine"),
 )
+
+
+@dataclass
+class Watcher:
+    """Where long work stands, for another thread to read."""
+
+    text: str = "getting the bots ready"
+    share: float = 0.0
+    best: dict[str, Any] | None = None
+    """A search's best changes so far, as `--set` takes them."""
+    has_seen_enough: bool = False
+    """Set it, and a search settles for that answer."""
+
+
+_watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
+
+
+@contextmanager
+def watched_by(watcher: Watcher) -> Iterator[None]:
+    earlier = _watcher.set(watcher)
+    try:
+        yield
+    finally:
+        _watcher.reset(earlier)
+
+
+def current_watcher() -> Watcher:
+    """If nobody watches, one that nobody reads."""
+    return _watcher.get() or Watcher()
 
 
 def duration(seconds: float) -> str:
@@ -86,6 +119,8 @@ class Progress:
             text = f"{text}, about {duration(seconds_left)} left"
             if seconds_left > _LONG_SECONDS and now - self._started > _SETTLED_SECONDS:
                 self._advise(seconds_left)
+        watcher = current_watcher()
+        watcher.text, watcher.share = text, share
         if now - self._started < _QUIET_SECONDS or not _is_wanted():
             return
         in_notebook = type(sys.stderr).__module__.startswith("ipykernel")

@@ -52,3 +52,7 @@ class Result:
         from tripot.reporting.pages.report import to_html
 
         return to_html(self._findings)
+
+
+def findings_in(result: Result) -> Findings:
+    return result._findings

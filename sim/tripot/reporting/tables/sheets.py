@@ -22,7 +22,7 @@ from tripot.reporting.prose.players import sizes_of
 from tripot.reporting.storage.formats import columns_of
 from tripot.reporting.tables.headings import heading
 from tripot.stats.grouping import grouped
-from tripot.studies.balance.result import OPEN, OUTSIDE, WITHIN, Candidates
+from tripot.studies.balance.result import IN_LINE, OPEN, OUTSIDE, WITHIN, Candidates
 from tripot.studies.checkup.result import Checked
 from tripot.studies.common.results import ONLY_LUCK, Differences, Rates, StudyResult
 
@@ -158,7 +158,8 @@ def _demands(result: Candidates) -> Sheet:
         }
 
     lines = list(map(line, result.demands))
-    title = "The demands, on fresh games. Their intervals hold all at once"
+    is_joint = not result.demands[0]["demand"].startswith(IN_LINE)
+    title = "The demands, on fresh games" + ". Their intervals hold all at once" * is_joint
     numeric = [name not in ("demand", "verdict") for name in lines[0]]
     return Sheet(title, list(lines[0]), [list(each.values()) for each in lines], numeric)
 

@@ -47,12 +47,22 @@ class Search:
     def _options(self, search: ModeSearch) -> list[Option]:
         return search.tried_options() if self.stages.was_cut_short else search.options()
 
+    def _note_best_tried(self) -> None:
+        options = {
+            mode: self._first_choices(each) if each.keeps else each.tried_options()
+            for mode, each in self.modes.items()
+        }
+        if all(options.values()):
+            plan = best_plan(options, self.ladder.faults)
+            self.stages.note_best({mode: dict(own.changes) for mode, own in plan.items()})
+
     def _best(self) -> dict[str, Option]:
         while True:
             options = {mode: self._first_choices(each) for mode, each in self.modes.items()}
             plan = best_plan(options, self.ladder.faults)
             if self.stages.was_cut_short:
                 return plan
+            self._note_best_tried()
             if not (self._learn(plan, closely=True) or self.ladder.check(plan)):
                 return plan
 

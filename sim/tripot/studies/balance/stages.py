@@ -1,7 +1,10 @@
 """How far a balance study has come, and whether its search has time left."""
 
 import time
+from collections.abc import Mapping
 
+from tripot.config.rulebook import Changes
+from tripot.console.progress import current_watcher
 from tripot.running.runner import Runner
 
 _MOST_GUESSED = 0.9
@@ -25,9 +28,18 @@ class Stages:
         runner.stage = (text, share, spent * (1 - share) / share if is_known else None)
         runner.show_stage()
 
+    def note_best(self, by_mode: Mapping[str, Changes]) -> None:
+        current_watcher().best = {
+            f"{mode}.{name}".removeprefix("."): value
+            for mode, changes in by_mode.items()
+            for name, value in changes.items()
+        }
+
     def is_out_of_time(self) -> bool:
         """The clock waits while stored games are gone through, so a search always gets further."""
-        if self.runner.played == self._played:
+        if current_watcher().has_seen_enough:
+            self.was_cut_short = True
+        elif self.runner.played == self._played:
             self._began = time.monotonic()
         elif self._minutes is not None:
             self.was_cut_short = time.monotonic() - self._began > 60 * self._minutes

@@ -97,6 +97,7 @@ class Mending(Balance):
                     return min(tried, key=tried.__getitem__), len(tried)
                 stages.show(f"{len(tried):,} candidates tried", timed=False)
                 tried[point], is_in_line = self._try(mode, point, seed)
+                stages.note_best({mode.name: mode.space.changes(min(tried, key=tried.__getitem__))})
                 if is_in_line:
                     return point, len(tried)
             best = min(tried, key=tried.__getitem__)

@@ -146,6 +146,7 @@ class Search:
             self.levels = self._model.forecast()
             if not (best := self._playable_best({}, trials) or self._playable_best({})):
                 raise InputError("no rules meet the requirements with so few changes")
+            stages.note_best({m: self._modes[m].space.changes(p) for m, p in best.points.items()})
             if idle >= _PATIENCE or games_left <= 0 or stages.is_out_of_time():
                 return best
             wanted = dict.fromkeys([*best.points.items(), *self._rivals(best, trials, luck)])

@@ -139,6 +139,7 @@ class ShownGame(PlayedGame):
     summary: str
     starter: Path
     """A short working strategy for users to start from."""
+    roles: Sequence[str] = ()
 
     @abstractmethod
     def begin(self, case: Case, seed: int, number: int, /) -> Match:

@@ -27,7 +27,7 @@ from tripot.own_game.checks.search_fairness import search_cautions
 from tripot.own_game.engine.entries import standing
 from tripot.own_game.engine.move_kinds import kinds_in
 from tripot.own_game.engine.refereed_game import RefereedGame
-from tripot.own_game.language.card_sheets import COPIES, NAME
+from tripot.own_game.language.card_sheets import COPIES, NAME, key_of
 from tripot.own_game.language.deck import ORDER
 from tripot.own_game.language.definition import Definition
 from tripot.own_game.play import records
@@ -38,6 +38,7 @@ from tripot.own_game.results.knobs import ablations_of, knobs_of
 from tripot.own_game.results.roles import ROLE, roles_named, setups_of
 from tripot.own_game.results.wording import wording_of
 from tripot.own_game.strategy_digest import strategy_digest
+from tripot.stats.grouping import grouped
 from tripot.user_code.both_ways import SLOWER
 from tripot.user_code.compiling.obstacles import Obstacles, listed
 from tripot.user_code.compiling.twins import compile_entry
@@ -62,9 +63,9 @@ class OwnGame(RefereedGame, Game):
         self.counts, self.measures = tables.counts_of(definition), tables.measures_of(definition)
         self.tables, self.knobs = tables.tables_of(definition), knobs_of(definition)
         self.wording, self.kinds = wording_of(definition), kinds_in(definition)
-        self._roles = getattr(definition.layout.parts.get(definition.layout.roles), "names", ())
-        self.options = ("roles",) * bool(self._roles)
-        self.parts = {"roles": ("roles", (ROLE,))} if self._roles else {}
+        self.roles = getattr(definition.layout.parts.get(definition.layout.roles), "names", ())
+        self.options = ("roles",) * bool(self.roles)
+        self.parts = {"roles": ("roles", (ROLE,))} if self.roles else {}
         self.endings = tables.endings_of(definition)
         self._lock, self._is_prepared = threading.RLock(), False
 
@@ -158,10 +159,10 @@ class OwnGame(RefereedGame, Game):
 
     def setups(self, rules: Any, players: int, picks: Mapping[str, Any]) -> list[Setup]:
         field = self.definition.layout.roles
-        return setups_of(self._roles, players, picks, field) if field else [Setup({}, {}, "")]
+        return setups_of(self.roles, players, picks, field) if field else [Setup({}, {}, "")]
 
     def usual_players(self, options: Any) -> int:
-        picked = len(roles_named(self._roles, options.roles or ()))
+        picked = len(roles_named(self.roles, options.roles or ()))
         return max(min(picked, self.players[-1]), super().usual_players(options))
 
     def histogram(self, case: Case, counts: Any) -> Any:
@@ -183,10 +184,17 @@ class OwnGame(RefereedGame, Game):
         return ablations_of(self.definition)
 
     def sections(self, rules: Any) -> list[Section]:
-        if not (deck := self.definition.deck):
-            return super().sections(rules)
-        own = plain(list(self.definition.settings))
-        return [Section("Settings", own)] * bool(own) + card_sections(deck, rules)
+        """A setting that is named after a role stands under it."""
+
+        def title_of(name: str) -> str:
+            named = (role for role in self.roles if f"_{key_of(role)}_" in f"_{name}_")
+            return next((f"Role: {role}" for role in named), "Settings")
+
+        names, deck = grouped(self.definition.settings, title_of), self.definition.deck
+        own = [
+            Section(title, plain(names[title])) for title in sorted(names, key="Settings".__ne__)
+        ]
+        return own + (card_sections(deck, rules) if deck else [])
 
     def allowed(self, name: str) -> list[Any]:
         deck, (_, dot, column) = self.definition.deck, name.rpartition(".")

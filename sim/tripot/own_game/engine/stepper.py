@@ -1,7 +1,7 @@
 """A designer's game, played a move at a time, with its parts in words."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from tripot.config.values import Row
 from tripot.game.cases.case import Case
@@ -10,11 +10,13 @@ from tripot.game.kernel.engine import FAULT, OVER
 from tripot.own_game.engine.entries import LOOP
 from tripot.own_game.engine.hidden_cards import NOBODYS_VIEW
 from tripot.own_game.engine.refereed_game import RefereedGame
+from tripot.own_game.language.board import Board
 from tripot.own_game.language.declarations import NOBODY
 from tripot.own_game.language.descriptions import Names
 from tripot.own_game.language.moves import code_of, move_of
 from tripot.own_game.language.together import WAITING
 from tripot.user_code.both_ways import check_next
+from tripot.user_code.source import output_set_aside
 from tripot_evaluators.jit.structs import address_of, copy_into
 
 
@@ -69,6 +71,22 @@ class Stepper:
             return move in map(code_of, self.game.definition.names["moves"](self.board))
         except Exception:
             return False
+
+    def rolls_of(self, move: int) -> list[int]:
+        """The dice that a move will roll. Compiled rules keep none, so the plain ones try it."""
+        if "roll" not in self.game.definition.attributes:
+            return []
+        rolls = []
+
+        def roll(_: Board, sides: int = 6) -> int:
+            rolls.append(self.board.roll(sides))
+            return rolls[-1]
+
+        watched = type("State", (type(self.board),), {"__slots__": (), "roll": roll})()
+        watched._address, watched._words = self.board._address, self.board._words
+        with self.trial(), output_set_aside(), suppress(Exception):  # The move itself will tell.
+            self.game.definition.names["play"](watched, move_of(move))
+        return rolls
 
     def name_of(self, move: int) -> str:
         return self.names.of_move(move_of(move))

@@ -1,9 +1,9 @@
-"""A sheet of cards as a part of the page's form."""
+"""A sheet of cards on the page: as a part of its form, and as text at its table."""
 
 from typing import Any
 
 from tripot.game.words.form import Section
-from tripot.own_game.language.card_sheets import LARGEST, NAME, Column
+from tripot.own_game.language.card_sheets import COPIES, LARGEST, NAME, Column
 from tripot.own_game.language.deck import Deck
 
 _MOST_CELLS = 2000
@@ -13,6 +13,22 @@ def cell_range(column: Column) -> list[Any]:
     """With none, a cell is typed as text."""
     usual: dict[type, tuple[Any, ...]] = {int: (-LARGEST, LARGEST), bool: (False, True)}
     return list(column.limits or usual.get(column.holds, ()))
+
+
+def card_texts(deck: Deck, rules: Any) -> dict[str, str]:
+    """By its name, what is printed on each card. An empty cell or a 0 is left out."""
+
+    def printed(key: str, value: Any) -> str:
+        return key.replace("_", " ").strip() + f" {value}" * (value is not True)
+
+    return {
+        cells[NAME]: ", ".join(
+            printed(key, value)
+            for key, value in cells.items()
+            if value and key not in (NAME, COPIES)
+        )
+        for cells in deck.cards_in(getattr(rules, deck.name)).values()
+    }
 
 
 def card_sections(deck: Deck, rules: Any) -> list[Section]:

@@ -1,6 +1,7 @@
 """A designer's game in progress."""
 
 import inspect
+from functools import cached_property
 
 from tripot.config.errors import InputError
 from tripot.config.values import Row
@@ -12,6 +13,7 @@ from tripot.own_game.checks.search_fairness import leaks_among
 from tripot.own_game.engine.refereed_game import RefereedGame
 from tripot.own_game.engine.stepper import Stepper
 from tripot.own_game.play import records
+from tripot.own_game.play.card_form import card_texts
 from tripot.own_game.play.move_visibility import veiled_name
 from tripot.own_game.play.scenes import Scene, changes, spelt
 
@@ -25,6 +27,7 @@ class OwnMatch(Match):
         self.definition, self.board = stepper.game.definition, stepper.board
         self.has_secrets = bool(self.rules.has_secrets or self.definition.secret_kinds)
         self.rows: list[Row] = []
+        self._rolled: list[int] = []
         self._chosen: list[Event] = []
         """The moves that are to be revealed together."""
         self._story = [*(f"  {line}" for line in stepper.changes({})), ""]
@@ -104,17 +107,28 @@ class OwnMatch(Match):
             self._seen(),
             self.stepper.is_choosing_together,
         )
+        self._rolled = [] if self.has_secrets or is_together else self.stepper.rolls_of(move)
         self.stepper.make(move)
         self.rows.append({"number": len(self.rows) + 1, "seat": seat + 1, "move": name})
         changed = "; ".join(self.stepper.changes(parts))
         self._story.append(f"{len(self.rows)}. {made.text}" + (changed and f"  ({changed})"))
-        return [*self._in_the_open(made, is_together), *self._noticed(before)]
+        rolled = [Event(f"Rolled: {', '.join(map(str, self._rolled))}")] * bool(self._rolled)
+        return [*self._in_the_open(made, is_together), *rolled, *self._noticed(before)]
+
+    @cached_property
+    def _card_texts(self) -> dict[str, str]:
+        deck = self.definition.deck
+        return card_texts(deck, self.case.rules) if deck else {}
 
     def scene(self, viewer: int) -> Row:
         about = inspect.cleandoc(self.definition.names.get("__doc__") or "")
         rules = self.definition.settings.items()
         settings = [[rule.meaning, getattr(self.case.rules, name)] for name, rule in rules]
-        return {"parts": Scene(self.stepper, viewer).parts, "about": about, "settings": settings}
+        return {
+            **{"parts": Scene(self.stepper, viewer).parts, "about": about, "settings": settings},
+            **{"rolled": self._rolled, "cards": self._card_texts},
+            "together": self.stepper.is_choosing_together,
+        }
 
     def position(self, viewer: int) -> list[str]:
         return [f"{name}: {text}" for name, text in Scene(self.stepper, viewer).lines.items()]

@@ -4,13 +4,24 @@ from collections.abc import Sequence
 
 from tripot.config.values import Row
 from tripot.game.play.match import ALL_SHOWN
-from tripot.river_rats.engine.state import OVER, State
+from tripot.river_rats.engine.hands import judge_wild, ranked, strength
+from tripot.river_rats.engine.state import NO_PATTERN, OVER, Rules, State
 from tripot.river_rats.engine.view import plays_face_down, rules_of
 from tripot.river_rats.rats import Rat
 from tripot.river_rats.records.events import Step, hidden_cards, mask_of
 from tripot.river_rats.rules import JOKER_KINDS, PATTERNS
 from tripot.river_rats.wording import effects_told
-from tripot_evaluators.cards import HAND_NAMES, JOKER, SUIT_LETTERS, Cards, card_name, cards_in
+from tripot_evaluators.cards import (
+    HAND_CARDS,
+    HAND_NAMES,
+    JOKER,
+    SUIT_LETTERS,
+    Cards,
+    card_name,
+    cards_in,
+)
+from tripot_evaluators.jit import kernel
+from tripot_evaluators.ranking import Value
 
 HOW_TO_PLAY = [
     "Build one poker hand together that beats the Rat's. The loser of a round takes the stake as "
@@ -57,12 +68,29 @@ def _player(game: State, seat: int, viewer: int) -> Row:
     }
 
 
+@kernel
+def _ranked_value(cards: Cards, rules: Rules) -> Value:
+    value = judge_wild(cards, 0, NO_PATTERN, rules)[0] if cards & JOKER else strength(cards, rules)
+    return ranked(value, rules)
+
+
+def _side(hand: int, cards: Cards, rules: Rules) -> Row:
+    """`best` has the five cards that count."""
+    best, value = cards, _ranked_value(cards, rules)
+    for card in cards_in(cards & ~JOKER):
+        rest = best & ~(1 << card)
+        if rest.bit_count() >= HAND_CARDS and _ranked_value(rest, rules) >= value:
+            best = rest
+    return {"hand": HAND_NAMES[hand], "cards": _names(cards), "best": _names(best)}
+
+
 def _showdown(step: Step) -> Row:
-    last, wild = step.after.showdown, JOKER * bool(rules_of(step.before).rat_has_wild)
+    last, rules = step.after.showdown, step.rules
+    rat_cards = int(last.rat_cards) | JOKER * bool(rules.rat_has_wild)
     return {
         "won": bool(last.won),
-        "crew": {"hand": HAND_NAMES[last.crew_hand], "cards": _names(last.crew_cards)},
-        "rat": {"hand": HAND_NAMES[last.rat_hand], "cards": _names(last.rat_cards | wild)},
+        "crew": _side(last.crew_hand, int(last.crew_cards), rules),
+        "rat": _side(last.rat_hand, rat_cards, rules),
         "turned": _names(step.face_down | mask_of(hidden_cards(step.before))),
     }
 

@@ -26,7 +26,10 @@ from tripot.web.forecasts import Forecasts
 from tripot.web.guards import Guard
 from tripot.web.options import ServeOptions
 from tripot.web.reviews import Reviews
+from tripot.web.scratch import Scratch
 from tripot.web.sittings import Sitting, Sittings
+from tripot.web.studies import Studies
+from tripot.web.work import Task, Workshop, failure_told
 from tripot_evaluators.notices import CannotCompile
 
 _USUAL_SEED = 1
@@ -39,11 +42,28 @@ class Site:
     def __init__(self, game: str, options: ServeOptions) -> None:
         check_writable(records := Path(options.record).expanduser().absolute())
         records_kept(records)
-        self.records, self.catalogue = records, Catalogue(game, options)
+        self.catalogue = Catalogue(game, options)
         seed = _USUAL_SEED if options.seed is None else options.seed
         self.forecasts = Forecasts(self.catalogue, seed, options.workers)
         self.sittings = Sittings(self.catalogue, records, options.seed)
         self.reviews = Reviews(self.catalogue, records)
+        self.studies = Studies(self.catalogue, seed, options.workers)
+        self.workshop = Workshop(self.catalogue.scratch)
+
+    def close(self) -> None:
+        self.forecasts.cancel()
+        self.workshop.close()
+        self.catalogue.scratch.close()
+
+    def _games(self, _: requests.Nothing) -> Row:
+        try:
+            return {"games": self.catalogue.listing()}
+        except InputError as error:  # The game's file was broken after the server started.
+            log.error(f"Error: {error}")
+            raise
+
+    def _started(self, kind: str, task_for: Callable[[Any], Task]) -> Answer:
+        return lambda asked: self.workshop.start(kind, task_for(asked))
 
     def _shown(self, sitting: Sitting, *, has_acted: bool = False) -> Row:
         number = sitting.record and self.reviews.number_of(sitting.record)
@@ -60,12 +80,9 @@ class Site:
 
         return answer
 
-    def _lobby(self, asked: requests.OfGame) -> Row:
-        unfinished, finished = (
-            self.sittings.unfinished(asked.game),
-            self.reviews.listing(asked.game),
-        )
-        return {"unfinished": unfinished, "finished": finished, "file": self.records.name}
+    def _lobby(self, asked: requests.Lobby) -> Row:
+        self.catalogue.argument(asked.game)
+        return {"unfinished": self.sittings.unfinished(asked.game)} | self.reviews.lobby(asked)
 
     def _give_up(self, asked: requests.OfTable) -> Row:
         self.sittings.give_up(asked.id)
@@ -78,12 +95,21 @@ class Site:
     def answers(self) -> dict[str, tuple[type[Settings], Answer]]:
         game, at_table = self.catalogue.game, self._at_sitting
         return {
-            "games": (requests.Nothing, lambda _: {"games": self.catalogue.listing()}),
+            "games": (requests.Nothing, self._games),
             "form": (requests.Form, lambda asked: rules_form.form(game(asked.game), asked)),
+            "new-key": (requests.Naming, lambda asked: rules_form.new_key(game(asked.game), asked)),
             "load-rules": (requests.Upload, lambda asked: rules_form.load(game(asked.game), asked)),
             "forecast": (requests.Forecast, self.forecasts.stage),
+            "forecast-table": (requests.Forecast, self.forecasts.table),
             "cancel": (requests.Nothing, self._cancel),
-            "lobby": (requests.OfGame, self._lobby),
+            "empty-log": (requests.OfGame, self.studies.empty_log),
+            "calibrate": (requests.Playtests, self._started("calibrate", self.studies.calibrate)),
+            "balance": (requests.Targets, self._started("balance", self.studies.balance)),
+            "checkup": (requests.OfRules, self._started("checkup", self.studies.checkup)),
+            "work": (requests.OfWork, self.workshop.shown),
+            "stop": (requests.Stop, self.workshop.stop),
+            "download": (requests.Download, self.workshop.download),
+            "lobby": (requests.Lobby, self._lobby),
             "deal": (requests.Deal, lambda asked: self._shown(self.sittings.deal(asked))),
             "table": (requests.OfTable, at_table(lambda sitting, _: None)),
             "hand-over": (requests.AtStep, at_table(lambda sitting, _: sitting.hand_over())),
@@ -112,22 +138,20 @@ def _fields(body: bytes) -> Row:
     return fields
 
 
-def _answer(model: type[Settings], answer: Answer, body: bytes) -> Response:
+def _answer(model: type[Settings], answer: Answer, body: bytes) -> tuple[Row, int]:
     try:
-        return _reply(answer(model.read(_fields(body), "key")))
+        return answer(model.read(_fields(body), "key")), 200
     except InputError as error:
-        return _reply({"error": str(error)}, 400)
+        return {"error": str(error)}, 400
     except Cancelled:
-        return _reply({"error": "this work was cancelled, or took too long"}, 409)
+        return {"error": "this work was cancelled, or took too long"}, 409
     except (RunError, CannotCompile) as error:
-        log.error(f"Error: {error}")
-        cause, _, rest = str(error).partition("\n")  # The rest may show every card.
-        return _reply({"error": cause + " (the terminal tells more)" * bool(rest)}, 500)
+        return {"error": failure_told(error)}, 500
     except OSError as error:
-        return _reply({"error": f"cannot write {error.filename}: {error.strerror}"}, 500)
+        return {"error": f"cannot write {error.filename}: {error.strerror}"}, 500
 
 
-def _route(name: str, model: type[Settings], answer: Answer) -> Route:
+def _route(scratch: Scratch, name: str, model: type[Settings], answer: Answer) -> Route:
     async def endpoint(request: Request) -> Response:
         if request.headers.get("content-type", "").partition(";")[0] != "application/json":
             return _reply({"error": "a request must be sent as application/json"}, 415)
@@ -139,7 +163,8 @@ def _route(name: str, model: type[Settings], answer: Answer) -> Route:
                     return _reply({"error": f"the limit of a request is {limit >> 20} MB"}, 413)
         except ClientDisconnect:
             return _reply({}, 400)
-        return await run_in_threadpool(_answer, model, answer, bytes(body))
+        data, status = await run_in_threadpool(_answer, model, answer, bytes(body))
+        return _reply(scratch.veiled(data), status)
 
     return Route(f"/api/{name}", endpoint, methods=["POST"])
 
@@ -148,5 +173,7 @@ def make_app(site: Site, port: int) -> ASGIApp:
     for kind, suffix in (("text/javascript", ".js"), ("text/css", ".css")):
         mimetypes.add_type(kind, suffix)  # Windows takes these from its registry, often wrongly.
     files = StaticFiles(directory=Path(__file__).with_name("static"), html=True)
-    routes = [_route(name, *answer) for name, answer in site.answers().items()]
+    routes = [
+        _route(site.catalogue.scratch, name, *answer) for name, answer in site.answers().items()
+    ]
     return Guard(Starlette(routes=[*routes, Mount("/", files)]), port)

@@ -12,10 +12,15 @@ from tripot.game.audience_file import read_audience
 from tripot.game.cases.audience import GRADED
 from tripot.game.cases.lineup import scale_of
 from tripot.game.installed import BUILT_IN, game_names
-from tripot.game.interface import ShownGame
+from tripot.game.interface import Game, ShownGame
 from tripot.game.play.records import HUMAN
 from tripot.game.registry import find_game
+from tripot.web import requests
 from tripot.web.options import ServeOptions
+from tripot.web.rules_form import as_rules
+from tripot.web.scratch import Scratch
+
+_PLAYTESTERS_FILE = "my-playtesters.toml"
 
 
 def _by_label(given: list[str] | None, label_of: Callable[[str], str]) -> dict[str, str]:
@@ -30,7 +35,19 @@ def _by_label(given: list[str] | None, label_of: Callable[[str], str]) -> dict[s
 def _opening_rules(game: ShownGame, file: str) -> Row:
     """A browser takes them once for each `start`, so that a reload keeps the user's edits."""
     variant = game.rulebook.open(None, file).checked()
-    return {"edition": variant.edition, "changes": variant.as_changes(), "start": time.time()}
+    return as_rules(variant) | {"start": time.time()}
+
+
+def _skill_means(game: Game) -> str:
+    if meaning := game.wording.bots.get(GRADED):
+        return f"Skill 60 is that of a bot {meaning.replace('{}', '60')}."
+    return "The higher the skill, the fewer mistakes: 5 is a first game, and 90 the best to hand."
+
+
+def _evens(game: Game) -> list[str]:
+    """What `balance` can make even."""
+    has = {"seats": not game.wins_together, "roles": game.roles, "cards": game.rulebook.sheet}
+    return [aim for aim in game.knobs if aim != "target"] + [aim for aim in has if has[aim]]
 
 
 class Catalogue:
@@ -42,6 +59,7 @@ class Catalogue:
         self._games = {game.name: first} | {n: n for n in game_names() if n != game.name}
         self._bots = _by_label(options.strategy, lambda text: Bot.parse(game, text).label)
         self._audiences = _by_label(options.audience, lambda path: read_audience(game, path).name)
+        self.scratch = Scratch()
         self._rules = options.rules and _opening_rules(game, options.rules)
 
     def argument(self, name: str) -> str:
@@ -66,12 +84,24 @@ class Catalogue:
             raise unknown("bot", label, bots)
         return f"{GRADED}@skill={skill}" if label == GRADED else bots[label]
 
-    def players(self, name: str, label: str, skill: int) -> Row:
+    def audiences(self, name: str) -> dict[str, str]:
+        """By its label, what `--audience` takes for each."""
+        return self._own(name, self._audiences) | {each: each for each in self.game(name).audiences}
+
+    def players(self, asked: requests.OfPlayers) -> Row:
         """The option of a study that seats a bot or an audience."""
-        audiences = self._own(name, self._audiences)
-        if label in audiences:
-            return {"audience": audiences[label]}
-        return {"strategy": self.bot(name, label, skill)}
+        if asked.who == requests.MY_PLAYTESTERS:
+            return {"audience": str(self.scratch.file_with(_PLAYTESTERS_FILE, asked.playtesters))}
+        if audience := self.audiences(asked.game).get(asked.who):
+            return {"audience": audience}
+        return {"strategy": self.bot(asked.game, asked.who, asked.skill)}
+
+    def rules(self, asked: requests.OfRules) -> Row:
+        """The options of a study that give it these rules."""
+        book = self.game(asked.game).rulebook
+        asked.variant(book)  # It refuses a change that names a file.
+        edition = {"edition": asked.edition} if len(book.editions) > 1 else {}
+        return edition | ({"set": asked.changes} if asked.changes else {})
 
     def _entry(self, name: str) -> Row:
         game = self.game(name)
@@ -93,9 +123,12 @@ class Catalogue:
             "plain_mode": book.plain_mode,
             "bots": bots,
             "usual_bot": GRADED if name in BUILT_IN else game.default_strategy,
-            "audiences": list(self._own(name, self._audiences)),
+            "audiences": list(self.audiences(name)),
+            "roles": game.roles,
+            "evens": _evens(game),
             "rules": self._rules if name == self.first else None,
             "skills": scale_of(game)[0],
+            "skill_means": _skill_means(game),
         }
 
     def listing(self) -> list[Row]:

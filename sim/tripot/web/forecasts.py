@@ -13,7 +13,7 @@ from tripot.api.studies import simulate
 from tripot.config.errors import InputError
 from tripot.config.values import Row
 from tripot.console.cancelling import cancelled_by
-from tripot.game.interface import StudiedGame
+from tripot.game.interface import Game, StudiedGame
 from tripot.game.selection import Selection
 from tripot.reporting.result import Result
 from tripot.stats.differences import newcombe
@@ -89,17 +89,19 @@ class Forecasts:
         """`version` only keeps apart the results from before and after a file was edited."""
         return simulate(game, **json.loads(options), **self._shared)
 
-    def _both(self, asked: requests.Forecast, game: StudiedGame, options: Row) -> tuple[Any, Any]:
-        """The changed rules, and if there is any change the published ones."""
+    def _result(self, asked: requests.Forecast, options: Row) -> Result:
         argument = self._catalogue.argument(asked.game)
-        changed = options | ({"set": asked.changes} if asked.changes else {})
-        lineup = Selection.of(argument, SimulateOptions.of(options)).lineups[0]
-        version = json.dumps([game.version, lineup.keys])
-        now = self._study(argument, json.dumps(changed), version)
-        return now, asked.changes and self._study(argument, json.dumps(options), version)
+        selection = Selection.of(argument, SimulateOptions.of(options))
+        version = json.dumps([selection.game.version, selection.lineups[0].keys])
+        return self._study(argument, json.dumps(options), version)
+
+    def _both(self, asked: requests.Forecast, options: Row) -> tuple[Any, Any]:
+        """The changed rules, and if there is any change the published ones."""
+        published = {name: value for name, value in options.items() if name != "set"}
+        return self._result(asked, options), asked.changes and self._result(asked, published)
 
     def _rates(self, asked: requests.Forecast, game: StudiedGame, options: Row) -> Row:
-        now, old = self._both(asked, game, options)
+        now, old = self._both(asked, options)
         meta, down = now.meta, now.meta.get("down", [])
         labels = [name for name in meta["labels"] if name not in ("players", "strategy", *down)]
 
@@ -135,7 +137,7 @@ class Forecasts:
         self, asked: requests.Forecast, game: StudiedGame, options: Row, found: Row
     ) -> Row:
         """Where seats win apart, a rule shows mostly in how the game goes."""
-        now, old = self._both(asked, game, options | {"table": "tallies"})
+        now, old = self._both(asked, options | {"table": "tallies"})
         labels = [name for name in ("mode", "measure") if name in now.meta["labels"]]
         told = game.wording.headlines.keys() - {next(iter(game.measures))}
         rows = [row for row in now.rows if row["measure"] in told]
@@ -149,34 +151,42 @@ class Forecasts:
             "seconds": found["seconds"] + now.meta["seconds"],
         }
 
-    def _options(self, asked: requests.Forecast, game: StudiedGame) -> Row:
-        edition = {"edition": asked.edition} if len(game.rulebook.editions) > 1 else {}
-        asked.variant(game.rulebook)  # It refuses a change that names a file.
-        table = SimulateOptions.of(edition | {"players": asked.players, "set": asked.changes})
-        rows = len(Selection.of(self._catalogue.argument(asked.game), table).cases())
-        if rows > MAX_ROWS:
+    def _with_roles(self, asked: requests.Forecast, game: Game, found: Row) -> Row:
+        by = ["mode"] * bool(game.rulebook.modes) + ["role"]
+        now, old = self._both(asked, self._options(asked, by=by))
+        return found | {
+            "roles": _paired(now.rows, old and old.rows, by, now.meta["value"]),
+            "commands": [*found["commands"], now.meta["command"]],
+            "seconds": found["seconds"] + now.meta["seconds"],
+        }
+
+    def _options(self, asked: requests.Forecast, **more: Any) -> Row:
+        if asked.stage >= len(STAGES):
+            raise InputError(f"there are only {len(STAGES)} stages")
+        options = self._catalogue.rules(asked) | {"players": asked.players}
+        table = Selection.of(self._catalogue.argument(asked.game), SimulateOptions.of(options))
+        if (rows := len(table.telling_apart(more.get("by", [])).cases())) > MAX_ROWS:
             raise InputError(
                 f"these rules make {rows:,} rows, and the page's limit is {MAX_ROWS:,}; "
                 "save them, and use tripot simulate"
             )
-        who = self._catalogue.players(asked.game, asked.who, asked.skill)
         games = _rounded(STAGES[asked.stage] / rows)
-        return edition | {"players": asked.players, **who, "games": games}
+        return options | self._catalogue.players(asked) | {"games": games} | more
+
+    def table(self, asked: requests.Forecast) -> Row:
+        """A stage's figures as CSV."""
+        with cancelled_by(threading.Event(), MAX_SECONDS):
+            return {"text": self._result(asked, self._options(asked)).to_csv()}
 
     def stage(self, asked: requests.Forecast) -> Row:
-        if asked.stage >= len(STAGES):
-            raise InputError(f"there are only {len(STAGES)} stages")
         signal, game = self.cancel(), self._catalogue.game(asked.game)
-        options, limit = self._options(asked, game), threading.Timer(MAX_SECONDS, signal.set)
-        limit.daemon = True
-        limit.start()
-        try:
-            with cancelled_by(signal):
-                found = self._rates(asked, game, options)
-                if not found["lots"]:
-                    found = self._with_tallies(asked, game, options, found)
-        finally:
-            limit.cancel()
+        options = self._options(asked)
+        with cancelled_by(signal, MAX_SECONDS):
+            found = self._rates(asked, game, options)
+            if not found["lots"]:
+                found = self._with_tallies(asked, game, options, found)
+            if game.roles:
+                found = self._with_roles(asked, game, found)
         later = STAGES[asked.stage + 1 : asked.stage + 2]
         pace = 2 * found.pop("seconds") / STAGES[asked.stage]
         return found | {"has_more": any(pace * games < MAX_SECONDS for games in later)}

@@ -46,6 +46,7 @@ def _summary(number: int, record: Row) -> Row:
         for name in told
     }
     flags = {"hints": fields.get("hints") is True, "changed": bool(fields.get("settings"))}
+    texts |= {"result": "draw"} if fields.get("draw") is True else {}
     return {"number": number, **flags, **{name: text[:200] for name, text in texts.items()}}
 
 
@@ -82,7 +83,8 @@ class Opened:
 
     def shown(self) -> Row:
         match = self._match
-        told = {"ending": match.ending, "goal": match.goal, "guide": match.guide}
+        told: Row = {"ending": match.ending, "goal": match.goal, "guide": match.guide}
+        told["mode"], told["changes"] = match.case.departures()
         return {"game": self._game, "seats": self._seats, "frames": self._frames, **told}
 
     def _judged(self, seat: int) -> list[int]:
@@ -103,7 +105,7 @@ class Opened:
         deadline = time.monotonic() + _WORK_SECONDS
         done = next((share for share in work if time.monotonic() > deadline), 1)
         self._reviews[seat] = review, work  # Only now, so that work that failed starts again.
-        counts = {"choices": len(review.choices), "screened": len(review.screened)}
+        counts = {"choices": len(review.choices), "screened": len(review.choices)}
         return {"done": done, "chart": review.chart, "costliest": review.costliest, **counts}
 
 
@@ -116,7 +118,7 @@ class Reviews:
 
     def _source(self, source: str) -> list[Row]:
         if source == OWN_FILE:
-            return records_kept(self._records)
+            return records_kept(self._records).records
         if source not in self._uploads:
             raise InputError("that file is no longer open; choose it again")
         return self._uploads[source]
@@ -136,6 +138,17 @@ class Reviews:
             "total": len(own),
             "others": len(records) - len(own),
         }
+
+    def lobby(self, asked: requests.Lobby) -> Row:
+        """No fault in the file of records keeps a game from starting."""
+        try:
+            damage = records_kept(self._records).damage
+            source = asked.source if asked.source in self._uploads else OWN_FILE
+            listing = self.listing(asked.game, str(source))
+        except InputError as error:
+            damage = [str(error)]
+            listing = {"source": OWN_FILE, "rows": [], "total": 0, "others": 0}
+        return {"finished": listing, "file": self._records.name, "damage": damage[:_KEPT]}
 
     def upload(self, upload: requests.Upload) -> Row:
         text = decode(upload.content, upload.name)
@@ -158,7 +171,7 @@ class Reviews:
 
     def number_of(self, record: Row) -> int | None:
         """Its place in the file of records."""
-        records = records_kept(self._records)
+        records = self._source(OWN_FILE)
         return records.index(record) + 1 if record in records else None
 
     def analyse(self, asked: requests.Analysis) -> Row:

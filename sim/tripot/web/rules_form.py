@@ -1,4 +1,7 @@
-"""The Rules screen's form: every setting with its value, and the reason beside any bad one."""
+"""The Rules screen's form: every setting with its value, and the reason beside any bad one.
+
+The page keeps the rules as one list of changes, bad ones included. All that it shows comes from it.
+"""
 
 import tempfile
 from contextlib import suppress
@@ -12,125 +15,178 @@ from tripot.config.rulebook import EVERY_MODE, Variant
 from tripot.config.values import Row, shown
 from tripot.game.cases.lineup import Lineup
 from tripot.game.interface import Game
+from tripot.game.words.changes import changes_between
 from tripot.game.words.form import Addition, Section
+from tripot.reporting.prose.changes import in_words
 from tripot.web import requests
 
-_MOST_SUSPECTS = 12
+_MOST_TOLD = 30
+
+
+def told(game: Game, old: Variant, new: Variant, modes: list[str] | None = None) -> str:
+    """How some rules differ from others, in words."""
+    changes = changes_between(old, new, modes or new.modes or [EVERY_MODE])
+    return in_words(changes, game.wording, _MOST_TOLD)
+
+
+def _without(changes: Row, *keys: str) -> Row:
+    return {key: value for key, value in changes.items() if key not in keys}
 
 
 def _playable(game: Game, asked: requests.Form, changes: Row) -> Variant:
+    requests.check_changes(changes)
     variant = asked.variant(game.rulebook, changes).checked()
     game.cases(variant, Lineup((Bot(game, "random"),) * asked.players), {})
     return variant
 
 
-def _bad_values(game: Game, asked: requests.Form) -> dict[str, str]:
-    """The changes that are wrong whatever the others are."""
-    variant, faults = game.rulebook.open(asked.edition), {}
-    for key in sorted(asked.changes, key=lambda key: not variant.adds_mode(key)):
+def _faults(game: Game, asked: requests.Form, changes: Row) -> dict[str, str]:
+    """Of each change that cannot join the others. Of two that clash, the later is blamed."""
+    faults = dict.fromkeys(changes, "")
+
+    def admit(keys: list[str]) -> None:
         try:
-            if variant.adds_mode(key):
-                variant = variant.changed({key: asked.changes[key]})
-            else:
-                game.rulebook.read_value(variant.locate(key)[1], asked.changes[key])
+            _playable(game, asked, _without(changes, *faults.keys() - keys))
         except InputError as error:
-            faults[key] = str(error)
+            faults.update(dict.fromkeys(keys, str(error)))
+            for half in (keys[: len(keys) // 2], keys[len(keys) // 2 :]) if keys[1:] else ():
+                admit(half)
+        else:
+            for key in keys:
+                del faults[key]
+
+    left = None
+    while faults and left != list(faults):  # A change may need one that comes after it.
+        admit(left := list(faults))
     return faults
 
 
-def _judged(game: Game, asked: requests.Form) -> tuple[Variant, dict[str, str]]:
-    """The nearest rules that can be played, and the fault of each change that was left out.
-
-    Where changes clash, the latest one without which they do not is blamed.
-    """
-    faults = _bad_values(game, asked)
-    changes = {key: value for key, value in asked.changes.items() if key not in faults}
+def _value(variant: Variant, mode: str, name: str) -> Any:
     try:
-        return _playable(game, asked, changes), faults
-    except InputError as error:
-        cause = str(error)
-    for suspect in list(reversed(changes))[:_MOST_SUSPECTS]:
-        with suppress(InputError):
-            others = {key: value for key, value in changes.items() if key != suspect}
-            return _playable(game, asked, others), faults | {suspect: cause}
-    return game.rulebook.open(asked.edition), faults | {[EVERY_MODE, *changes][-1]: cause}
-
-
-def _value(variant: Variant, rules: Any, name: str) -> Any:
-    try:
-        return variant.book.value_of(rules, name)
+        return variant.book.value_of(variant.rules(mode), name)
     except (KeyError, InputError):
         return None
+
+
+def _is_set_back(game: Game, asked: requests.Form) -> bool:
+    """Whether the latest change only gives a setting the value that it has anyway."""
+    with suppress(InputError, KeyError):
+        others = _without(asked.changes, asked.latest)
+        before = asked.variant(game.rulebook, _without(others, *_faults(game, asked, others)))
+        mode, name = before.locate(asked.latest)
+        has_field = any(name in section.fields for section in game.sections(before.rules(mode)))
+        value = game.rulebook.read_value(name, asked.changes[asked.latest])
+        return has_field and shown(value) == shown(_value(before, mode, name))
+    return False
 
 
 def _spelt(value: Any) -> str:
     return ("no", "yes")[value] if isinstance(value, bool) else shown(value)
 
 
-def _field(game: Game, variant: Variant, by_mode: Row, scope: str, name: str) -> Row:
-    """`by_mode` holds each mode's flat settings."""
-    own = {mode: flat.get(name) for mode, flat in by_mode.items() if mode != EVERY_MODE}
-    shared = by_mode[EVERY_MODE].get(name)
-    others = [f"{mode}: {_spelt(v)}" for mode, v in own.items() if v not in (shared, None)]
-    return {
-        "key": f"{scope}.{name}" if scope else name,
-        "name": name,
-        "allowed": game.allowed(name),
-        "modes": [] if scope else others,
-    }
+class _Layout:
+    """The fields of one mode, or of all. `changes` includes those that `variant` left out."""
 
+    def __init__(self, game: Game, variant: Variant, scope: str, changes: Row) -> None:
+        self._game, self._variant, self._scope, self._changes = game, variant, scope, changes
+        self._published = Variant(variant.book, variant.edition, variant.added_modes)
+        self._prefix = f"{scope}." if scope else ""
+        self._flat, self._published_flat = (
+            {mode: each.rules(mode).flat() for mode in (EVERY_MODE, *variant.modes)}
+            for each in (variant, self._published)
+        )
 
-def _addition(addition: Addition, scope: str) -> Row:
-    prefix = f"{scope}." if scope else ""
-    choices = [[words, prefix + key, value] for words, key, value in addition.choices]
-    return {"label": addition.label, "choices": choices}
+    def _own_values(self, flat: Row, name: str) -> dict[str, str]:
+        """Of the modes that do not share the value."""
+        own = {mode: flat[mode].get(name) for mode in flat if not self._scope}
+        return {
+            mode: f"{mode}: {_spelt(value)}"
+            for mode, value in own.items()
+            if value not in (own[EVERY_MODE], None)
+        }
 
+    def _field(self, name: str, words: str) -> Row:
+        allowed, own = self._game.allowed(name), self._own_values(self._flat, name)
+        usual = self._own_values(self._published_flat, name) if name in self._changes else {}
+        value = _value(self._variant, self._scope, name)
+        return {
+            **{"key": self._prefix + name, "name": name, "allowed": allowed, "value": value},
+            "is_whole": not any(isinstance(each, float) for each in (*allowed, value)),
+            "label": words or self._variant.book.meaning_of(name),
+            "published": _value(self._published, self._scope, name),
+            "modes": list(own.values()),
+            "replaces": [usual[mode] for mode in usual if self._flat[mode].get(name) == value],
+        }
 
-def _sections(game: Game, variant: Variant, scope: str) -> list[Row]:
-    book, published = variant.book, Variant(variant.book, variant.edition)
-    rules, usual = variant.rules(scope), published.rules(scope if scope in book.modes else "")
-    by_mode = {mode: variant.rules(mode).flat() for mode in (EVERY_MODE, *variant.modes)}
+    def _addition(self, addition: Addition) -> Row:
+        scoped = ([words, self._prefix + key, value] for words, key, value in addition.choices)
+        return {
+            "label": addition.label,
+            "choices": [c for c in scoped if c[1] not in self._changes],
+        }
 
-    def laid_out(section: Section) -> Row:
-        fields = [
-            _field(game, variant, by_mode, scope, name)
-            | {"label": words or book.meaning_of(name), "value": _value(variant, rules, name)}
-            | {"published": _value(variant, usual, name)}
-            for name, words in section.fields.items()
-        ]
-        additions = [_addition(addition, scope) for addition in section.additions]
+    def _section(self, section: Section) -> Row:
+        """An addition keeps its field while it is bad, or does nothing."""
+        choices = (choice for addition in section.additions for choice in addition.choices)
+        added = {key: words for words, key, _ in choices if self._prefix + key in self._changes}
+        fields = [self._field(*each) for each in {**section.fields, **added}.items()]
+        additions = list(map(self._addition, section.additions))
         return section._asdict() | {"fields": fields, "additions": additions}
 
-    return list(map(laid_out, game.sections(rules)))
+    def sections(self) -> list[Row]:
+        return list(map(self._section, self._game.sections(self._variant.rules(self._scope))))
 
 
 def form(game: Game, asked: requests.Form) -> Row:
     if asked.players not in game.players:
         raise InputError(f"{game.name} is not for {asked.players} players")
-    variant, faults = _judged(game, asked)
+    changes = _without(asked.changes, *[asked.latest] * _is_set_back(game, asked))
+    faults = _faults(game, asked, changes)
+    variant = asked.variant(game.rulebook, good := _without(changes, *faults))
+    try:
+        _playable(game, asked, good)
+    except InputError as error:
+        faults[EVERY_MODE] = str(error)
     scope = asked.scope if asked.scope in variant.modes else EVERY_MODE
     return {
+        "changes": changes,
         "modes": variant.modes,
         "added_modes": list(variant.added_modes),
         "scope": scope,
         "openings": {mode: game.openings(variant.rules(mode)) for mode in variant.modes},
-        "sections": _sections(game, variant, scope),
+        "sections": _Layout(game, variant, scope, changes).sections(),
         "faults": faults,
         "doubts": variant.doubts,
+        "told": told(game, Variant(variant.book, variant.edition), variant),
         "file": variant.to_toml(complete=False),
     }
 
 
+def new_key(game: Game, asked: requests.Naming) -> Row:
+    """The key of a new mode or Rat, spelt as the form will spell it. Its name must be free."""
+    good = _without(asked.changes, *_faults(game, asked, asked.changes))
+    variant = asked.variant(game.rulebook, good)
+    if variant.adds_mode(asked.key):
+        added = variant.with_mode(asked.key.removesuffix(".base"), None)
+        return {"key": f"{added.modes[-1]}.base"}
+    mode, name = variant.locate(asked.key)
+    if name in variant.rules(mode).flat():
+        raise InputError("that name is taken")
+    return {"key": f"{mode}.{name}".removeprefix(".")}
+
+
+def as_rules(variant: Variant) -> Row:
+    """As the page keeps them."""
+    requests.check_changes(changes := variant.as_changes())
+    return {"edition": variant.edition, "changes": changes}
+
+
 def load(game: Game, upload: requests.Upload) -> Row:
-    """An uploaded rules file, as an edition and changes."""
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder, "rules.toml")).write_bytes(upload.content)
         try:
             table = read_toml(path)
             with located(path):
-                variant = game.rulebook.from_table(table)
-            variant.checked()
+                return as_rules(game.rulebook.from_table(table).checked())
         except InputError as error:
-            cause = str(error).replace(str(path), upload.name)
-            raise InputError(cause) from None
-    return {"edition": variant.edition, "changes": variant.as_changes()}
+            raise InputError(str(error).replace(str(path), upload.name)) from None

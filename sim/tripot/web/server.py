@@ -57,7 +57,7 @@ def running(game: str, options: ServeOptions) -> Iterator[Running]:
         try:
             yield Running(f"http://{LOOPBACK}:{port}/", thread)
         finally:
-            site.forecasts.cancel()
+            site.close()
             server.should_exit = True
             thread.join(_CLOSING_SECONDS)
 

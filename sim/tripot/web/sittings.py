@@ -64,6 +64,7 @@ class Sitting:
         options = _rules_of(saved, game)
         if asked.opening and (lot := game.wording.lot):
             options[lot.name] = asked.opening
+        options |= {"roles": asked.roles} if asked.roles else {}
         given = options | {"seats": seats, "seed": saved.seed, "hints": asked.hints}
         self.match: Match = deal(catalogue.argument(asked.game), PlayOptions.of(given))[0]
         self.record: Row | None = None
@@ -261,5 +262,5 @@ class Sittings:
             with suppress(InputError, RunError):
                 if (saved := self._read(path)).deal.game == game:
                     own = {"id": path.stem, "started": saved.started, "moves": len(saved.moves)}
-                    rows.append(own | {"seats": saved.deal.seats, "mode": saved.deal.mode})
+                    rows.append(own | saved.deal.model_dump(include={"seats", "mode", "changes"}))
         return sorted(rows, key=lambda row: row["started"], reverse=True)

@@ -2,6 +2,8 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -26,6 +28,17 @@ MAX_CASES = 2000
 MAX_GROUPS = 100
 MAX_LENGTH = 10_000
 _MOST_FAULTS = 10
+_may_name_files = ContextVar("may_name_files", default=True)
+
+
+@contextmanager
+def naming_no_files() -> Iterator[None]:
+    """For a log that was uploaded, and so has no folder of its own."""
+    earlier = _may_name_files.set(False)
+    try:
+        yield
+    finally:
+        _may_name_files.reset(earlier)
 
 
 @dataclass(frozen=True, eq=False)
@@ -161,6 +174,11 @@ class Log:
             return self._variants[key]
         if entry.settings is not None:
             variant = book.open(edition or None).changed(entry.settings)
+        elif file and fold(file) not in book.editions and not _may_name_files.get():
+            raise InputError(
+                f'the page opens no rules file, such as "{file[:60]}"; fit this log with '
+                "tripot calibrate"
+            )
         else:
             path = self._folder / Path(file.replace("\\", "/")).expanduser()
             rules = file if fold(file) in book.editions else str(path)

@@ -14,11 +14,20 @@ export async function ask(name, fields = {}) {
   return reply;
 }
 
-export async function upload(name, game, file) {
+/** A file, as a request takes it. */
+export async function upload(game, file) {
   if (file.size > MAX_FILE_BYTES) throw new Error(`${file.name} is larger than the page's limit of 3 MB.`);
   const bytes = new Uint8Array(await file.arrayBuffer());
   const data = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
-  return ask(name, { game, name: file.name, data });
+  return { game, name: file.name, data };
+}
+
+/** Excel reads CSV as UTF-8 only after a byte order mark. */
+export function download(game, name, text) {
+  const mark = name.endsWith(".csv") && !text.startsWith("\ufeff") ? "\ufeff" : "";
+  const href = URL.createObjectURL(new Blob([mark, text], { type: "application/octet-stream" }));
+  h("a", { download: game ? `${game.name.replace(/\.py$/, "")}-${name}` : name, href }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
 export function clearTrouble() {

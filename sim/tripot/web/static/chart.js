@@ -2,7 +2,7 @@
 
 import { svg } from "./dom.js";
 
-const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [340, 150, 36, 10, 10, 20];
+const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM, MARK] = [340, 150, 36, 10, 10, 20, 17];
 
 /** `marks` are the steps of the costliest moves, and `rounds` those at which a round begins. */
 export function chart({ points, steps, current, marks, rounds, label, onpick }) {
@@ -14,8 +14,12 @@ export function chart({ points, steps, current, marks, rounds, label, onpick }) 
     svg("line", { class: "grid", x1: x(0), x2: x(steps), y1: y(chance), y2: y(chance) }),
     svg("text", { x: LEFT - 5, y: y(chance) + 4, "text-anchor": "end" }, `${100 * chance}%`),
   ];
+  const taken = [];
   const mark = (step, place) => {
     const at = { x: x(step), y: y(points.findLast((point) => point.step <= step)?.chance ?? 0.5) };
+    const away = at.y < HEIGHT / 2 ? MARK : -MARK;
+    while (taken.some((other) => Math.hypot(other.x - at.x, other.y - at.y) < MARK - 1)) at.y += away;
+    taken.push(at);
     return svg("g", { class: "mark" }, svg("circle", { cx: at.x, cy: at.y, r: 8 }), svg("text", { x: at.x, y: at.y + 4 }, place + 1));
   };
   const onclick = ({ currentTarget, clientX }) => {

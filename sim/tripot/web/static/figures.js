@@ -18,7 +18,7 @@ const amount = (number, digits = 2) => points(number / 100, digits);
 /** `words` are for a fall and for a rise. Where a fall is "better", it has the colour of a gain. */
 function verdict({ value, low, high, on_average }, { isShare, words }) {
   const size = (number) => (isShare ? points(number, 1) : amount(number));
-  if (low <= 0 && high >= 0) return h("span.verdict", `No clear change [${size(low)}, ${size(high)}]`);
+  if ((low <= 0 && high >= 0) || !/[1-9]/.test(size(value))) return h("span.verdict", `No clear change [${size(low)}, ${size(high)}]`);
   const [down, up] = (words ?? ["down", "up"]).map(capital);
   const [near, far] = value > 0 ? [low, high] : [-high, -low];
   const by = `${size(Math.abs(value))}${isShare ? " points" : ""}`;
@@ -77,8 +77,8 @@ function cell(row) {
 }
 
 function matrix(rows, names) {
-  const [down, ...rest] = Object.keys(names);
-  const across = (row) => rest.map((name) => row.labels[name]).join(", ");
+  const [down, ...rest] = Object.keys(names).filter((name) => rows.some((row) => ![null, "none"].includes(row.labels[name])));
+  const across = (row) => rest.map((name) => row.labels[name]).join(", ") || "win rate";
   const lines = [...new Set(rows.map((row) => row.labels[down]))];
   const place = (column) => (lines.includes(column) ? lines.indexOf(column) : lines.length);
   const columns = [...new Set(rows.map(across))].sort((one, other) => place(one) - place(other));
@@ -105,19 +105,24 @@ export function lots({ title, names, rows }, chosen, onpick) {
   );
 }
 
+export function roles({ roles: rows, percent: isShare, directions }) {
+  const line = (row) => (isShare ? rung(row, false) : tally(nameOf(row.labels), row, { words: directions }));
+  return h("section.panel", { id: "roles" }, h("h2", "By role"), h("ol.ladder", rows.map(line)), h("p.note", `${gamesOf(rows[0])}.`));
+}
+
 export function tallies(rows) {
   const line = (row) => tally(row.meaning + (row.labels.mode ? ` (${row.labels.mode})` : ""), row, { isShare: row.percent });
   return h("section.panel", { id: "tallies" }, h("h2", "How a game goes"), h("ul.ladder", rows.filter((row) => row.now).map(line)));
 }
 
-export function commands(lines) {
+export function commands(lines, saveTable) {
   const copy = async ({ target }) => {
     await navigator.clipboard.writeText(lines.join("\n"));
     target.textContent = "Copied";
   };
   return h(
     "section.panel",
-    h("header", h("h2", "The same figures in a terminal"), button("Copy the command", copy, { id: "copy" })),
+    h("header", h("h2", "Take the figures with you"), h("div.toolbar", button("Download as CSV", saveTable), button("Copy the command", copy, { id: "copy" }))),
     lines.map((line) => h("pre.command", line)),
   );
 }

@@ -1,14 +1,17 @@
 // A game in progress. The game's own module in tables/ draws the table; this runs it.
 //
-// That module exports `draw(scene, context)` and `help(scene)`. It may also export `words(text)`,
-// which gives the nodes of a sentence, `interlude(scene, events)`, which is shown in place of
-// the table until the user goes on, and `cover()`, a picture for the lobby.
-// It marks whatever makes a move with `data-move`, and what takes the focus with `data-first`.
+// That module exports `draw(scene, context)`, `help(scene)` and `moveWords(move, scene)`, the one
+// name that a move has on the page. It may also export `words(text)`, which gives the nodes of a
+// sentence, `interlude(scene, events)`, which is shown in place of the table until the user goes
+// on, and `cover()`, a picture for the lobby.
+//
+// It offers only the server's own `moves`. It marks whatever makes one with `data-move`, whatever
+// is clicked on the way to some with `data-towards`, and what takes the focus with `data-first`.
 
 import { ask, clearTrouble } from "./api.js";
 import { preferences } from "./choices.js";
 import { button, h, labelled, select, show } from "./dom.js";
-import { capital, counted, interval, percent } from "./words.js";
+import { counted, interval, percent } from "./words.js";
 
 const PACES = { slow: 1700, normal: 900, fast: 250, instant: 0, "when I click": null };
 const ARROWS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: +1, ArrowDown: +1 };
@@ -16,6 +19,7 @@ const HINTS_SHOWN = 4;
 const HAND_OVER_PAUSE = 800; // In milliseconds, and longer than any double click.
 
 export const sentence = (table, text) => table.words?.(text) ?? text;
+export const moveTold = (table, move, scene) => sentence(table, table.moveWords(move, scene));
 export const eventLines = (table, events) => events.map(({ kind, text }) => h("li", { class: kind }, sentence(table, text)));
 
 /** It wakes only after a pause, since it stands where the last player has just clicked. */
@@ -33,7 +37,8 @@ class PlayScreen {
   #timer;
   #seen = -1;
   #isBusy = false;
-  #felt = h("div.felt", { onkeydown: (event) => this.#step(event) });
+  #best;
+  #felt = h("div.felt", { onkeydown: (event) => this.#step(event), onclick: () => this.#star() });
   #hint = h("div");
   #log = h("ol.log", { tabindex: 0, "aria-label": "What has happened" });
   #latest = h("div.unseen", { "aria-live": "polite" });
@@ -62,19 +67,23 @@ class PlayScreen {
     this.#draw();
   }
 
-  /** The arrow keys go from one thing that can be clicked to the next. A held key presses only once. */
+  /** The arrow keys go from one thing that can be clicked to the next. */
   #step(event) {
-    if (event.repeat && ["Enter", " "].includes(event.key)) event.preventDefault();
     const controls = [...this.#felt.querySelectorAll("button:enabled, a")];
     if (!(event.key in ARROWS) || !controls.length) return;
     event.preventDefault();
     controls.at((controls.indexOf(document.activeElement) + ARROWS[event.key]) % controls.length).focus();
   }
 
-  #ending() {
+  #latestTold() {
+    const told = this.#state.latest.filter(({ kind }) => kind === "move" || kind === "result");
+    return told.slice(0, 2).map(({ text }) => text).join(" ");
+  }
+
+  #ending(cause) {
     const { ending, number } = this.#state;
     return [
-      h("strong.ending", ending),
+      h("strong.ending", ending, cause && h("small", sentence(this.table, cause))),
       number && h("a.button.primary", { href: `#review/file/${number}`, "data-first": true }, "Review the game"),
       h("a.button", { href: "#table" }, "New game"),
     ];
@@ -82,13 +91,12 @@ class PlayScreen {
 
   /** What stands in place of the game's own prompt while nobody at the screen can move. */
   #notice() {
-    const { ending, moves, seat, waits_for_person, latest } = this.#state;
-    if (ending) return this.#ending();
+    const { ending, moves, seat, waits_for_person } = this.#state;
+    if (ending) return this.#ending(this.#latestTold());
     if (moves.length) return null;
     if (waits_for_person) return [h("span", `Give the screen to player ${seat + 1}.`), handOverButton(seat, () => this.#send("hand-over"))];
-    const told = latest.filter(({ kind }) => kind === "move" || kind === "result").slice(0, 2).map(({ text }) => text).join(" ");
     const next = PACES[preferences.pace] === null && button("Next move", () => this.#send("advance"), { class: "primary", id: "next-move" });
-    return [h("span", sentence(this.table, told || "The game begins.")), next];
+    return [h("span", sentence(this.table, this.#latestTold() || "The game begins.")), next];
   }
 
   #drawFelt(interlude) {
@@ -101,12 +109,27 @@ class PlayScreen {
     this.#felt.dataset.step = state.step;
     const first = this.#felt.querySelector("[data-first]") ?? this.#felt.querySelector("button:enabled");
     if (mayTakeFocus) first?.focus({ preventScroll: true });
-    if (mayTakeFocus) [...this.#felt.querySelectorAll(".pick")].at(-1)?.scrollIntoView({ block: "nearest" });
+    if (mayTakeFocus && state.moves.length) this.#uncoverHand();
+  }
+
+  /** The bar lies over the foot of a table that is taller than the window. */
+  #uncoverHand() {
+    const own = [...this.#felt.querySelectorAll(".pick")].filter((pick) => pick.closest(".seat, .tray")).at(-1) ?? this.#felt.querySelector(".to-move");
+    const covered = own?.getBoundingClientRect().bottom - this.#felt.querySelector(".prompt").getBoundingClientRect().top;
+    if (covered > 0) scrollBy(0, covered + 4);
+  }
+
+  #star() {
+    for (const control of this.#felt.querySelectorAll("[data-move], [data-towards]")) {
+      const { move, towards = "[]" } = control.dataset;
+      control.classList.toggle("hinted", Boolean(this.#best) && [move, ...JSON.parse(towards)].includes(this.#best));
+    }
   }
 
   #draw() {
     const state = this.#state;
     clearTimeout(this.#timer);
+    this.#best = null;
     const isWatched = state.seats.includes("human");
     if (!isWatched && state.number) return location.replace(`#review/file/${state.number}`);
     const interlude = isWatched && this.#seen !== state.step && this.table.interlude?.(state.scene, state.latest);
@@ -133,13 +156,14 @@ class PlayScreen {
     const [best] = hint.moves;
     const close = hint.moves.filter((row) => row.close).length;
     const line = ({ move, chance, ...ends }) =>
-      h("li", h("span", sentence(this.table, capital(move))), h("span", h("strong", percent(chance)), h("small", ` ${interval(ends)}`)));
+      h("li", h("span", moveTold(this.table, move, state.scene)), h("span", h("strong", percent(chance)), h("small", ` ${interval(ends)}`)));
     panel(
-      h("p", close > 1 ? `Too close to call between ${close} moves. The star marks the best guess.` : ["Best: ", sentence(this.table, best.move), "."]),
+      h("p", close > 1 ? `Too close to call between ${close} moves. The star marks the best guess.` : ["Best: ", moveTold(this.table, best.move, state.scene), "."]),
       h("ol.hint-moves", hint.moves.slice(0, HINTS_SHOWN).map(line)),
       h("p.note", `The chance of ${state.goal}, with its 95% interval, in ${counted(best.games, "game")} a move played on by ${hint.guide}.`),
     );
-    this.#felt.querySelectorAll("[data-move]").forEach((control) => control.classList.toggle("hinted", control.dataset.move === best.move));
+    this.#best = best.move;
+    this.#star();
   }
 }
 

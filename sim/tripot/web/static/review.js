@@ -3,8 +3,10 @@
 import { ask } from "./api.js";
 import { chart } from "./chart.js";
 import { button, h, labelled, select, show } from "./dom.js";
-import { sentence } from "./play.js";
-import { counted, interval, percent, points } from "./words.js";
+import { eventLines, moveTold, sentence } from "./play.js";
+import { changesTold, counted, interval, percent, points } from "./words.js";
+
+const LOG_STEPS = 80;
 
 /** One for each position, and one more before it if the game's table has an interlude there. */
 function slidesOf(frames, table) {
@@ -21,6 +23,7 @@ class ReviewScreen {
   #felt = h("div.felt");
   #chart = h("div");
   #costliest = h("div", { id: "costliest" });
+  #log = h("ol.log", { tabindex: 0, "aria-label": "What has happened" });
   #counter = h("span.counter");
 
   constructor({ root, game, table, signal }, opened) {
@@ -32,18 +35,21 @@ class ReviewScreen {
     const picker = !game.together && labelled("For", select(seats, seat, (to) => this.#analyse(to)));
     const steps = h(
       "div.stepping",
+      { "data-repeats": true },
       button("‹ Back", () => this.#go(this.#place - 1), { id: "back" }),
       this.slider,
       button("Next ›", () => this.#go(this.#place + 1), { id: "next", class: "primary" }),
       this.#counter,
     );
     this.side = h(
-      "aside.side",
+      "div.panels",
       h("section.panel", h("header", h("h2", `The chance of ${opened.goal}`), picker), this.#chart),
       h("section.panel", h("h2", "The costliest moves"), this.#costliest),
     );
+    const about = [opened.mode && `Mode: ${opened.mode}`, `Seats: ${opened.seats.join(", ")}`, changesTold(opened.changes)].filter(Boolean);
+    const story = h("section.panel.story", h("h2", "So far"), this.#log);
     root.className = "play review";
-    show(root, h("header.review-head", h("h1", `Review. ${opened.ending}`), steps), this.#felt, this.side);
+    show(root, h("header.review-head", h("div", h("h1", `Review. ${opened.ending}`), h("p.note", about.join(" · "))), steps), this.#felt, h("aside.side", this.side, story));
     addEventListener("keydown", (event) => this.#key(event), { signal });
     this.#go(0);
     this.#analyse(seat);
@@ -58,11 +64,11 @@ class ReviewScreen {
     this.#go(this.slides.findLastIndex((slide) => slide.step <= step));
   }
 
-  #notice({ step }) {
+  #notice({ step, scene }) {
     const next = this.opened.frames[step + 1]?.latest[0];
     const costly = this.#analysis.costliest.find((row) => row.step === step);
     if (!next) return h("strong.ending", this.opened.ending);
-    const better = costly && h("span.better", costly.close ? " Perhaps better: " : " Better: ", sentence(this.table, costly.better), ".");
+    const better = costly && h("span.better", " Better: ", moveTold(this.table, costly.better, scene), ".");
     return h("span", "Coming next. ", sentence(this.table, next.text), better);
   }
 
@@ -71,6 +77,8 @@ class ReviewScreen {
     const slide = this.slides[this.#place];
     const context = { ...slide, seats: this.opened.seats, viewer: null, moves: [], notice: this.#notice(slide) };
     show(this.#felt, slide.isInterlude ? this.table.interlude(slide.scene, slide.latest) : this.table.draw(slide.scene, context));
+    show(this.#log, eventLines(this.table, this.opened.frames.slice(Math.max(0, slide.step - LOG_STEPS), slide.step + 1).flatMap(({ latest }) => latest)));
+    this.#log.scrollTop = this.#log.scrollHeight;
     this.#counter.textContent = `${slide.step} of ${counted(this.opened.frames.length - 1, "move")}`;
     this.#drawChart();
   }
@@ -80,42 +88,40 @@ class ReviewScreen {
     const [{ chart: line, costliest }, current] = [this.#analysis, this.slides[this.#place].step];
     const rounds = frames.flatMap(({ latest }, step) => (latest.some(({ kind }) => kind === "heading") ? [step] : []));
     const drawn = { points: line, steps: frames.length - 1, current, rounds, marks: costliest.map(({ step }) => step) };
-    const here = line.findLast((point) => point.step <= current) ?? line[0];
-    const figure = here && current < frames.length - 1 && `${here.step < current ? "Here" : "After the next move"}: ${percent(here.chance)} ${interval(here)}. `;
+    const here = line.find((point) => point.step === current);
+    const figure = here && `After the next move: ${percent(here.chance)} ${interval(here)}. `;
     show(
       this.#chart,
       chart({ ...drawn, label: `The chance of ${goal} over the game`, onpick: (step) => this.#goToStep(step) }),
-      here && h("p.note", figure && h("strong", figure), `Each point is ${counted(here.games, "game")} played on by ${guide}, from what the player to move could see. The band is its 95% interval.`),
+      line.length > 0 && h("p.note", figure && h("strong.here", figure), `Each point is ${counted((here ?? line[0]).games, "game")} played on by ${guide}, from what the player to move could see. The band is its 95% interval.`),
     );
   }
 
-  #costlyLine({ step, seat, move, better, cost, low, high, close }) {
-    const ends = interval({ low, high }, 1);
+  #costlyLine({ step, seat, move, better, cost, low, high }) {
+    const { scene } = this.opened.frames[step];
     const onclick = () => (this.#goToStep(step), this.#felt.scrollIntoView({ block: "nearest" }));
     return h(
       "li",
-      { class: close && "close" },
       h(
         "button",
         { type: "button", onclick },
-        h("span", `Move ${step + 1}, player ${seat + 1}: `, sentence(this.table, move)),
-        h("span", close ? "Against: " : "Better: ", sentence(this.table, better)),
-        h("small", close ? `Too close to call ${ends}` : `It cost ${points(cost, 1)} points ${ends}`),
+        h("span", `Move ${step + 1}, player ${seat + 1}: `, moveTold(this.table, move, scene)),
+        h("span", "Better: ", moveTold(this.table, better, scene)),
+        h("small", `It cost ${points(cost, 1)} points ${interval({ low, high }, 1)}`),
       ),
     );
   }
 
   #drawCostliest() {
-    const { done, costliest, choices, screened } = this.#analysis;
+    const { done, costliest, choices } = this.#analysis;
     this.#costliest.dataset.done = done === 1;
     if (done < 1) return show(this.#costliest, h("progress", { value: done, "aria-label": "Playing the moves out" }), h("p.note", "Playing the moves out…"));
-    const tried = screened < choices ? `${screened} of the ${choices} choices were` : `Every choice (${choices} in all) was`;
     const again = costliest.length ? `, and these again in ${counted(Math.min(...costliest.map(({ games }) => games)), "fresh game")}. Points are percentage points of that chance` : "";
     show(
       this.#costliest,
-      costliest.every((row) => row.close) && h("p", choices ? "No move was clearly worse than another." : "There was no choice to make."),
+      !costliest.length && h("p", choices ? "No move was clearly worse than another." : "There was no choice to make."),
       h("ol.costliest", costliest.map((row) => this.#costlyLine(row))),
-      choices > 0 && h("p.note", `${tried} played out${again}.`),
+      choices > 0 && h("p.note", `Every choice (${choices} in all) was played out${again}.`),
     );
   }
 

@@ -13,6 +13,9 @@ export function spelt(value) {
   return typeof value === "boolean" ? (value ? "yes" : "no") : String(value);
 }
 
+/** Changes as `--set` takes them, in short. */
+export const changesTold = (changes) => Object.entries(changes).map(([key, value]) => `${key.replaceAll("_", " ")}: ${spelt(value).slice(0, 40)}`).join("; ");
+
 /** Who has a seat, in a word or two. */
 export function seatRole({ seats, viewer }, seat) {
   if (seats[seat] !== "human") return seats[seat].replace("@skill=", ", skill ");

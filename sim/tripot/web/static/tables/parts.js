@@ -15,5 +15,8 @@ export function seatBox(context, seat, ...children) {
 export const moveButton = (context, move, words, attributes = {}) =>
   context.moves.includes(move) && button(words, () => context.play(move), { "data-move": move, ...attributes });
 
+/** For a control that is clicked on the way to any of these moves. */
+export const towards = (moves) => ({ "data-towards": JSON.stringify(moves) });
+
 /** The bar under the table. `own` gives its contents when the user is to move. */
 export const prompt = (context, own) => h("div.prompt", context.notice ?? own());

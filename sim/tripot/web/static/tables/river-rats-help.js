@@ -55,15 +55,18 @@ export function help(scene) {
   const order = Object.keys(HANDS);
   if (rules.flush_beats_full_house) order.splice(2, 2, "flush", "full-house");
   const point = (title, text) => h("p", h("strong", `${title} `), text);
+  const reward = [scene.rat, ...scene.beaten].some((rat) => rat.reward) ? ", and you get its reward" : "";
   const least = rules.least_winning_hand === "high-card" ? "" : ` You need at least: ${handName(rules.least_winning_hand)}.`;
   return [
     h("p", "You are a crew, and you win or lose together. You build one poker hand between you to beat the Rat's, but may not show or hint at your cards."),
     point("Your turn.", `Fill your hand to ${rules.hand_size} cards, from the deck or the Market. Play one into the collective hand. Then, if you wish, use the action of its suit:`),
     h("ul.suits", Object.keys(SUITS).map((suit) => suitLine(suit, scene))),
+    Object.values(rules.powers).some(Boolean) && point("Your Ace.", "Each player owns one Ace, shown beside their hand. It is never played: it gives you the stronger action of its suit."),
     point("The showdown.", `At ${rules.collective_size} cards, the crew's best five meet the best five of all the Rat's cards, hidden ones included. The ${rules.rat_wins_ties ? "Rat" : "crew"} wins a tie.${least} The loser takes the stake as Debt.`),
-    point("The end.", `At ${rules.rat_debt_limit} Debt a Rat is beaten, and you get its reward. Beat every Rat to win. At ${rules.crew_debt_limit} Debt the crew has lost.`),
+    point("The end.", `At ${rules.rat_debt_limit} Debt a Rat is beaten${reward}. Beat every Rat to win. At ${rules.crew_debt_limit} Debt the crew has lost.`),
     point("Jokers.", `Make ${rules.prediction_or_better ? "at least" : "exactly"} the hand that the prediction asks for, and you unlock a Joker, even in a lost round. ${jokerUse(scene)}`),
     point("Poker hands,", "best first:"),
     h("ol", order.map((hand) => h("li", h("strong", capital(handName(hand))), `: ${HANDS[hand]}`))),
+    h("p", "Of two like hands, the higher ranks win: first those that make the hand, then the rest of the five. Suits are equal."),
   ];
 }

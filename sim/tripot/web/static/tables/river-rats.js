@@ -4,7 +4,7 @@ import { card, cardWords, suitMark, SUITS, withCards } from "../cards.js";
 import { tokens } from "../dice.js";
 import { button, h, range, show, svg } from "../dom.js";
 import { capital, counted } from "../words.js";
-import { moveButton, prompt, seatBox, zone } from "./parts.js";
+import { moveButton, prompt, seatBox, towards, zone } from "./parts.js";
 import { action, handName, jokerUse, power } from "./river-rats-help.js";
 
 export { help } from "./river-rats-help.js";
@@ -12,6 +12,28 @@ export const words = withCards;
 
 const VERBS = { take: "take", play: "play", offer: "to Market", discard: "discard", remove: "remove" };
 let lastDrawn = new Set();
+let showsDiscards = false;
+
+export function moveWords(move, { phase, stake, rules }) {
+  const [kind, card, other] = move.split(" ");
+  return {
+    draw: "Draw from the deck",
+    take: `Take ${card}`,
+    play: `Play ${card}`,
+    offer: `Put ${card} in the Market`,
+    stock: "Deal a card to the Market",
+    swap: `Swap ${card} out, and ${other} in`,
+    raise: `Raise the stake to ${stake + rules.raise_size}`,
+    peek: "Turn up a hidden card",
+    discard: `Discard ${card}`,
+    joker: "Play a Joker",
+    remove: card === "hidden" ? "Remove a hidden card" : `Remove ${card}`,
+    push: "Push a card",
+    pass: phase === "push" ? "Go to the showdown" : "End my turn",
+  }[kind];
+}
+
+const spoken = (text) => text.replace(/\b[2-9TJQKA][cdhs]\b/g, (name) => `the ${cardWords(name)}`);
 
 function ratKing(name) {
   const circle = (kind, cx, cy, r) => svg("circle", { class: kind, cx, cy, r });
@@ -49,8 +71,8 @@ class Board {
     return h("button.pick", { type: "button", "data-verb": verb, "aria-label": label, onclick, ...attributes }, drawing);
   }
 
-  #moving(drawing, move, verb, label) {
-    return this.#pick(drawing, verb, label, () => this.context.play(move), { "data-move": move, "data-first": /^(draw|take|play)/.test(move) });
+  #moving(drawing, move, verb) {
+    return this.#pick(drawing, verb, spoken(moveWords(move, this.scene)), () => this.context.play(move), { "data-move": move, "data-first": /^(draw|take|play)/.test(move) });
   }
 
   #choose(leaving) {
@@ -66,12 +88,13 @@ class Board {
     this.#drawn.add(place + name);
     drawing.classList.toggle("fresh", lastDrawn.size > 0 && !lastDrawn.has(place + name));
     const kind = Object.keys(VERBS).find((each) => this.has(`${each} ${name}`));
-    if (kind) return this.#moving(drawing, `${kind} ${name}`, VERBS[kind], `${capital(kind)} the ${cardWords(name)}`);
+    if (kind) return this.#moving(drawing, `${kind} ${name}`, VERBS[kind]);
     const swap = `swap ${this.#leaving} ${name}`;
-    if (this.has(swap)) return this.#moving(drawing, swap, "swap in", `Swap in the ${cardWords(name)}`);
-    if (!this.context.moves.some((move) => move.startsWith(`swap ${name} `))) return drawing;
+    if (this.has(swap)) return this.#moving(drawing, swap, "swap in");
+    const swaps = this.context.moves.filter((move) => move.startsWith(`swap ${name} `));
+    if (!swaps.length) return drawing;
     const isChosen = name === this.#leaving;
-    return this.#pick(drawing, "swap out", `Swap out the ${cardWords(name)}`, () => this.#choose(isChosen ? null : name), { "aria-pressed": String(isChosen) });
+    return this.#pick(drawing, "swap out", `Swap out the ${cardWords(name)}`, () => this.#choose(isChosen ? null : name), { "aria-pressed": String(isChosen), ...towards(swaps) });
   }
 
   #secret(name, place) {
@@ -82,7 +105,7 @@ class Board {
 
   #rat() {
     const { rat, kings, rat_cards, hidden, beaten, to_come, rules, rat_debt } = this.scene;
-    const first = [["peek", "turn up", "Turn up a hidden card"], ["remove hidden", "remove", "Remove a hidden card"]].find(([move]) => this.has(move));
+    const first = [["peek", "turn up"], ["remove hidden", "remove"]].find(([move]) => this.has(move));
     const unseen = hidden.map((name, place) => (first && !place ? this.#moving(card(name), ...first) : this.#secret(name, "hidden")));
     const fact = (title, text) => text && h("p", h("strong", `${title} `), `${capital(text)}.`);
     const next = to_come.map((each) => (each ? ratKing(`K${each.suit}`) : card(null)));
@@ -115,16 +138,16 @@ class Board {
 
   #jokers() {
     const { jokers, locked_jokers } = this.scene;
-    const joker = (place) => (place === 1 && this.has("joker") ? this.#moving(card("joker"), "joker", "play", "Play a Joker") : card("joker"));
+    const joker = (place) => (place === 1 && this.has("joker") ? this.#moving(card("joker"), "joker", "play") : card("joker"));
     const locked = range(1, locked_jokers).map(() => h("span.card.slot.locked", "locked"));
     return jokers + locked_jokers > 0 && zone("Jokers", "", row(range(1, jokers).map(joker), locked));
   }
 
   #supply() {
     const { market, deck_size, discards } = this.scene;
-    const move = [["draw", "draw", "Draw from the deck"], ["stock", "to Market", "Deal a card to the Market"]].find(([name]) => this.has(name));
+    const move = [["draw", "draw"], ["stock", "to Market"]].find(([name]) => this.has(name));
     const deck = h("span.card.back.stack", { role: "img", "aria-label": `the deck, of ${deck_size}` }, deck_size);
-    const seen = h("details.discards", h("summary", counted(discards.length, "discard")), h("p", withCards(discards.join(" ") || "None has been seen.")));
+    const seen = h("details.discards", { open: showsDiscards }, h("summary", { onclick: () => (showsDiscards = !seen.open) }, counted(discards.length, "discard")), h("p", withCards(discards.join(" ") || "None has been seen.")));
     return h(
       "div.zones",
       zone("Deck", "", row(move ? this.#moving(deck, ...move) : deck)),
@@ -151,7 +174,7 @@ class Board {
     const hasPower = scene.players[context.seat].ace === suit && scene.rules.powers[suit];
     if (this.#leaving) return ["Now click the card to bring in for ", withCards(this.#leaving), "."];
     if (context.moves.length === 1) return `${capital(SUITS[suit])} give you nothing ${scene.rules.actions[suit] ? "to do here" : "to do"}.`;
-    if (!hasPower) return [suitMark(suit), ` You may ${action(suit, scene)}.`];
+    if (!hasPower || (suit === "h" && !this.has("peek"))) return [suitMark(suit), ` You may ${action(suit, scene)}.`];
     const besides = suit === "d" && scene.rules.actions.d ? " or in your hand" : "";
     return [suitMark(suit), ` With your Ace, you may ${power(suit, scene)}${besides}.`];
   }
@@ -168,13 +191,13 @@ class Board {
 
   #prompt() {
     const { scene, context } = this;
-    const stop = scene.phase === "push" ? "Go to the showdown" : "End my turn";
+    const offer = (move, attributes) => moveButton(context, move, moveWords(move, scene), attributes);
     return [
       h("span", this.#advice()),
       this.#leaving && button("Cancel the swap", () => this.#choose(null)),
-      moveButton(context, "raise", `Raise the stake to ${scene.stake + scene.rules.raise_size}`),
-      moveButton(context, "push", "Push a card"),
-      moveButton(context, "pass", stop, { class: "primary", "data-first": true }),
+      offer("raise"),
+      offer("push"),
+      offer("pass", { class: "primary", "data-first": true }),
     ];
   }
 
@@ -189,13 +212,14 @@ export const draw = (scene, context) => new Board(scene, context).element;
 
 export function interlude({ showdown, kings }, events) {
   if (!showdown) return null;
-  const drawn = (name) => {
+  const drawn = (name, best) => {
     const drawing = kings.includes(name) ? ratKing(name) : card(name);
     drawing.classList.toggle("turned", showdown.turned.includes(name));
+    drawing.classList.toggle("spare", !best.includes(name));
     return drawing;
   };
-  const side = (who, { hand, cards }, wins) =>
-    h("section.side-of", { class: wins && "wins" }, h("h3", `${who}: `, h("strong", handName(hand)), wins && h("span.turn", "wins")), row(cards.map(drawn)));
+  const side = (who, { hand, cards, best }, wins) =>
+    h("section.side-of", { class: wins && "wins" }, h("h3", `${who}: `, h("strong", handName(hand)), wins && h("span.turn", "wins")), row(cards.map((name) => drawn(name, best))));
   const end = events.findIndex(({ kind }) => kind === "heading");
   const told = events.slice(0, end < 0 ? undefined : end).filter(({ text }) => !text.startsWith("Showdown"));
   return h(
@@ -203,6 +227,7 @@ export function interlude({ showdown, kings }, events) {
     h("h2", `Showdown: ${showdown.won ? "the crew" : "the Rat"} wins the round`),
     side("The Rat", showdown.rat, !showdown.won),
     side("The crew", showdown.crew, showdown.won),
+    h("small", "The five cards that count stand out."),
     h("ul", told.map(({ kind, text }) => h("li", { class: kind }, withCards(text)))),
   );
 }

@@ -2,12 +2,12 @@
 
 import { dice, die, tokens } from "../dice.js";
 import { h, show } from "../dom.js";
-import { counted } from "../words.js";
-import { moveButton, prompt, seatBox, zone } from "./parts.js";
+import { capital, counted } from "../words.js";
+import { moveButton, prompt, seatBox, towards, zone } from "./parts.js";
 
 const FIGURES = 17;
 const AIMS = {
-  opening: "One die each decides who starts.",
+  opening: "One die each decides who starts. Those who tie for that throw again.",
   charge: "The worst throw takes tokens from the pot: as many as the best is worth.",
   décharge: "The best throw gives the worst as many tokens as it is worth. Get rid of yours.",
   over: "Whoever holds every token pays.",
@@ -44,15 +44,19 @@ function player(scene, context, seat) {
   );
 }
 
-/** A keep is named highest die first, though a run or a pair of 1s is shown lowest first. */
-function moveFor(scene, kept) {
-  const faces = [...(scene.dice ?? "")].filter((_, place) => kept.has(place)).sort().reverse().join("");
-  return faces ? `keep ${faces}` : "throw all";
+const facesKept = (move) => [...(/\d+/.exec(move)?.[0] ?? "")].sort();
+const facesAt = (scene, places) => [...(scene.dice ?? "")].filter((_, place) => places.has(place)).sort();
+
+export function moveWords(move, { dice: thrown }) {
+  if (move === "stop") return `Stop on ${thrown}`;
+  const kept = facesKept(move).reverse().join(" and ");
+  const words = kept ? `keep ${kept}, and throw` : thrown ? "throw all three again" : "throw the dice";
+  return capital(move.endsWith("tap") ? `tap, ${words}` : words);
 }
 
 function ownPrompt(scene, context, kept) {
-  const move = moveFor(scene, kept);
-  const words = scene.dice ? `Throw ${["all three again", "the other two", "the other one"][kept.size]}` : "Throw the dice";
+  const throws = context.moves.filter((move) => move !== "stop" && facesKept(move).join() === facesAt(scene, kept).join());
+  const offer = (move, attributes) => moveButton(context, move, moveWords(move, scene), attributes);
   const mayTap = context.moves.some((each) => each.endsWith("tap"));
   const advice = [
     scene.dice ? "Click the dice that you keep." : "Your turn.",
@@ -60,9 +64,8 @@ function ownPrompt(scene, context, kept) {
   ];
   return [
     h("span", advice.filter(Boolean).join(" ")),
-    moveButton(context, move, words, { class: "primary", "data-first": !scene.dice }),
-    moveButton(context, `${move}, tap`, "Tap, then throw"),
-    moveButton(context, "stop", `Stop on ${scene.dice}`),
+    throws.map((move) => offer(move, move.endsWith("tap") ? {} : { class: "primary", "data-first": !scene.dice })),
+    offer("stop"),
   ];
 }
 
@@ -71,7 +74,9 @@ function tray(scene, context, kept, redraw) {
   const toggle = (place) => () => (kept.delete(place) || kept.add(place), redraw(place));
   const keeper = (face, place) => {
     const isKept = kept.has(place);
-    const state = { "aria-pressed": String(isKept), "aria-label": `Keep the ${face}`, disabled: !isKept && kept.size === 2 };
+    const alike = (faces) => faces.filter((other) => other === face).length;
+    const keeping = context.moves.filter((move) => alike(facesKept(move)) > alike([...scene.dice].slice(0, place)));
+    const state = { ...towards(keeping), "aria-pressed": String(isKept), "aria-label": `Keep the ${face}`, disabled: !isKept && kept.size === 2 };
     return h("button.pick.keeper", { type: "button", onclick: toggle(place), "data-verb": isKept ? "kept" : "keep", ...state }, die(Number(face)));
   };
   const best = scene.rules.ranking.find((result) => resultsOf(scene).includes(result));

@@ -7,10 +7,11 @@ from tripot.game.installed import BUILT_IN, own_commands
 
 PAGES = {
     **dict.fromkeys(("simulate", "replay", "hand", "odds", "advise"), "commands.md"),
-    **dict.fromkeys(("compare", "sweep", "balance"), "balancing.md"),
+    **dict.fromkeys(("compare", "sweep"), "comparing.md"),
     **dict.fromkeys(("run", "report"), "experiments.md"),
     **dict.fromkeys(("play", "serve"), "playing.md"),
     **dict.fromkeys(("strategies", "train"), "strategies.md"),
+    "balance": "balancing.md",
     "checkup": "checkup.md",
     "calibrate": "playtests.md",
     "habits": "habits.md",

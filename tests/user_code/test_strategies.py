@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import sys
 import time
 from pathlib import Path
 
@@ -10,6 +11,7 @@ import pytest
 
 import tripot
 from support import TRIPOT
+from tripot.user_code.printing import output_set_aside
 
 BEST = "def choose(view):\n    return max(view.moves, key=lambda m: SIGN * view.expected_value(m))"
 
@@ -265,3 +267,13 @@ def test_ctrl_c_ends_a_strategy_that_never_answers(setting):
             assert run.wait(1) == 130
         finally:
             run.kill()
+
+
+def test_studies_that_overlap_in_time_leave_standard_output_as_it_was():
+    usual, first, second = sys.stdout, output_set_aside(), output_set_aside()
+    first.__enter__()
+    second.__enter__()
+    first.__exit__(None, None, None)
+    assert sys.stdout is sys.stderr
+    second.__exit__(None, None, None)
+    assert sys.stdout is usual

@@ -22,7 +22,7 @@ from tripot.studies.common.options import RunOptions
 from tripot.studies.common.results import StudyResult, Unfinished
 from tripot.studies.common.study import Study
 from tripot.studies.pooling.blending import member_jobs
-from tripot.user_code.source import output_set_aside
+from tripot.user_code.printing import output_set_aside
 
 _TRIAL_SECONDS = 0.1
 

@@ -24,6 +24,7 @@ from tripot.game.play.records import (
 from tripot.game.registry import find_game
 from tripot.game.results.findings import Findings
 from tripot.reporting.result import Result
+from tripot.user_code.printing import output_set_aside
 
 if TYPE_CHECKING:
     from tripot.game.play.match import Match
@@ -102,7 +103,6 @@ def play(name: str, /, **options: Any) -> Result:
     """
     from tripot.api.terminal import Left, Terminal
     from tripot.running.pools import interruptibly
-    from tripot.user_code.source import output_set_aside
 
     asked = PlayOptions.of(options)
     with output_set_aside():
@@ -142,7 +142,6 @@ def replay(file: str | Path, *, game: str | Path | None = None) -> Result:
 
     The records of your own game need its file as `game`: a record never makes Tripot run a file.
     """
-    from tripot.user_code.source import output_set_aside
 
     if is_file(file):
         raise InputError(f"name the records first: replay RECORDS --game {file}")

@@ -26,7 +26,7 @@ from tripot.own_game.engine.stepper import Stepper
 from tripot.own_game.game import OwnGame
 from tripot.own_game.language.layout import Position
 from tripot.own_game.language.settings import EDITION
-from tripot.user_code.source import output_set_aside
+from tripot.user_code.printing import output_set_aside
 from tripot_evaluators.jit.structs import address_of, new, struct_at
 
 _COMPILED_GAMES, _PLAIN_GAMES, _WATCHED_GAMES = 1000, 100, 5

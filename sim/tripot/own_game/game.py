@@ -42,7 +42,8 @@ from tripot.stats.grouping import grouped
 from tripot.user_code.both_ways import SLOWER
 from tripot.user_code.compiling.obstacles import Obstacles, listed
 from tripot.user_code.compiling.twins import compile_entry
-from tripot.user_code.source import Source, digest_of, output_set_aside
+from tripot.user_code.printing import output_set_aside
+from tripot.user_code.source import Source, digest_of
 from tripot_evaluators.jit import kernel
 
 LEARNED = "learned"

@@ -9,8 +9,8 @@ import shutil
 import sys
 import tempfile
 import traceback
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, redirect_stdout, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import cache, cached_property
@@ -22,6 +22,7 @@ from tripot.config.files import decode
 from tripot.config.settings import MAX_ATTACHMENT_BYTES, Attachment
 from tripot.user_code.file_reads import USERS_CODE, watching
 from tripot.user_code.imports import Change, Importer, Module, find_module, imported_by, package_of
+from tripot.user_code.printing import output_set_aside
 from tripot.user_code.syntax import deep_stack
 
 
@@ -174,13 +175,6 @@ class Source(Code):
 
 
 _latest: dict[str, Source] = {}
-
-
-@contextmanager
-def output_set_aside() -> Iterator[None]:
-    """What a user's code prints goes to standard error, and never into a table."""
-    with redirect_stdout(sys.stderr):
-        yield
 
 
 @cache

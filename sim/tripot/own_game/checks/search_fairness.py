@@ -17,7 +17,7 @@ from tripot.game.cases.lineup import Lineup
 from tripot.own_game.checks.leaks import Leak, leaks_in
 from tripot.own_game.engine.entries import LOOP
 from tripot.own_game.engine.refereed_game import RefereedGame
-from tripot.user_code.source import output_set_aside
+from tripot.user_code.printing import output_set_aside
 from tripot.user_code.unseeded_chance import pieces_of
 
 _RANDOM_GAMES = 300

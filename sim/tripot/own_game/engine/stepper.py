@@ -16,7 +16,7 @@ from tripot.own_game.language.descriptions import Names
 from tripot.own_game.language.moves import code_of, move_of
 from tripot.own_game.language.together import WAITING
 from tripot.user_code.both_ways import check_next
-from tripot.user_code.source import output_set_aside
+from tripot.user_code.printing import output_set_aside
 from tripot_evaluators.jit.structs import address_of, copy_into
 
 

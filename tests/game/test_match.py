@@ -153,3 +153,45 @@ def test_the_story_tells_stakes_refills_peeks_face_down_cards_and_a_rats_fall():
         r"The second Rat \(hearts\) comes out\. Its ability: a lost round costs the crew 1 more",
     ):
         assert re.search(told, story), told
+
+
+def steps_of(game, **options):
+    """The match after each move of a whole game, and the scene before that move."""
+    match = deal(game, PlayOptions.of(options))[0]
+    while not match.is_over:
+        before = match.scene(ALL_SHOWN)
+        match.make(match.bots_move())
+        yield match, before
+
+
+@pytest.mark.parametrize("game", ["pig", "pig@compiled=no"])
+def test_the_die_that_is_shown_is_the_one_that_was_rolled(game):
+    def at_risk(scene):
+        return next(part["value"] for part in scene["parts"] if part["name"] == "at risk")
+
+    for match, before in steps_of(game, strategy="hold", seed=1):
+        after = match.scene(ALL_SHOWN)
+        die = max(1, at_risk(after) - at_risk(before))
+        assert after["rolled"] == [die] * (match.made[-1] == "roll")
+
+
+@pytest.mark.parametrize("mode", ["normal", "expert"])
+def test_the_five_cards_that_are_marked_are_as_good_as_all_of_them(mode):
+    played = steps_of("river-rats", mode=mode, seed=3, set={"starting_jokers": 2})
+    showdowns = [shown for match, _ in played if (shown := match.scene(ALL_SHOWN)["showdown"])]
+    assert len(showdowns) > 3
+    for side in (showdown[who] for showdown in showdowns for who in ("crew", "rat")):
+        assert len(side["best"]) == 5
+        assert set(side["best"]) <= set(side["cards"])
+        assert (
+            tripot.hand(" ".join(side["best"]), vs=" ".join(side["cards"])).rows[0]["result"]
+            == "ties"
+        )
+
+
+def test_a_tie_in_ruskofs_opening_is_told():
+    openings = [next(steps_of("ruskof", seed=seed))[0].log(0)[1]["text"] for seed in range(60)]
+    assert {("tied" in text, len(re.findall(r"\d", text)) > 3) for text in openings} == {
+        (True, True),
+        (False, False),
+    }

@@ -4,7 +4,7 @@ import pytest
 
 import tripot
 from tripot.api.playing import PlayOptions, deal
-from tripot.game.play.review import Choice, Review, hint
+from tripot.game.play.review import MOST_POSITIONS, Choice, Review, hint
 
 
 def exact_chances(match):
@@ -49,7 +49,7 @@ def test_a_review_finds_what_a_move_truly_cost(game):
     for point, choice in zip(review.chart, choices, strict=True):
         truth = exact[choice.step][choice.names[choice.made]]
         assert abs(point["chance"] - truth) <= point["high"] - point["low"]
-    assert not review.costliest[0]["close"]
+    assert review.costliest
     for row in review.costliest:
         chances = exact[row["step"]]
         assert row["low"] <= chances[row["better"]] - chances[row["move"]] <= row["high"]
@@ -64,4 +64,39 @@ def test_no_move_of_a_perfect_player_is_called_costly(game):
     review = Review(perfect, odds, 1, [1])
     list(review.work())
     assert len(review.chart) == len(choices)
-    assert all(row["close"] for row in review.costliest)
+    assert review.costliest == []
+
+
+@pytest.mark.parametrize(
+    ("length", "place"),
+    [(10, 7), (161, 151), *(pytest.param(700, n, marks=pytest.mark.slow) for n in (1, 699))],
+)
+def test_a_blunder_that_is_planted_in_a_game_of_any_length_is_found(game, length, place):
+    choices, odds, exact, _ = game
+
+    def made(choice, pick):
+        return choice._replace(
+            made=pick(choice.names, key=lambda m: exact[choice.step][choice.names[m]])
+        )
+
+    costliest = max(
+        choices, key=lambda c: max(exact[c.step].values()) - min(exact[c.step].values())
+    )
+    played = [made(choices[step % len(choices)], max) for step in range(length)]
+    played[place] = made(costliest, min)
+    review = Review([each._replace(step=step) for step, each in enumerate(played)], odds, 1, [1])
+    list(review.work())
+    assert [row["step"] for row in review.costliest] == [place]
+
+
+@pytest.mark.slow
+def test_the_costliest_move_of_a_long_game_of_river_rats_is_found():
+    match, choices = deal("river-rats", PlayOptions.of({"seed": 5, "players": 3}))[0], []
+    while not match.is_over:
+        move = match.bots_move()
+        choices += [Choice.of(match, move)] * (len(match.legal()) > 1)
+        match.make(move)
+    review = Review(choices, match.odds(), 0, [0, 1, 2])
+    list(review.work())
+    assert len(choices) > MOST_POSITIONS
+    assert review.costliest[0]["step"] + 1 == 151

@@ -47,13 +47,18 @@ def serve(tmp_path, monkeypatch):
 
 
 @pytest.fixture(scope="module")
-def browser():
-    if not (program := shutil.which("chromium")):
-        pytest.skip("chromium is not installed")
+def playwright():
     from playwright.sync_api import sync_playwright
 
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
+    with sync_playwright() as started:
+        yield started
+
+
+@pytest.fixture(scope="module")
+def browser(playwright):
+    if not (program := shutil.which("chromium")):
+        pytest.skip("chromium is not installed")
+    return playwright.chromium.launch(executable_path=program)
 
 
 @pytest.fixture

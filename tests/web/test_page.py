@@ -8,37 +8,27 @@ from pathlib import Path
 import pytest
 
 import tripot
-from support import SAMPLES
 from tripot.api.playing import PlayOptions, deal
 from tripot.game.play.match import ALL_SHOWN
 from tripot.game.registry import find_game
 from tripot.river_rats.engine.view import unseen
 from tripot_evaluators.cards import card_name, cards_in
+from web.browsing import CLICKABLE, RECORDS, click, is_over, open_page, set_field
 
-RECORDS = Path("tripot-games.jsonl")
-CLICKABLE = ".felt button:enabled"
 MARKUP = "<img src=x onerror=alert(1)>"
-
-
-def open_page(page, server, game, screen, **choices):
-    """With these choices already made, as on an earlier visit."""
-    stored = json.dumps(json.dumps(choices))
-    page.add_init_script(f"localStorage['tripot {game}'] ??= {stored}")
-    page.goto(f"{server.address}?game={game}#{screen}")
-
-
-def set_field(page, name, value):
-    page.fill(f"[id='set-{name}']", str(value))
-    page.keyboard.press("Enter")
-
-
-def is_over(page):
-    page.wait_for_selector(f"{CLICKABLE}, .ending")
-    return page.locator(".ending").count() > 0
+AT_A_PERSONS_PACE = """async (control) => {
+  control.scrollIntoViewIfNeeded();
+  const { x, y, width, height } = control.getBoundingClientRect();
+  const [last, here] = [window.lastClick, [x + width / 2, y + height / 2]];
+  const isNear = !last || Math.hypot(here[0] - last[0], here[1] - last[1]) < 30;
+  if (isNear) await new Promise((go) => setTimeout(go, 450));
+  onpointerdown = ({ clientX, clientY }) => (window.lastClick = [clientX, clientY]);
+}"""
 
 
 def click_something(page, luck):
     control = luck.choice(page.query_selector_all(CLICKABLE))
+    page.evaluate(AT_A_PERSONS_PACE, control)
     control.click()
     page.wait_for_function("control => !control.isConnected", arg=control)
 
@@ -46,50 +36,6 @@ def click_something(page, luck):
 def the_record():
     assert tripot.replay(RECORDS).meta["passed"]
     return json.loads(RECORDS.read_text("utf-8"))
-
-
-def test_a_changed_rule_gives_the_command_lines_figures(page, serve, cli):
-    open_page(page, serve(), "river-rats", "rules", who="naive", changes={"rat_debt_limit": 1})
-    page.click("#scope-normal")
-    set_field(page, "normal.face_up_cards", 3)
-    page.wait_for_selector("[data-state=done] ~ .commands :text('normal.face_up_cards=3')")
-    page.click("#copy")
-    command = page.evaluate("navigator.clipboard.readText()").removeprefix("tripot ")
-    bare = re.sub(r" --set \S+", "", command)
-    now, published = (json.loads(cli(f"{line} --format json").out) for line in (command, bare))
-    rungs = zip(page.locator(".rung").all_inner_texts(), now["meta"]["pooled"], strict=True)
-    for (text, row), old in zip(rungs, published["meta"]["pooled"], strict=True):
-        figures = [float(number) for number in re.findall(r"\d+\.\d", text)[:4]]
-        truth = [row["win_rate"], row["ci_low"], row["ci_high"], old["win_rate"]]
-        assert figures == pytest.approx([100 * share for share in truth], abs=0.051)
-    orders = [f"{row['win_rate']:.0%}" for row in now["rows"] if row["mode"] == "normal"]
-    assert page.locator("#lots td strong").all_inner_texts() == orders
-    assert "--games 10" in command
-    assert len(set(orders)) > 1
-
-
-@pytest.mark.slow
-def test_bad_rules_get_their_reason_beside_the_field_and_good_ones_are_saved(page, serve):
-    open_page(page, serve(), "river-rats", "rules", who="naive")
-    set_field(page, "starting_debt", 7)
-    beside = page.locator(".field:has(#set-starting_debt) .fault")
-    assert beside.inner_text() == "starting_debt must be below crew_debt_limit"
-    set_field(page, "crew_debt_limit", 9)
-    beside.wait_for(state="detached")
-    page.click("summary:has-text('The box of Rats')")
-    page.get_by_label("Add a Rat: its name").fill("Captain")
-    page.keyboard.press("Enter")
-    page.click("details:has-text('The Rat captain') >> button:text('Add to its ability')")
-    page.wait_for_selector(".changes :text('1 more face-up card')")
-    page.wait_for_selector("#lots th:text('Captain')")
-    with page.expect_download() as saved:
-        page.click("text=Save rules")
-    rows = tripot.rules("river-rats", rules=saved.value.path()).rows
-    changed = {"starting_debt": 7, "crew_debt_limit": 9, "rats.captain.ability.face_up_cards": 1}
-    assert changed.items() <= {row["setting"]: row["value"] for row in rows}.items()
-    page.set_input_files("input[type=file]", SAMPLES / "rules.toml")
-    page.wait_for_selector("button:text('Très dur')")
-    assert page.input_value("#set-starting_debt") == "0"
 
 
 def cards_named(data):
@@ -213,7 +159,7 @@ def test_a_designers_text_stays_text(page, serve):
     assert MARKUP in page.inner_text(".field")
     page.click("#to-table")
     page.click("#deal")
-    page.click(f"button:text('{MARKUP}')")
+    click(page, f"button:text('{MARKUP}')")
     page.wait_for_selector(f".log :text('{MARKUP}')")
     assert page.locator("main img").count() == 0
 
@@ -235,106 +181,6 @@ def test_rules_that_are_named_at_the_start_are_played_in_the_mode_on_show(page, 
     assert saved["deal"]["changes"] == {"rats.mole.suit": "clubs", "expert.face_up_cards": 4}
 
 
-REACHABLE_MOVES = """async (states) => {
-  const { draw } = await import("./tables/ruskof.js");
-  return states.map(({ scene, ...context }) => {
-    const made = new Set();
-    for (const picked of [[], [0], [1], [2], [0, 1], [0, 2], [1, 2]]) {
-      const board = draw(scene, { ...context, play: (move) => made.add(move) });
-      picked.forEach((place) => board.querySelectorAll(".keeper")[place].click());
-      board.querySelectorAll(".prompt button").forEach((control) => control.click());
-    }
-    return [...made].sort();
-  });
-}"""
-
-
-def every_throw_where(move, rules):
-    """What the page is told for each throw, at the first choice that offers such a move."""
-    options = {"strategy": "random", "players": 4, "set": rules, "seed": 1}
-    match = deal("ruskof", PlayOptions.of(options))[0]
-    while not (match.state.throws and move in map(match.name_of, match.legal())):
-        match.make(match.bots_move())
-        assert not match.is_over
-    for throw in range(56):
-        match.state.dice = throw
-        moves = sorted(map(match.name_of, match.legal()))
-        yield {"scene": match.scene(0), "moves": moves, "seat": match.seat, "seats": match.seats}
-
-
-@pytest.mark.parametrize(
-    ("move", "rules"),
-    [("stop", {}), ("throw all, tap", {"max_throws": 5}), ("stop", {"charge_throws": 3})],
-    ids=["leading", "following", "charge"],
-)
-def test_every_legal_move_of_ruskof_can_be_clicked_for_all_throws(page, serve, move, rules):
-    states = list(every_throw_where(move, rules))
-    assert len({state["scene"]["dice"] for state in states}) == 56
-    page.goto(f"{serve().address}?game=ruskof#table")
-    assert page.evaluate(REACHABLE_MOVES, states) == [state["moves"] for state in states]
-
-
-HANDS = {"river-rats": ".seat [data-card]", "lighthouse": ".seat .tile:not(.back)"}
-
-
-def seat_two_people(page, server, game):
-    """Player 1 has the screen, and the control that is given ends their turn."""
-    open_page(page, server, game, "table", seats=["human", "human"])
-    page.click("#deal")
-    page.click("#hand-over")
-    if game == "river-rats":
-        page.click("[data-move=draw]")
-        page.locator("[data-move^=play]").first.click()
-        return page.wait_for_selector("button:text('End my turn')")
-    return page.wait_for_selector("[data-move]")
-
-
-def shows_no_hand(page, game):
-    page.wait_for_selector(CLICKABLE)
-    page.wait_for_timeout(300)
-    return (page.locator("#hand-over").count(), page.locator(HANDS[game]).count()) == (1, 0)
-
-
-@pytest.mark.parametrize("gesture", ["click", "tap", "enter", "held"])
-@pytest.mark.parametrize("game", HANDS)
-def test_ending_a_turn_twice_over_does_not_show_the_next_hand(page, serve, game, gesture):
-    page.clock.install(time=0)
-    seat_two_people(page, serve(), game).focus()
-    page.clock.pause_at(3600)
-    is_held = gesture == "held"
-    (page.keyboard.down if is_held else page.keyboard.press)("Enter")
-    box = page.wait_for_selector("#hand-over").bounding_box()
-    page.clock.run_for(5000 if is_held else 500)
-    middle = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-    if gesture == "click":
-        page.mouse.click(*middle)
-    elif gesture == "tap":
-        page.touchscreen.tap(*middle)
-    else:
-        page.keyboard.down("Enter")
-    page.keyboard.up("Enter")
-    page.clock.resume()
-    assert shows_no_hand(page, game)
-    page.keyboard.press("Enter")
-    page.wait_for_selector(f".seat:nth-child(2) {HANDS[game].removeprefix('.seat ')}")
-
-
-@pytest.mark.parametrize("game", HANDS)
-def test_coming_back_in_mid_turn_shows_no_hand(page, serve, game):
-    seat_two_people(page, serve(), game)
-    page.reload()
-    assert shows_no_hand(page, game)
-    page.click("#hand-over")
-    page.wait_for_selector(HANDS[game])
-    page.click("#to-table")
-    page.click("a:text('Go on')")
-    assert shows_no_hand(page, game)
-    page.click("#hand-over")
-    page.wait_for_selector(HANDS[game])
-    page.evaluate("dispatchEvent(new PageTransitionEvent('pageshow', { persisted: true }))")
-    assert shows_no_hand(page, game)
-
-
 def test_a_game_for_the_score_alone_shows_scores_and_is_never_lost(page, serve):
     server = serve("yacht@compiled=no")
     open_page(page, server, "yacht", "rules", changes={"rolls": 1}, seats=["collector"])
@@ -346,5 +192,5 @@ def test_a_game_for_the_score_alone_shows_scores_and_is_never_lost(page, serve):
     page.click("#deal")
     assert "chance of winning" in page.inner_text("#unjudged")
     assert "Score: " in page.inner_text(".review-head h1")
-    page.click("#to-table")
+    click(page, "#to-table")
     assert "1. Finished" in page.inner_text("#finished")

@@ -1,6 +1,5 @@
 """What the server answers, what it refuses, and what it keeps."""
 
-import base64
 import json
 import signal
 import socket
@@ -17,15 +16,11 @@ import tripot
 from support import SAMPLES, TRIPOT
 from tripot.game.registry import find_game
 from tripot.web.sittings import Sitting
+from web.browsing import RECORDS, uploaded
 
 RATS = {"game": "river-rats"}
 SHORT = RATS | {"changes": {"crew_debt_limit": 2, "rat_debt_limit": 1}}
-RECORDS = Path("tripot-games.jsonl")
 PLANTED = "from pathlib import Path\nPath('ran').touch()\ndef choose(view): return view.moves[0]\n"
-
-
-def uploaded(name, data):
-    return {"name": name, "data": base64.b64encode(data).decode()}
 
 
 def go_on(server, state):

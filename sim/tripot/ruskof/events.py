@@ -73,7 +73,7 @@ class Step(NamedTuple):
     def events(self) -> Iterator[Event]:
         before, after, outcome = self.before, self.after, self.outcome
         if before.phase == OPENING:
-            has_tie = len(self.dice) > before.players
+            has_tie = len(self.dice) > int(before.players)
             yield Event(self._opening() + " Those who tied threw again." * has_tie, "move")
         elif is_plain_charge(before, self.rules):
             yield Event(f"Everyone throws: {outcome['results'].replace(' ', ', ')}.", "move")

@@ -69,7 +69,8 @@ class Opened:
             match.make(move)
         self._frames.append(self._frame(match))
         self._match, self._game = match, name
-        self._seats = _folded(record).get("seats") or [""] * len(match.seats)
+        self._record = _folded(record)
+        self._seats = self._record.get("seats") or [""] * len(match.seats)
         self._together = game.wins_together
         self._reviews: dict[int, tuple[Review, Iterator[float]]] = {}
 
@@ -84,7 +85,7 @@ class Opened:
     def shown(self) -> Row:
         match = self._match
         told: Row = {"ending": match.ending, "goal": match.goal, "guide": match.guide}
-        told["mode"], told["changes"] = match.case.departures()
+        told |= {"mode": self._record.get("mode"), "changes": self._record.get("settings") or {}}
         return {"game": self._game, "seats": self._seats, "frames": self._frames, **told}
 
     def _judged(self, seat: int) -> list[int]:

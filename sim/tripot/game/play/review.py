@@ -17,11 +17,11 @@ SCREENING_GAMES = 1500
 CHART_WORLDS = 500
 VERDICT_WORLDS = 2500
 MOST_POSITIONS = 160
-"""A longer game is charted in evenly spaced places, and its choices share these screenings."""
-SUSPECTS, COSTLIEST = 20, 5
+"""A longer game is charted in evenly spaced places."""
+FEWEST_SUSPECTS, COSTLIEST = 20, 5
 _FEWEST_WORLDS = 30
 _SECONDS = 1.5
-_CHART_SEED, _SCREENING_SEED, _VERDICT_SEED, _SECOND_LOOK_SEED = range(4)
+_CHART_SEED, _SCREENING_SEED, _VERDICT_SEED, _SECOND_LOOK_SEED = range(_SEEDS := 4)
 
 
 def _chance(wins: Array) -> Row:
@@ -93,6 +93,7 @@ class Review:
         self._odds, self._seat = odds, seat
         self._charted = choices[:: math.ceil(len(choices) / MOST_POSITIONS) or 1]
         self.choices = [choice for choice in choices if choice.seat in judged]
+        self._suspects = max(FEWEST_SUSPECTS, len(self.choices) // 8)
         self.chart: list[Row] = []
         self.costliest: list[Row] = []
 
@@ -101,7 +102,7 @@ class Review:
 
     def _screen(self, choice: Choice, games: int, seed: int) -> Suspect:
         moves = list(choice.names)
-        wins = self._wins(choice, moves, _worlds(games, len(moves)), seed)
+        wins = self._wins(choice, moves, _worlds(games, len(moves)), seed + _SEEDS * choice.step)
         chances = dict(zip(moves, wins.mean(axis=1).tolist(), strict=True))
         own = chances.pop(choice.made)
         better = max(chances, key=chances.__getitem__)
@@ -121,12 +122,11 @@ class Review:
             (wins,) = self._wins(choice, [choice.made], CHART_WORLDS, _CHART_SEED)
             self.chart.append({"step": choice.step, **_chance(wins)})
             yield
-        games = SCREENING_GAMES * MOST_POSITIONS // max(MOST_POSITIONS, len(self.choices))
         screened, suspects, verdicts = [], [], []
         for choice in self.choices:
-            screened.append(self._screen(choice, games, _SCREENING_SEED))
+            screened.append(self._screen(choice, SCREENING_GAMES, _SCREENING_SEED))
             yield
-        for suspect in _worst(screened, SUSPECTS):
+        for suspect in _worst(screened, self._suspects):
             suspects.append(self._screen(suspect.choice, 2 * SCREENING_GAMES, _SECOND_LOOK_SEED))
             yield
         for _, choice, better in (worst := _worst(suspects, COSTLIEST)):
@@ -137,5 +137,5 @@ class Review:
 
     def work(self) -> Iterator[float]:
         """Fill in `chart` and `costliest`, pausing often to give the share that is done."""
-        total = len(self._charted) + len(self.choices) + SUSPECTS + COSTLIEST + 1
+        total = len(self._charted) + len(self.choices) + self._suspects + COSTLIEST + 1
         return (done / total for done, _ in enumerate(self._steps(), 1))

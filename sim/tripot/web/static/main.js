@@ -54,4 +54,4 @@ async function start() {
 
 addEventListener("unhandledrejection", (event) => tellTrouble(event.reason));
 dropRepeats();
-start();
+start().catch(tellTrouble);

@@ -8,10 +8,10 @@ import { askForm, notes, showStudy, table, warnings, Work } from "./work.js";
 
 const IN_LINE = ["cards", "roles", "seats"];
 
-function answer(work, { game, choices }, found) {
+function answer(work, choices, found, onuse) {
   const next = h("div.toolbar");
   const drawNext = () => {
-    const use = () => (replaceRules(choices, found.rules), drawNext());
+    const use = () => (replaceRules(choices, found.rules), drawNext(), onuse());
     const links = [h("strong", "These are now your rules."), h("a.button", { href: "#rules" }, "See them"), h("a.button.primary", { href: "#table" }, "Play them")];
     show(next, found.told && (isSame(found.rules, choices) ? links : button("Use these rules", use, { class: "primary", id: "use" })), work.downloads(found));
   };
@@ -55,9 +55,11 @@ export async function targetsScreen(context) {
     return { ...rulesOf(game, choices), ...playersOf(choices), ...(!aims.hidden && own), even: even.value || null, minutes: minutes.valueAsNumber };
   }
 
-  const work = new Work(context, "balance", "Reach my targets", (found) => answer(work, context, found));
+  const rules = h("div", rulesLine(form));
+  const redrawRules = async () => show(rules, rulesLine(await askForm(game, choices)));
+  const work = new Work(context, "balance", "Reach my targets", (found) => answer(work, choices, found, redrawRules));
   const more = h("div.controls", game.evens.length > 0 && labelled("Make even", even), labelled("Most changes", most), labelled("Minutes to search (up to 10)", minutes));
   const lead = "Say what you want, and Tripot looks for the smallest change of rules that gives it.";
-  showStudy(root, "Reach my targets", lead, work.form(request, rulesLine(form), aims, more), work.element);
+  showStudy(root, "Reach my targets", lead, work.form(request, rules, aims, more), work.element);
   follow();
 }

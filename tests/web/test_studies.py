@@ -73,6 +73,26 @@ def test_one_piece_of_work_runs_at_a_time_and_can_be_cancelled(server):
     assert "run the study again" in server.refusal("download", **GAME, kind="balance", file="x")
 
 
+def test_a_result_stands_when_the_next_work_fails_or_is_cancelled(server):
+    server.ask("balance", **TARGETS)
+    found, table = watch(server, "balance"), download(server, "balance", "table.csv")
+    for asked in (TARGETS | {"targets": {"rough": "800%"}}, ENDLESS):
+        server.ask("balance", **asked)
+        server.ask("stop", **GAME, kind="balance")
+        assert watch(server, "balance")["earlier"]["reached"] == found["reached"] != []
+        assert download(server, "balance", "table.csv") == table
+
+
+def test_a_log_tells_its_usual_number_of_players_and_is_called_by_its_own_name(server):
+    three = LOG.replace(b"players", b"# of players").replace(b"2,rough", b"3,rough")
+    server.ask("calibrate", **GAME, log=GAME | uploaded("ours.csv", three))
+    assert watch(server, "calibrate")["players"] == 3
+    server.ask("calibrate", **GAME, log=GAME | uploaded("ours.csv", b"who,mode,result"))
+    cause = watch(server, "calibrate")["cause"]
+    assert cause.startswith('ours.csv: no row has the heading "players"')
+    assert "--new" not in cause
+
+
 def test_work_past_a_limit_is_refused_or_stopped(server, monkeypatch):
     assert "10" in server.refusal("balance", **ENDLESS | {"minutes": 11})
     monkeypatch.setattr("tripot.web.work.MAX_MINUTES", 0.005)
@@ -134,6 +154,9 @@ def test_a_designer_goes_from_playtests_to_a_game_and_a_brief(page, server):
     page.fill("#rate-rough", "60")
     page.click("#start")
     page.click("#work a:text('Reach my targets')")
+    page.fill("#target-rough", "400")
+    page.keyboard.press("Enter")
+    page.wait_for_selector("text=Rough (%) must be a number from 0 to 100")
     page.fill("#target-rough", "40")
     page.fill("#tolerance", "10")
     assert page.input_value("#who") == "my playtesters"

@@ -27,6 +27,11 @@ class Estimate(NamedTuple):
         """The length of the interval's longer side."""
         return max(self.value - self.low, self.high - self.value)
 
+    def shifted(self, by: float, sign: int = 1) -> "Estimate":
+        """With a `sign` of -1, it is then negated."""
+        value, *ends = (sign * (end + by) + 0.0 for end in self)
+        return Estimate(value, *ends[::sign])
+
     def columns(self, name: str, stem: str = "ci") -> dict[str, float | None]:
         """As a row has it, such as `win_rate`, `ci_low` and `ci_high`."""
         return dict(zip((name, f"{stem}_low", f"{stem}_high"), map(or_none, self), strict=True))

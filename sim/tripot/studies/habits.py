@@ -67,10 +67,6 @@ def _widened(cost: Estimate, share: float) -> Estimate:
     return Estimate(cost.value, cost.low - share, cost.high + share)
 
 
-def _negated(found: Estimate, whole: float = 0) -> Estimate:
-    return Estimate(whole - found.value, whole - found.high, whole - found.low)
-
-
 class Habits:
     """Where players win or lose together, all of them change a habit. Elsewhere one seat does."""
 
@@ -158,7 +154,7 @@ class Habits:
         if pair is None:
             return _UNKNOWN
         change = paired(pair.a, pair.b, pair.products, ALPHA, shared)
-        return change if self.counts_losses or self.measure.low_is_good else _negated(change)
+        return change if self.counts_losses or self.measure.low_is_good else change.shifted(0, -1)
 
     def _verdict(self, found: Mapping[str, Estimate], row: Row) -> str:
         margin = self.margin
@@ -178,7 +174,7 @@ class Habits:
         choices, outcome = totals.choices[place], estimate(totals.outcome, copies=shared)
         found = {"take_rate": estimate(choices, copies=shared)}
         found |= {bound: self.cost(pairs.get((bound, kind)), shared) for bound in BOUNDS}
-        outcome = _negated(outcome, 1) if self.counts_losses else outcome
+        outcome = outcome.shifted(-1, -1) if self.counts_losses else outcome
         found[SCORE if self.is_for_score else "win_rate"] = outcome
         row: Row = {"kind": kind, "games": choices.games, "chances": choices.y, "taken": choices.x}
         row["taken_a_game"] = choices.x / choices.games

@@ -143,6 +143,7 @@ class Sitting:
         return {
             **{"id": self.name, "game": self.saved.deal.game, "mode": self.saved.deal.mode},
             **{"seats": match.seats, "hints": match.hints, "goal": match.goal},
+            "changes": self.saved.deal.changes,
             "step": len(match.made),
             "seat": match.mover,
             "viewer": viewer if viewer >= 0 else None,

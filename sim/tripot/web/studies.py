@@ -42,6 +42,16 @@ def _shown(result: Result) -> Row:
     }
 
 
+def _verdict(result: Result) -> Row:
+    meta, names = result.meta, ("mode", "target", "ci_low", "ci_high", "luck_low", "luck_high")
+    reached = [
+        {"value": row[meta["value"]], **{name: row.get(name) for name in names}}
+        for row in result.rows
+        if row.get("target") is not None
+    ]
+    return {"passed": meta["passed"], "reached": reached}
+
+
 def _files(result: Result, folder: Path, *pages: str) -> dict[str, Callable[[], str]]:
     def page(name: str) -> str:
         return report(folder / _RESULTS, brief=name == "brief").read_text("utf-8")
@@ -71,7 +81,7 @@ class Studies:
             result = balance(self._catalogue.argument(asked.game), out=folder / _RESULTS, **options)
             after = game.rulebook.from_table(tomllib.loads(result.meta["rules_file"]))
             answer = {"rules": as_rules(after), "told": told(game, before, after)}
-            shown = _shown(result) | answer | {"passed": result.meta["passed"]}
+            shown = _shown(result) | answer | _verdict(result)
             return Outcome(shown, _files(result, folder, "brief", "report"))
 
         return Task(asked, run, lambda changes: told(game, before, before.changed(changes)))
@@ -96,9 +106,14 @@ class Studies:
         def run(folder: Path) -> Outcome:
             if file := folder / log.plain_name if log else None:
                 file.write_bytes(content)
-            with naming_no_files():
-                result = calibrate(self._catalogue.argument(asked.game), file, **options)
-            fit = {"audience": result.meta["audience_file"], "skill": result.rows[0]["skill"]}
+            try:
+                with naming_no_files():
+                    result = calibrate(self._catalogue.argument(asked.game), file, **options)
+            except InputError as error:
+                cause = str(error).replace(str(file), log.name) if log else str(error)
+                raise InputError(_OF_AN_OPTION.sub("", cause).rstrip(". ") or cause) from None
+            fit = {"audience": result.meta["audience_file"], "whole_log": result.rows[0]}
+            fit["players"] = result.meta.get("usual_players")
             return Outcome(_shown(result) | fit, _files(result, folder))
 
         return Task(asked, run)

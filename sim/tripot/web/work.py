@@ -1,6 +1,5 @@
 """Long work, on a thread of its own. The page asks how it stands, so a reload loses nothing."""
 
-import shutil
 import threading
 import time
 from collections.abc import Callable
@@ -79,6 +78,8 @@ class Workshop:
     def __init__(self, scratch: Scratch) -> None:
         self._scratch, self._lock = scratch, threading.Lock()
         self._latest: dict[tuple[str, str], Work] = {}
+        self._earlier: dict[tuple[str, str], Work] = {}
+        """The last result before those. It stands if they come to nothing."""
 
     def start(self, kind: str, task: Task) -> Row:
         place = task.asked.game, kind
@@ -92,15 +93,22 @@ class Workshop:
                     f"the {requests.SCREENS[other]} screen of {game} is still at work; "
                     "wait for it, or cancel it there"
                 )
-            if place in self._latest:
-                shutil.rmtree(self._latest[place].folder, ignore_errors=True)
+            if finished := self._finished(place):
+                self._earlier[place] = finished
             self._latest[place] = work = Work(task, self._scratch.new_folder())
             work.thread.start()
         return work.shown()
 
+    def _finished(self, place: tuple[str, str]) -> Work | None:
+        work = self._latest.get(place)
+        return work if work and work.outcome.shown else self._earlier.get(place)
+
     def shown(self, asked: requests.OfWork) -> Row:
-        work = self._latest.get((asked.game, asked.kind))
-        return work.shown() if work else {"state": "none"}
+        if not (work := self._latest.get(place := (asked.game, asked.kind))):
+            return {"state": "none"}
+        shown, earlier = work.shown(), self._earlier.get(place)
+        has_fallen = shown["state"] in ("failed", "cancelled")
+        return shown | {"earlier": earlier.shown() if earlier and has_fallen else None}
 
     def stop(self, asked: requests.Stop) -> Row:
         if work := self._latest.get((asked.game, asked.kind)):
@@ -111,7 +119,7 @@ class Workshop:
 
     def download(self, asked: requests.Download) -> Row:
         with self._lock:  # Figures cannot be drawn on two threads at once.
-            work = self._latest.get((asked.game, asked.kind))
+            work = self._finished((asked.game, asked.kind))
             if not work or asked.file not in work.outcome.files:
                 raise InputError("that result is no longer here; run the study again")
             return {"text": work.outcome.files[asked.file]()}

@@ -194,8 +194,8 @@ def _unknowns(result: Candidates) -> Iterator[str]:
         yield (
             "No person is known to have played the changed rules. The brackets allow for what "
             f"{counted(audience.playtests, 'playtest')} leave unknown about skill and style, so "
-            "people may miss a target that the bots meet on average. More playtests would "
-            "narrow them."
+            "people may miss a target that the bots meet on average. Playtests of the changed "
+            "rules would narrow them most."
         )
     else:
         fare = "score more or less" if result.value == SCORE else "win more or less often"

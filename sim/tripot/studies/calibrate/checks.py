@@ -87,11 +87,12 @@ def checks_told(checks: Sequence[Check], stretch: float) -> Iterator[str]:
         f"{row['wins']} of {row['games']} won"
         for row in rows[:_MOST_TOLD]
     ]
+    told += [f"and {len(rows) - _MOST_TOLD} more"] * (len(rows) > _MOST_TOLD)
     yield (
         f"Each set of rules in the log was forecast from the others, and "
         f"{sum(row['held'] for row in rows)} of {len(rows)} held, allowing for the luck of the "
-        f"playtests ({'; '.join(told)}). So the allowance for people is "
-        f"{stretch:.1f} times the usual."
+        f"playtests ({'; '.join(told)}). So the room that forecasts leave for people to "
+        f"differ from bots is {stretch:.1f} times the usual."
     )
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from statistics import mode
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -115,6 +116,7 @@ def _fitted(found: Log, playtests: list[Playtest], options: Any, runner: Runner)
     rows, details = study.rows(), {"seed": seed, "played": runner.played, "warnings": warnings}
     details["checks"] = [check.row for check in study.checks]
     details["offset"] = study.anchor.offset
+    details["usual_players"] = mode(each.condition.variation.players for each in playtests)
     return _Fitted(rows, list(study.notes(rows[0])), study.audience(), details)
 
 

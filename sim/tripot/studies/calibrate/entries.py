@@ -122,7 +122,7 @@ class Entries:
             found_there = f". The nearest has {', '.join(texts)}" if nearest else ""
             raise InputError(
                 f"no row has the heading {missing}; a log needs a header with "
-                f"{', '.join(self.needed)}, as `--new FILE.csv` writes it{found_there}"
+                f"{', '.join(self.needed)}{found_there}. For an empty log, use --new FILE.csv"
             )
         for name in self.sheets:
             place = f'sheet "{name}", ' if len(found) > 1 else ""

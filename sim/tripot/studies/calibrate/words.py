@@ -11,7 +11,7 @@ from tripot.game.words.wording import Lot
 
 _HEADINGS = {
     "players": "players number-of-players nombre-de-joueurs nb-de-joueurs nb-joueurs"
-    " nbre-de-joueurs player-count num-players no-of-players joueurs joueuses player",
+    " nbre-de-joueurs player-count num-players no-of-players of-players joueurs joueuses player",
     "mode": "mode mode-de-jeu game-mode difficulty difficulte level niveau scenario",
     "result": "result resultat results resultats outcome issue won win gagne gagnee victoire"
     " win-loss won-lost winner gagnant loser perdant",

@@ -15,7 +15,7 @@ from tripot.stats.differences import paired
 from tripot.stats.intervals import ALPHA, Estimate, estimate
 from tripot.stats.measures import Moments
 from tripot.studies.checkup.examiner import Examiner, plain, share
-from tripot.studies.checkup.probe import Look, NotJudged, Probe, shifted
+from tripot.studies.checkup.probe import Look, NotJudged, Probe
 from tripot.studies.checkup.result import Table
 from tripot.studies.pooling.series import copies
 
@@ -88,7 +88,7 @@ def _by_removal(examiner: Examiner, card: Card, seed: int) -> Worth | None:
     except (InputError, RunError):  # The game may not be playable without it.
         return None
     change = paired(pair.a, pair.b, pair.products, ALPHA, copies(cases))
-    lost = shifted(change, 0, 1 if measure.low_is_good else -1)
+    lost = change.shifted(0, 1 if measure.low_is_good else -1)
     return Worth(card, "", pair.games, lost, Estimate(math.nan, math.nan, math.nan))
 
 

@@ -11,7 +11,7 @@ from tripot.stats.differences import unpaired
 from tripot.stats.intervals import ALPHA, estimate
 from tripot.stats.measures import Moments
 from tripot.studies.checkup.examiner import Examiner
-from tripot.studies.checkup.probe import Look, NotJudged, Probe, estimate_in, shifted
+from tripot.studies.checkup.probe import Look, NotJudged, Probe, estimate_in
 from tripot.studies.checkup.result import Table
 from tripot.studies.habits import ALWAYS_RIGHT, REAL_CHOICE, USELESS
 from tripot.studies.pooling.series import copies, moments_of
@@ -74,7 +74,7 @@ def skill(examiner: Examiner, seed: int) -> Look:
         for (weak, strong), (sums, shared) in found.items()
     ]
     (luck, first), (able, second) = found[_RANDOM, _RANDOM], found[_RANDOM, best]
-    gain = shifted(unpaired(luck, able, ALPHA, (first, second)), 0, examiner.sign)
+    gain = unpaired(luck, able, ALPHA, (first, second)).shifted(0, examiner.sign)
     told = (
         f"The {examiner.subject} of {best}{' among random players' * (not is_shared)} is "
         f"{examiner.figure(estimate(able, ALPHA, second))}, against "

@@ -8,7 +8,7 @@ from tripot.config.values import Row, capital
 from tripot.stats.differences import newcombe
 from tripot.stats.grouping import grouped
 from tripot.studies.checkup.examiner import Examiner, where_of
-from tripot.studies.checkup.probe import Look, Probe, estimate_in, shifted
+from tripot.studies.checkup.probe import Look, Probe, estimate_in
 from tripot.studies.checkup.result import Table
 
 _MATCHUP = "matchup"
@@ -29,7 +29,7 @@ def _departures(examiner: Examiner, table: Table, label: str, aim: str) -> Itera
             name = subject if label == "seat" else f'the {words(label)} "{row[label]}"'
             command = _mend(examiner, aim, label, {name: row[name] for name in others})
             for sign, verdict in verdicts.items():
-                gap = shifted(found, -mean, sign * examiner.sign)
+                gap = found.shifted(-mean, sign * examiner.sign)
                 told = f"makes the game {verdict}" if is_shared else f"is {verdict}"
                 finding = (
                     f"{capital(name)} {told}{where}: the {examiner.subject} is "
@@ -87,7 +87,7 @@ def modes(examiner: Examiner, seed: int) -> Look:
     rows, probes, last = table.rows, [], None
     for upper, lower in pairwise(rows):
         step = newcombe(*(estimate_in(row, table.value) for row in (lower, upper)))
-        step = shifted(step, 0, 1 if step.value > 0 else -1)
+        step = step.shifted(0, 1 if step.value > 0 else -1)
         if last is not None:
             bar = max(_CLIFF * last, last + _MARGINS_OF_A_CLIFF * examiner.margin)
             finding = (

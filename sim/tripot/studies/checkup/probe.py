@@ -56,8 +56,3 @@ class Look(NamedTuple):
 def estimate_in(row: Row, name: str, stem: str = "ci") -> Estimate:
     ends = (row[name], row[f"{stem}_low"], row[f"{stem}_high"])
     return Estimate(*(math.nan if end is None else end for end in ends))
-
-
-def shifted(found: Estimate, by: float, sign: int = 1) -> Estimate:
-    value, *ends = (sign * (end + by) for end in found)
-    return Estimate(value, *ends[::sign])

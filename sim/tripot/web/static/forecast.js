@@ -72,7 +72,7 @@ export class Forecast {
       if (found.error) return stage ? this.#say("done", `No more figures: ${found.error.message}`) : this.clear(`No figures: ${found.error.message}`);
       [this.#latest, more] = [{ found, request: { ...request, stage } }, found.has_more];
       this.draw();
-      this.#say(more ? "sharpening" : "done", more ? "Playing more games to sharpen the figures…" : "All the games are in.");
+      this.#say(more ? "sharpening" : "done", more ? "These figures are still rough. Playing more games…" : "All the games are in.");
     }
   }
 }

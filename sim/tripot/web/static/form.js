@@ -53,7 +53,7 @@ class Field {
     this.node = h("div.field", this.label, node, this.fault);
   }
 
-  update(field, value, fault, isGrid) {
+  update(field, value, fault, isGrid, isChangedInAMode) {
     const { input, set } = this.control;
     const isChanged = JSON.stringify(value) !== JSON.stringify(field.published);
     const notes = [
@@ -65,7 +65,7 @@ class Field {
     if (!(this.#isTyping && document.activeElement === input)) set(value);
     input.ariaInvalid = String(Boolean(fault));
     Object.assign(this.fault, { textContent: fault ?? "", hidden: !fault });
-    this.node.classList.toggle("changed", isChanged);
+    this.node.classList.toggle("changed", isChanged || isChangedInAMode);
     this.node.classList.toggle("faulty", Boolean(fault));
     this.node.dataset.words = `${field.label} ${field.name}`.toLowerCase();
   }
@@ -109,13 +109,14 @@ export class Form {
   }
 
   /** Its rows keep the order in which they first came, so that none moves from under the pointer. */
-  #section(section, place, { changes, faults }) {
+  #section(section, place, { changes, faults, modes }) {
     const { node, badge, body, foot, fields, additions } = this.#frame(section, place < 2);
+    const inAMode = ({ key }) => modes.some((mode) => `${mode}.${key}` in changes);
     const keys = new Set(section.fields.map(({ key }) => key));
     [...fields.keys()].filter((key) => !keys.has(key)).forEach((key) => fields.delete(key));
     for (const field of section.fields) {
       if (!fields.has(field.key)) fields.set(field.key, new Field(field, this.actions.change));
-      fields.get(field.key).update(field, field.key in faults ? changes[field.key] : field.value, faults[field.key], section.is_grid);
+      fields.get(field.key).update(field, field.key in faults ? changes[field.key] : field.value, faults[field.key], section.is_grid, inAMode(field));
     }
     const addition = (each) => {
       const key = JSON.stringify(each);

@@ -11,7 +11,7 @@
 import { ask, clearTrouble } from "./api.js";
 import { preferences } from "./choices.js";
 import { button, h, labelled, select, show } from "./dom.js";
-import { counted, interval, percent } from "./words.js";
+import { changesTold, counted, interval, percent } from "./words.js";
 
 const PACES = { slow: 1700, normal: 900, fast: 250, instant: 0, "when I click": null };
 const ARROWS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: +1, ArrowDown: +1 };
@@ -43,6 +43,7 @@ class PlayScreen {
   #log = h("ol.log", { tabindex: 0, "aria-label": "What has happened" });
   #latest = h("div.unseen", { "aria-live": "polite" });
   #help = h("div");
+  #rules = h("p.note");
 
   constructor({ root, game, table, signal }, id) {
     Object.assign(this, { table, signal, id });
@@ -51,7 +52,7 @@ class PlayScreen {
     const others = () => preferences.knows.filter((name) => name !== game.name);
     const ontoggle = ({ target }) => preferences.set({ knows: target.open ? others() : [...others(), game.name] });
     const help = h("details.panel.help", { open: !preferences.knows.includes(game.name), ontoggle }, h("summary", "How to play"), this.#help);
-    const side = h("aside.side", this.#hint, help, h("section.panel.story", h("header", h("h2", "So far"), pace), this.#log));
+    const side = h("aside.side", this.#hint, help, h("section.panel.story", h("header", h("h2", "So far"), pace), this.#rules, this.#log));
     root.className = "play";
     show(root, h("h1.unseen", `A game of ${game.title}`), this.#felt, side, this.#latest);
     this.#send("table");
@@ -136,6 +137,7 @@ class PlayScreen {
     this.#drawFelt(interlude);
     this.#drawHint(!interlude && state.moves.length > 1);
     show(this.#help, this.table.help(state.scene));
+    this.#rules.textContent = [state.mode && `Mode: ${state.mode}`, changesTold(state.changes)].filter(Boolean).join(" · ");
     show(this.#log, eventLines(this.table, [...state.log, ...state.latest]));
     this.#log.scrollTop = this.#log.scrollHeight;
     this.#latest.textContent = state.latest.map(({ text }) => text).join(" ");

@@ -10,9 +10,17 @@ const DOWNLOADS = { "brief.html": "Download the brief", "report.html": "Download
 
 const clock = (seconds) => `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 
-export function table({ title, header, lines, numeric }) {
+function table({ title, header, lines, numeric }) {
   const cells = (tag, line) => h("tr", line.map((text, place) => h(tag, { class: numeric[place] && "figure" }, text)));
   return h("div.scroller", { tabindex: 0 }, h("table.sheet", title && h("caption", title), h("thead", cells("th", header)), h("tbody", lines.map((line) => cells("td", line)))));
+}
+
+/** The number in a box, with its unit. */
+export function typed(input, unit) {
+  const text = input.value.trim().replace(/\s*%$/, "").replace(",", ".");
+  const isSound = !text || (unit ? Number(text) >= 0 && Number(text) <= 100 : Number.isFinite(Number(text)));
+  if (!isSound) throw new Error(`${input.labels[0].textContent} must be a number${unit && " from 0 to 100"}`);
+  return text && text + unit;
 }
 
 export const askForm = (game, choices) => ask("form", { ...rulesOf(game, choices), players: choices.players });
@@ -21,6 +29,7 @@ export class Work {
   #timer;
   #polls = 0;
   #fault = h("p.fault", { role: "alert" });
+  #outdated = h("p.warning", "Below is the answer to what you asked before.");
   #text = h("p.status", { role: "status" });
   #bar = h("progress", { "aria-label": "How far it has come" });
   #best = h("p", { id: "best" });
@@ -38,7 +47,8 @@ export class Work {
   /** `request` gives the fields to send. */
   form(request, ...children) {
     const onsubmit = (event) => (event.preventDefault(), this.start(request));
-    return h("form.panel.asking", { onsubmit }, children, h("div", this.button), this.#fault);
+    const oninput = () => (this.#outdated.hidden = false);
+    return h("form.panel.asking", { onsubmit, oninput }, children, h("div", this.button), this.#fault);
   }
 
   async start(request) {
@@ -77,7 +87,9 @@ export class Work {
     if (work.state === "running") this.#timer = setTimeout(() => this.#follow("work"), POLL);
     if (work.state === "running") return this.#drawProgress(work);
     const told = { cancelled: h("p.note", "Cancelled."), failed: h("p.warning", { role: "alert" }, `It did not work: ${work.cause}.`) };
-    show(this.element, work.state === "done" ? this.drawResult(work) : told[work.state]);
+    const found = work.state === "done" ? work : work.earlier;
+    this.#outdated.hidden = !work.earlier;
+    show(this.element, told[work.state], found && [this.#outdated, this.drawResult(found)]);
   }
 
   #drawProgress({ text, share, seconds, best }) {
@@ -89,7 +101,10 @@ export class Work {
   }
 }
 
-export const notes = (texts) => texts.map((text) => h("p.note", text));
+export const inFull = (found, texts = found.notes) =>
+  h("details.panel", h("summary", "All the figures"), notes(found.head), found.tables.map(table), notes(texts));
+
+const notes = (texts) => texts.map((text) => h("p.note", text));
 export const warnings = (texts) => texts.map((text) => h("p.warning", `Take care: ${text}.`));
 
 export function showStudy(root, title, lead, ...children) {

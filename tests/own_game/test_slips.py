@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 import tripot
+from tripot.game.registry import find_game
 
 GAME = """from tripot.kit import *
 PLAYERS = 2
@@ -87,3 +88,12 @@ def test_hundreds_of_branches_play():
 def test_a_pile_of_plain_numbers_is_shown_as_numbers(cli):
     write("pass", "game.hands[0].add(1); game.hands[1].add(40)\ncard_name = lambda n: 'AB'[n]")
     assert "hands: B | 40" in cli("play g.py@compiled=no").out
+
+
+@pytest.mark.parametrize("strategy", [None, "random"])
+def test_players_who_move_at_random_unasked_are_pointed_out(tmp_path, strategy):
+    (file := tmp_path / "mine.py").write_text(
+        find_game("pig").source.text.partition("@strategy")[0]
+    )
+    found = tripot.compare(f"{file}@compiled=no", vs={"goal": 9}, strategy=strategy, games=2)
+    assert ("add --strategy learned" in " ".join(found.meta["notes"])) == (strategy is None)

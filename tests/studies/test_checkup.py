@@ -156,6 +156,8 @@ def test_a_card_is_priced_and_the_sheet_saved_with_the_rest_as_it_was(game, tmp_
     found = tripot.balance(game, save=saved, seed=1, **asked)
     cost = found.rows[0]["cards.gold_leaf.cost"]
     assert found.meta["passed"] and 6 <= cost <= 9
+    for told in ("With no change: Gold Leaf, worth", f"cost={cost}: Gold", "run the checkup again"):
+        assert told in " ".join(found.meta["notes"])
     assert saved.read_text() == SHEET.replace("Leaf,1,2,5", f"Leaf,1,{cost},12")
     assert not problems(tripot.checkup(game, set={"cards": saved}, topic="cards", seed=2, **KEEN))
     with pytest.raises(InputError, match=r"new \.csv file"):

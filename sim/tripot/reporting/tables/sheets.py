@@ -187,6 +187,15 @@ def _candidates(result: Candidates) -> list[Sheet]:
     aimless = ["target"] * all(row["target"] is None for row in before)
     if has_verdicts and sizes_of(result)[1:] and not result.holds_each_size:
         rows = [row | {"verdict": f"{row.get('verdict')}, on average"} for row in rows]
+    if result.demands and result.demands[0]["demand"].startswith(IN_LINE):
+        judged = [*hidden, *aimless, "verdict"]
+        return [
+            _demands(result),
+            _flat(
+                result, before, style, "Beside that, as the rules stand", [*aimless, "tolerance"]
+            ),
+            _flat(result, rows, style, "And with the change, on fresh games", judged),
+        ]
     return [
         _flat(result, before, style, "As the rules stand", aimless),
         _flat(result, rows, style, "Candidates, measured on fresh games", [*hidden, *aimless]),

@@ -95,7 +95,8 @@ def _by_removal(examiner: Examiner, card: Card, seed: int) -> Worth | None:
 def _command(examiner: Examiner, worth: Worth) -> str:
     card, bot = worth.card, examiner.bot
     if card.price and worth.move:
-        return examiner.command("balance", even="cards", vary=dict([card.price]), save="priced.csv")
+        saved = f"priced-{card.key}.csv"
+        return examiner.command("balance", even="cards", vary=dict([card.price]), save=saved)
     change = {"strategy.never": f"{worth.move}.{card.key}"} if worth.move else {card.removal: 0}
     return examiner.command("compare", strategy=bot, vs=change)
 

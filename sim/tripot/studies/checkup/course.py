@@ -49,6 +49,8 @@ def lead(examiner: Examiner, seed: int) -> Look:
         else f"Played on again from half way, {share(half)} of games end as they did, against "
         f"{start:.0%} from the start."
     )
+    if by_score and half.high < start:
+        told += " That is less than by chance, so the score hides who is really ahead."
     verdict = "a runaway leader" if by_score else "decided early"
     finding = f"{'The leader runs away' if by_score else 'Games are decided early'}. {told}"
     look, bar = examiner.command("play", strategy=examiner.bot), start + _SETTLED * (1 - start)

@@ -113,11 +113,11 @@ class Examiner:
 
 
 def share(found: Estimate) -> str:
-    return f"{found.value:.1%} [{100 * found.low:.1f}, {100 * found.high:.1f}]"
+    return f"{found.value:z.1%} [{100 * found.low:z.1f}, {100 * found.high:z.1f}]"
 
 
 def plain(found: Estimate) -> str:
-    return f"{found.value:.1f} [{found.low:.1f}, {found.high:.1f}]"
+    return f"{found.value:z.1f} [{found.low:z.1f}, {found.high:z.1f}]"
 
 
 def where_of(row: Row, labels: Sequence[str]) -> str:

@@ -28,7 +28,8 @@ def _departures(examiner: Examiner, table: Table, label: str, aim: str) -> Itera
             subject = f"{words(label)} {row[label]}"
             name = subject if label == "seat" else f'the {words(label)} "{row[label]}"'
             command = _mend(examiner, aim, label, {name: row[name] for name in others})
-            for sign, verdict in verdicts.items():
+            # Of two, the one below only mirrors the one above.
+            for sign, verdict in list(verdicts.items())[: len(rows) - 1]:
                 gap = found.shifted(-mean, sign * examiner.sign)
                 told = f"makes the game {verdict}" if is_shared else f"is {verdict}"
                 finding = (

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from tripot.config.errors import InputError
-from tripot.config.values import Row, one_of, several
+from tripot.config.values import Row, one_of, several, shown
 from tripot.running.runner import Runner
 from tripot.studies.balance.goals import CLEAR_FIT
 from tripot.studies.balance.listing import Listing, report_seed
@@ -16,6 +16,7 @@ from tripot.studies.balance.spaces import Point
 from tripot.studies.balance.stages import Stages
 from tripot.studies.balance.study import Balance
 from tripot.studies.checkup.cards import STRONG, USELESS
+from tripot.studies.checkup.examiner import share
 from tripot.studies.checkup.probe import NotJudged, Probe
 from tripot.studies.checkup.study import examiner_of
 from tripot.studies.checkup.topics import topics_of
@@ -24,6 +25,11 @@ from tripot.studies.pooling.series import extend, fresh_seed
 
 _LOOKS = (1 / 4, 1, 4)
 """In times the games of a checkup."""
+_MOST_TOLD = 6
+_CHECK_AGAIN = (
+    "Nothing else was judged, and one change can bring another card or a seat out of line. "
+    "So run the checkup again on the new rules."
+)
 _OTHER_AIMS = ("target", "steps", "each", "worst_order", "max_changes", "audience", "seats")
 
 
@@ -44,15 +50,16 @@ class Mending(Balance):
         self.topics = {name: topics[name] for name in names}
         self.aims, self.even, self.apart = ["target"], (), []
         self.every_size = self.every_mode = False
+        self._seen: dict[tuple[str, Point], list[Probe]] = {}
         if not self.options.strategy and "learned" in self.game.strategies:
             self.game.prepare()
             bot = self.game.kinds.strong_strategy if self.game.holds_the_gil else "learned"
             self.selection = self.selection.changed({"strategy": bot})
 
-    def _furthest(self, mode: Mode, point: Point, seed: int, share: float) -> dict[str, Probe]:
+    def _furthest(self, mode: Mode, point: Point, seed: int, size: float) -> dict[str, Probe]:
         """For each topic. Where some cards may change, only those count."""
         selection = mode.selection.changed(mode.space.changes(point))
-        games = math.ceil(self._examiner.games * share)
+        games = math.ceil(self._examiner.games * size)
         examiner = replace(self._examiner, selection=selection, games=games, roams=False)
         cards = self.game.kinds.cards(selection.cases()[0].rules)
         varied = {c.name for c in cards if any(f".{c.key}." in axis for axis in mode.axes)}
@@ -73,11 +80,12 @@ class Mending(Balance):
 
     def _try(self, mode: Mode, point: Point, seed: int) -> tuple[float, bool]:
         """How far out of line it is, and whether it is clearly in line. Doubt earns more games."""
-        for look, share in enumerate(_LOOKS):
-            probes = self._furthest(mode, point, fresh_seed(seed + look), share).values()
+        for look, size in enumerate(_LOOKS):
+            probes = self._furthest(mode, point, fresh_seed(seed + look), size).values()
             values, lows, highs = zip(*(probe.excess() for probe in probes), strict=True)
             if max(lows) > 0 or (look and max(highs) < 0):
                 break
+        self._seen[mode.name, point] = list(probes)
         return max(values), max(highs) < 0
 
     def _steps_from(self, mode: Mode, here: Point) -> Iterator[Point]:
@@ -133,5 +141,21 @@ class Mending(Balance):
         self._note_time(stages)
         return listings, {"demands": demands}
 
+    def _sighting(self, mode: Mode, point: Point) -> str:
+        changes = ", ".join(f"{n}={shown(v)}" for n, v in mode.space.changes(point).items())
+        figures = (
+            f"{probe.subject}, {probe.figure} "
+            f"{(share if probe.is_floor else self._examiner.gap)(probe.found)} "
+            f"in {probe.games:,} games"
+            for probe in self._seen[mode.name, point]
+        )
+        where = f" in {mode.name}" * bool(mode.name)
+        return f"With {changes or 'no change'}{where}: {'; '.join(figures)}."
+
     def _remarks(self, listings: list[Listing]) -> list[str]:
-        return []
+        """The first figures of the search, and the last."""
+        remarks = []
+        for mode in self.modes:
+            first, *later = (point for name, point in self._seen if name == mode.name)
+            remarks += [self._sighting(mode, point) for point in (first, *later[-_MOST_TOLD:])]
+        return [*remarks, _CHECK_AGAIN]

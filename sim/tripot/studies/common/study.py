@@ -25,6 +25,10 @@ from tripot.studies.pooling.blending import audience_note
 from tripot.studies.pooling.labels import main_table, spelt_out
 
 _UNFINISHED = "Unfinished: it was stopped, and these are the rows that it had."
+_AT_RANDOM = (
+    "Your file has no strategy, so these players move at random. Good ones may fare quite "
+    "otherwise: add --strategy learned."
+)
 _FINEST_PRECISION = 1e-6
 
 
@@ -159,6 +163,9 @@ class Study(ABC):
     ) -> StudyResult:
         cases, variant, audiences = self.cases(), self.selection.variant, self.selection.audiences
         modes = dict.fromkeys(case.labels.get("mode", "") for case in self.selection.cases())
+        bots = {bot.label for case in cases for bot in case.every_bot}
+        if bots == {"random"} and not (self.options.strategy or self.options.seats):
+            self.notes.append(_AT_RANDOM)
         return result(
             kind=self.kind,
             game=self.game.name,

@@ -257,7 +257,7 @@ def test_a_world_draws_evenly_among_the_orders_whose_kings_are_unseen():
 def test_a_fights_rules_lead_to_its_reward_and_to_the_rats_that_can_follow():
     settings = settings_of(BOX, rats_to_beat=3)
     rules = compile_rules(settings, ("clubs", "captain"))
-    unaided, rewarded = rules_at(rules.unaided), rules_at(rules.rewarded)
+    unaided, rewarded = rules_at(rules_at(rules.before).rewarded), rules_at(rules.rewarded)
     sizes = [(r.hidden_cards, r.market_size, r.hand_size) for r in (unaided, rules, rewarded)]
     assert sizes == [(1, 3, 3), (1, 2, 3), (1, 3, 4)]
     following = [rules_at(rules.next_fights, place) for place in range(rules.next_count)]

@@ -44,7 +44,7 @@ def _write(rules: Rules, fights: Fights, beaten: tuple[Rat, ...], rat: Rat | Non
 
 
 def _link(rules: Rules, before: Rules) -> None:
-    rules.before, rules.unaided = address_of(before), before.rewarded
+    rules.before = address_of(before)
     before.next_fights = before.next_fights or address_of(rules)
     before.next_count += 1
 

@@ -82,8 +82,7 @@ class Rules(Struct):
     rats_beaten: int
     rats_to_come: int
     before: int  # the address of the last fight's rules
-    unaided: int  # of these rules without this Rat's ability
-    rewarded: int  # of the next fight's without its ability; 0 if there is none
+    rewarded: int  # of the next fight's, without its ability; 0 if there is none
     next_fights: int  # of a row of rules, one for each Rat of the box that can follow this one
     next_count: int
     last_fights: int  # and of a row with the last fight of each order that starts this way

@@ -80,10 +80,8 @@ def skill(examiner: Examiner, seed: int) -> Look:
         f"{examiner.figure(estimate(able, ALPHA, second))}, against "
         f"{examiner.figure(estimate(luck, ALPHA, first))} for random."
     )
-    bar, finding = (
-        _MARGINS_OF_SKILL * examiner.margin,
-        f"The game is mostly luck, for this bot. {told}",
-    )
+    bar = _MARGINS_OF_SKILL * examiner.margin
+    finding = f"The game is mostly luck, for this bot. {told}"
     look = examiner.command("habits", strategy=best)
     probe = Probe(
         best, "", "mostly luck", "gain over random", gain, able.games, bar, 0.2, finding, look, True

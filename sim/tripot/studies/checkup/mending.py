@@ -113,10 +113,8 @@ class Mending(Balance):
 
     def _demands(self, mode: Mode, point: Point, seed: int) -> Iterator[Row]:
         for name, probe in self._furthest(mode, point, seed, _LOOKS[-1]).items():
-            excess, bounds = (
-                probe.excess(),
-                ((probe.bar, 1.0) if probe.is_floor else (None, probe.bar)),
-            )
+            excess = probe.excess()
+            bounds = (probe.bar, 1.0) if probe.is_floor else (None, probe.bar)
             yield {
                 **{"demand": f"{IN_LINE} {name}", "mode": mode.name, "from_mode": None},
                 **{"players": None, "order": f"{probe.subject}: {probe.figure}"},

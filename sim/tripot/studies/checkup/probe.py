@@ -36,8 +36,7 @@ class Probe(NamedTuple):
 
     def excess(self, among: int = 1) -> Estimate:
         """How far beyond the bar. The interval holds for so many probes at once."""
-        value, low, high = (end - self.bar for end in self.found)
-        value, low, high = (-value, -high, -low) if self.is_floor else (value, low, high)
+        value, low, high = self.found.shifted(-self.bar, -1 if self.is_floor else 1)
         widening = z_for(ALPHA / among) / z_for(ALPHA)
         return Estimate(value, value - widening * (value - low), value + widening * (high - value))
 

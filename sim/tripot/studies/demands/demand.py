@@ -94,6 +94,7 @@ class Demand(NamedTuple):
         found, order = self._measured(played, alpha)
         low, high = self.aim - self.reach, self.aim + self.reach
         is_outside = found.high < low or found.low > high
+        is_within = low <= found.low and found.high <= high
         sides = [played[mode] for mode in self.modes]
         return {
             **{"demand": self.name, "mode": self.mode, "from_mode": self.above or None},
@@ -102,11 +103,7 @@ class Demand(NamedTuple):
             **found.columns("value"),
             **{"at_least": None if self.by else low, "at_most": high},
             "miss": or_none(float(np.maximum(abs(found.value - self.aim) - self.reach, 0))),
-            "verdict": WITHIN
-            if low <= found.low and found.high <= high
-            else OUTSIDE
-            if is_outside
-            else OPEN,
+            "verdict": WITHIN if is_within else OUTSIDE if is_outside else OPEN,
         }
 
 

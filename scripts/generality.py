@@ -1,9 +1,11 @@
 """How far `learned` is behind a copy that is fine-tuned on rules it never met: `generality.py DIR`.
 
 The copies are kept in that folder, so a stopped run carries on. It takes about four minutes of one
-core for each set of rules.
+core for each set of rules. `generality.py DIR unseen` takes the sets of `unseen_rules.json`, which
+no recipe may be tuned on: run that only on weights that are to ship for good.
 """
 
+import json
 import sys
 from pathlib import Path
 from statistics import fmean
@@ -12,6 +14,7 @@ from typing import Any
 import tripot
 
 TUNING_GAMES, GAMES, SEED = 200_000, 12_000, 1414
+UNSEEN = Path(__file__).with_name("unseen_rules.json")
 MUTINEER = {
     **{"rats.mutineer.suit": "hearts", "rats.mutineer.ability.hand_size": -1},
     **{"rats.mutineer.ability.face_up_cards": 1, "rats.mutineer.reward.debt_cleared": 2},
@@ -47,9 +50,10 @@ def gain_from_tuning(file: Path, mode: str, players: int, changes: dict[str, Any
 if __name__ == "__main__":
     folder = Path(sys.argv[1])
     folder.mkdir(parents=True, exist_ok=True)
-    rows = []
-    for number, rules in enumerate(UNMET, 1):
-        rows.append(row := gain_from_tuning(folder / f"{number}.npz", *rules))
+    is_unseen, rows = sys.argv[2:] == ["unseen"], []
+    for number, rules in enumerate(json.loads(UNSEEN.read_bytes()) if is_unseen else UNMET, 1):
+        file = folder / f"{'unseen-' * is_unseen}{number}.npz"
+        rows.append(row := gain_from_tuning(file, *rules))
         gain = f"{row['difference']:+.1%} [{row['ci_low']:+.1%}, {row['ci_high']:+.1%}]"
         print(f"{number:>2}: wins {row['a']:.1%}, and tuning gains {gain}", flush=True)
     reach = fmean((row["ci_high"] - row["ci_low"]) ** 2 / 4 for row in rows) / len(rows)

@@ -43,7 +43,8 @@ def _shown(result: Result) -> Row:
 
 
 def _verdict(result: Result) -> Row:
-    meta, names = result.meta, ("mode", "target", "ci_low", "ci_high", "luck_low", "luck_high")
+    meta = result.meta
+    names = ("mode", "games", "target", "ci_low", "ci_high", "luck_low", "luck_high")
     reached = [
         {"value": row[meta["value"]], **{name: row.get(name) for name in names}}
         for row in result.rows

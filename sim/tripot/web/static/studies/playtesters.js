@@ -8,6 +8,7 @@ import { capital, counted } from "../words.js";
 import { askForm, inFull, showStudy, typed, warnings, Work } from "./work.js";
 
 const SKILL_STEP = 5;
+const RIVALS = "Among rivals, someone wins however they all play, so results cannot tell their skill. Choose one under “Played by” on the Rules screen.";
 
 /** A new fit takes the seats at once, as many as its games mostly had. A bot at the table gets the nearest skill. */
 function adopt(game, choices, { audience, players, whole_log: { skill } }) {
@@ -51,6 +52,7 @@ export async function playtestersScreen(context) {
   const emptyLog = async () => download(game, "playtests.csv", (await ask("empty-log", { game: game.name })).text);
   const form = work.form(
     rates,
+    !game.together && game.players[0] > 1 && h("p.warning", RIVALS),
     Object.keys(choices.changes).length > 0 && labelled("They played", played),
     h("h2", "From a log"),
     h("p.note", "A spreadsheet with a row for each game (CSV, xlsx or ods, up to 3 MB), or a file of games played here."),

@@ -3,18 +3,18 @@
 import { isSame, playersOf, replaceRules, rulesOf } from "../choices.js";
 import { keptInput, rulesLine, whoControls } from "../controls.js";
 import { button, h, labelled, select, show } from "../dom.js";
-import { capital, interval, percent } from "../words.js";
+import { capital, counted, interval, percent } from "../words.js";
 import { askForm, inFull, showStudy, typed, warnings, Work } from "./work.js";
 
 const IN_LINE = ["cards", "roles", "seats"];
 
 const ON_AVERAGE = "These are the bots' figures, on average. Your own players may lie anywhere in the wider range, so playtest the change.";
 
-function reached({ mode, value, target, ci_low, ci_high, luck_low, luck_high }, isScore) {
+function reached({ mode, games, value, target, ci_low, ci_high, luck_low, luck_high }, isScore) {
   const shown = (number, digits) => (isScore ? number.toFixed(digits) : percent(number, digits));
   const ends = (low, high) => (isScore ? `[${shown(low, 1)}, ${shown(high, 1)}]` : interval({ low, high }, 1));
   const people = luck_low !== null && ` Your own players: ${shown(ci_low, 0)} to ${shown(ci_high, 0)}.`;
-  return h("li", `${capital(mode ?? "reached")}: `, h("strong", shown(value, 1)), ` ${ends(luck_low ?? ci_low, luck_high ?? ci_high)}, for a target of ${shown(target, 0)}.`, people);
+  return h("li", `${capital(mode ?? "reached")}: `, h("strong", shown(value, 1)), ` ${ends(luck_low ?? ci_low, luck_high ?? ci_high)} in ${counted(games, "game")}, for a target of ${shown(target, 0)}.`, people);
 }
 
 function answer(work, { game, choices }, found, onuse) {

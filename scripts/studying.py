@@ -8,6 +8,7 @@ from pathlib import Path
 import tripot
 
 RESULTS = Path(__file__).resolve().parent.parent / "results"
+AUDIENCES = ["new-players", "practised"]
 EXACT = {
     "house": {},
     "no-fair-play": {"fair_play": False},
@@ -15,7 +16,7 @@ EXACT = {
 }
 FIGURES = {
     "ladder": "river-rats/report-figures/win-rates-the-ladder-by-skill-2-players",
-    "orders": "river-rats/report-figures/win-rates-win-rate-normal-2-players-graded-skill-60",
+    "orders": "river-rats/report-figures/win-rates-win-rate-normal-2-players-new-players",
     "tokens": "ruskof/report-figures/tokens-paying-by-tokens-held-after-the-charge*",
 }
 
@@ -32,12 +33,18 @@ def river_rats() -> None:
     folder = RESULTS / "river-rats"
     with chdir(RESULTS):  # The commands that are stored then name their files from here.
         tripot.run("river-rats.toml", out=folder, overwrite=True)
+        tripot.simulate(
+            "river-rats",
+            **{"rules": "ladder.toml", "audience": AUDIENCES, "players": "1..4", "games": 600},
+            **{"by": "strategy,mode,players", "seed": 2028, "title": "The recommended ladder"},
+            **{"out": folder, "name": "new-ladder", "overwrite": True},
+        )
     print(tripot.report(folder, title="River Rats"))
     print(tripot.report(folder, brief=True, out=RESULTS / "brief.html"))
 
 
 def habits() -> None:
-    crews = ["graded@skill=30", "graded@skill=90"]
+    crews = ["graded@skill=40", "graded@skill=85"]
     table = tripot.habits("river-rats", strategy=crews, games=300, seed=2027).to_csv()
     (RESULTS / "habits.csv").write_text(table, newline="")
 

@@ -8,14 +8,15 @@ from support import ROOT
 RESULTS = ROOT / "results"
 
 
-@pytest.mark.parametrize("skill", [30, 90])
-def test_rows_of_river_rats_come_out_the_same(skill):
+@pytest.mark.parametrize("audience", ["new-players", "practised"])
+def test_rows_of_river_rats_come_out_the_same(audience):
     published = tripot.load(RESULTS / "river-rats")["win-rates"]
-    own = published[published["strategy"] == f"graded@skill={skill}"]
-    for row in own.sample(3, random_state=skill).to_dict("records"):
-        options = {name: row[name] for name in ("mode", "players", "strategy", "games")}
+    own = published[published["strategy"] == audience]
+    for row in own.sample(3, random_state=1).to_dict("records"):
+        options = {name: row[name] for name in ("mode", "players", "games")}
         order, seed = f"{row['first_rat']}-{row['second_rat']}", published.attrs["seed"]
-        assert tripot.simulate("river-rats", order=order, seed=seed, **options).rows == [row]
+        again = tripot.simulate("river-rats", audience=audience, order=order, seed=seed, **options)
+        assert again.rows == [row]
 
 
 def test_rows_of_ruskof_come_out_the_same():

@@ -27,7 +27,7 @@ def notes(result):
 
 def test_skill_is_the_win_rate_of_two_player_normal_games_and_the_audience_plays_like_it(tmp_path):
     file, saved = log(tmp_path / "a.csv", ("2,normal,,{},", 70, 30)), tmp_path / "testers.toml"
-    whole = tripot.calibrate("river-rats", file, save=saved, games=12_000, seed=1).rows[0]
+    whole = tripot.calibrate("river-rats", file, save=saved, games=30_000, seed=1).rows[0]
     assert whole["skill"] == pytest.approx(70, abs=5)
     assert whole["ci_high"] - whole["ci_low"] == pytest.approx(2 * 196 * 0.21**0.5 / 10, rel=0.25)
     assert (whole["expected_wins"], whole["more_games"]) == pytest.approx((70, 300), rel=0.25)

@@ -173,7 +173,7 @@ def test_roles_and_seats_are_evened_out(game, tmp_path, aim, name):
 
 
 def test_river_rats_has_a_hard_rat_to_meet_first_and_a_cliff():
-    found = tripot.checkup("river-rats", topic="rats,modes", games=1800, seed=1)
+    found = tripot.checkup("river-rats", topic="rats,modes", games=3000, seed=1)
     assert ("modes", "advanced", "a cliff") in problems(found)
     assert next(s for t, s, _ in problems(found) if t == "rats").startswith("first Rat diamonds")
 

@@ -16,6 +16,7 @@ from tripot_strategies.generic.skill import SkillSettings
 from tripot_strategies.river_rats import learned
 from tripot_strategies.river_rats.graded.scale import STYLES, flaw_for
 from tripot_strategies.river_rats.graded.styles import Grade, flawed_move
+from tripot_strategies.river_rats.learned.gaps import known_gap
 from tripot_strategies.river_rats.learned.judging import Judge
 from tripot_strategies.river_rats.learned.weights import gap_in_training, shipped, weights_in
 
@@ -45,7 +46,7 @@ def prepare(rules: Any, players: int, settings: GradedSettings) -> tuple[Grade, 
 
 def caution(rules: Any, players: int, settings: GradedSettings) -> str | None:
     gap = gap_in_training(None, rules, players)
-    return gap and f"graded {gap} and may play below its skill"
+    return f"graded {gap} and may play below its skill" if gap else known_gap(rules, players)
 
 
 def leans_on(settings: GradedSettings) -> dict[str, Any]:

@@ -14,6 +14,7 @@ from tripot.river_rats.kinds import narrow
 from tripot_evaluators.jit import kernel
 from tripot_evaluators.jit.calls import entry_address
 from tripot_evaluators.jit.structs import scratch
+from tripot_strategies.river_rats.learned.gaps import known_gap
 from tripot_strategies.river_rats.learned.judging import Judge, rate_moves
 from tripot_strategies.river_rats.learned.network import Network
 from tripot_strategies.river_rats.learned.weights import gap_in_training, shipped, weights_in
@@ -50,11 +51,12 @@ def prepare(rules: Any, players: int, settings: LearnedSettings) -> tuple[Networ
 
 
 def caution(rules: Any, players: int, settings: LearnedSettings) -> str | None:
-    gap = gap_in_training(settings.weights, rules, players)
-    return gap and (
-        f"learned {gap} and may play them badly; "
-        "check with search, or fine-tune it with tripot train"
-    )
+    if gap := gap_in_training(settings.weights, rules, players):
+        return (
+            f"learned {gap} and may play them badly; "
+            "check with search, or fine-tune it with tripot train"
+        )
+    return None if settings.weights else known_gap(rules, players)
 
 
 def leans_on(settings: LearnedSettings) -> dict[str, Any]:

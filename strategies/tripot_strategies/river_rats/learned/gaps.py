@@ -1,0 +1,38 @@
+"""Rules that the shipped weights have met, and yet play over three points short of practised ones.
+
+`scripts/generality.py` measures the sizes, on sets of rules that have several changes each.
+"""
+
+from typing import Any, NamedTuple
+
+from tripot_strategies.river_rats.learned.design_space import extent_of
+
+_FINE_TUNING = (
+    "tripot train river-rats --start shipped --games 200000 --out mine.npz, "
+    "with your --set or --rules"
+)
+
+
+class Gap(NamedTuple):
+    setting: str
+    value: Any
+    points: int
+
+
+_GAPS = (
+    Gap("face_up_cards", 7, 7),
+    Gap("face_up_cards", 6, 4),
+    Gap("instant_top_up", False, 3),
+    Gap("open_hands", True, 3),
+)
+"""The largest first."""
+
+
+def known_gap(rules: Any, players: int) -> str | None:
+    extent = extent_of(rules, players)
+    gap = next((gap for gap in _GAPS if gap.value in extent[gap.setting]), None)
+    return gap and (
+        f"under rules like these ({gap.setting}={str(gap.value).lower()}), the strong bots win "
+        f"about {gap.points} points less than after practising them; to close that gap, run "
+        f"{_FINE_TUNING}, and play learned@weights=mine.npz"
+    )

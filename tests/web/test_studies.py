@@ -149,6 +149,11 @@ def test_long_work_outlives_a_reload_and_stops_when_it_is_cancelled(page, server
     page.wait_for_selector("#work[data-state=cancelled]")
 
 
+def test_ruskofs_target_is_called_what_it_measures(page, server):
+    open_page(page, server, "ruskof", "targets")
+    assert page.inner_text(".asking h2") == "The loss rate to aim for, in the first seat"
+
+
 def test_a_designer_goes_from_playtests_to_a_game_and_a_brief(page, server):
     page.goto(f"{server.address}#playtesters")
     page.fill("#rate-rough", "60")

@@ -118,6 +118,7 @@ class Catalogue:
             "size": game.wording.size,
             "drawn": game.wording.lot and game.wording.lot.member,
             "together": game.wins_together,
+            "measure": game.wording.words(next(iter(game.measures))),
             "for_score": game.is_for_score_alone,
             "editions": list(book.editions),
             "plain_mode": book.plain_mode,

@@ -58,7 +58,7 @@ export async function targetsScreen(context) {
   const aims = h(
     "div.asking",
     whoControls(game, choices),
-    h("h2", game.for_score ? "The score to aim for" : `The win rate to aim for${game.together ? "" : ", in the first seat"}`),
+    h("h2", `The ${game.measure} to aim for${game.together ? "" : ", in the first seat"}`),
     h("div.controls", targets.map(([mode, input]) => labelled(`${capital(mode || "target")}${unit && " (%)"}`, input)), labelled(`Give or take${unit && " (points)"}`, tolerance)),
     form.modes.length > 1 && h("p.note", "A mode that you leave empty keeps its rules."),
     game.players[0] < game.players[1] && h("label.hints", each, h("span", `At every ${game.size}, from ${game.players.join(" to ")}`)),

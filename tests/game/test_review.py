@@ -49,7 +49,7 @@ def test_a_review_finds_what_a_move_truly_cost(game):
     for point, choice in zip(review.chart, choices, strict=True):
         truth = exact[choice.step][choice.names[choice.made]]
         assert abs(point["chance"] - truth) <= point["high"] - point["low"]
-    assert review.costliest
+    assert not review.costliest[0]["close"]
     for row in review.costliest:
         chances = exact[row["step"]]
         assert row["low"] <= chances[row["better"]] - chances[row["move"]] <= row["high"]

@@ -59,6 +59,10 @@ def watched_by(watcher: Watcher) -> Iterator[None]:
         _watcher.reset(earlier)
 
 
+def is_watched() -> bool:
+    return _watcher.get() is not None
+
+
 def current_watcher() -> Watcher:
     """If nobody watches, one that nobody reads."""
     return _watcher.get() or Watcher()

@@ -8,6 +8,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from tripot.console.progress import is_watched
 from tripot.studies.balance.ladder import Ladder
 from tripot.studies.balance.mode_search import ModeSearch
 from tripot.studies.balance.plans import Fit, Option, best_plan
@@ -62,7 +63,8 @@ class Search:
             plan = best_plan(options, self.ladder.faults)
             if self.stages.was_cut_short:
                 return plan
-            self._note_best_tried()
+            if is_watched():
+                self._note_best_tried()
             if not (self._learn(plan, closely=True) or self.ladder.check(plan)):
                 return plan
 

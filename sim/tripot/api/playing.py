@@ -142,7 +142,6 @@ def replay(file: str | Path, *, game: str | Path | None = None) -> Result:
 
     The records of your own game need its file as `game`: a record never makes Tripot run a file.
     """
-
     if is_file(file):
         raise InputError(f"name the records first: replay RECORDS --game {file}")
     rows, told = [], game and find_game(game)

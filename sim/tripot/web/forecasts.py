@@ -72,6 +72,14 @@ def _paired(
     return pairs
 
 
+def _with_study(found: Row, study: Result, **figures: list[Row]) -> Row:
+    return found | {
+        **figures,
+        "commands": [*found["commands"], study.meta["command"]],
+        "seconds": found["seconds"] + study.meta["seconds"],
+    }
+
+
 class Forecasts:
     def __init__(self, catalogue: Catalogue, seed: int, workers: int | None) -> None:
         self._catalogue, self._shared = catalogue, {"seed": seed, "workers": workers}
@@ -145,20 +153,13 @@ class Forecasts:
         for pair in tallies:
             measure = game.measures[pair["labels"].pop("measure")]
             pair |= {"meaning": measure.meaning, "percent": measure.kind not in AMOUNTS}
-        return found | {
-            "tallies": tallies,
-            "commands": [*found["commands"], now.meta["command"]],
-            "seconds": found["seconds"] + now.meta["seconds"],
-        }
+        return _with_study(found, now, tallies=tallies)
 
     def _with_roles(self, asked: requests.Forecast, game: Game, found: Row) -> Row:
         by = ["mode"] * bool(game.rulebook.modes) + ["role"]
         now, old = self._both(asked, self._options(asked, by=by))
-        return found | {
-            "roles": _paired(now.rows, old and old.rows, by, now.meta["value"]),
-            "commands": [*found["commands"], now.meta["command"]],
-            "seconds": found["seconds"] + now.meta["seconds"],
-        }
+        roles = _paired(now.rows, old and old.rows, by, now.meta["value"])
+        return _with_study(found, now, roles=roles)
 
     def _options(self, asked: requests.Forecast, **more: Any) -> Row:
         if asked.stage >= len(STAGES):

@@ -23,9 +23,9 @@ from tripot.web import requests
 _MOST_TOLD = 30
 
 
-def told(game: Game, old: Variant, new: Variant, modes: list[str] | None = None) -> str:
+def told(game: Game, old: Variant, new: Variant) -> str:
     """How some rules differ from others, in words."""
-    changes = changes_between(old, new, modes or new.modes or [EVERY_MODE])
+    changes = changes_between(old, new, new.modes or [EVERY_MODE])
     return in_words(changes, game.wording, _MOST_TOLD)
 
 

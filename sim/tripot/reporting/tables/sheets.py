@@ -146,6 +146,10 @@ def _by_players(result: Candidates) -> Sheet:
     return _flat(result, rows, style, f"Each {result.wording.size}, with each first candidate")
 
 
+def _is_mending(result: Candidates) -> bool:
+    return any(row["demand"].startswith(IN_LINE) for row in result.demands)
+
+
 def _demands(result: Candidates) -> Sheet:
     def line(row: Row) -> dict[str, str]:
         miss = f"misses by {miss_of(row, result)}"
@@ -158,7 +162,7 @@ def _demands(result: Candidates) -> Sheet:
         }
 
     lines = list(map(line, result.demands))
-    is_joint = not result.demands[0]["demand"].startswith(IN_LINE)
+    is_joint = not _is_mending(result)
     title = "The demands, on fresh games" + ". Their intervals hold all at once" * is_joint
     numeric = [name not in ("demand", "verdict") for name in lines[0]]
     return Sheet(title, list(lines[0]), [list(each.values()) for each in lines], numeric)
@@ -187,7 +191,7 @@ def _candidates(result: Candidates) -> list[Sheet]:
     aimless = ["target"] * all(row["target"] is None for row in before)
     if has_verdicts and sizes_of(result)[1:] and not result.holds_each_size:
         rows = [row | {"verdict": f"{row.get('verdict')}, on average"} for row in rows]
-    if result.demands and result.demands[0]["demand"].startswith(IN_LINE):
+    if _is_mending(result):
         judged = [*hidden, *aimless, "verdict"]
         return [
             _demands(result),

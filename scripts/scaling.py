@@ -12,8 +12,9 @@ from numpy.polynomial import Polynomial
 from scipy.special import logit
 
 import tripot
+from tripot.config.settings import Attachment
 from tripot_strategies.river_rats.graded.scale import FILE, STYLES, flaw_for
-from tripot_strategies.river_rats.learned.weights import shipped
+from tripot_strategies.river_rats.learned.shipped import USUAL
 
 SEED = 1500
 SKILLS = [*range(5, 85, 5), 82.5, 85, 87.5, 90]
@@ -44,7 +45,7 @@ def flaws_of(style: str, games: int, flawless: tuple[int, int]) -> list[float]:
 if __name__ == "__main__":
     games = int(sys.argv[1]) if sys.argv[1:] else 500
     flawless = wins("learned", 2 * games, SEED)
-    scale = {"weights": shipped().digest(), "skills": SKILLS}
+    scale = {"weights": Attachment.read(USUAL).digest(), "skills": SKILLS}
     scale |= {style: flaws_of(style, games, flawless) for style in STYLES}
     lines = ",\n".join(f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in scale.items())
     FILE.write_text(f"{{\n{lines}\n}}\n", "utf-8")

@@ -17,7 +17,7 @@ import tripot
 from batches import saved_games, tables, wait_for
 from support import ROOT, SAMPLES, TRIPOT
 from tripot.running import cluster
-from tripot_strategies.river_rats.learned.weights import SHIPPED
+from tripot_strategies.river_rats.learned.shipped import USUAL
 
 LOOPBACK = ["--host=127.0.0.1", "--no-dashboard", "--dashboard-address=127.0.0.1:0"]
 
@@ -96,7 +96,7 @@ def test_a_worker_that_dies_or_joins_changes_nothing(dask, unbroken, tmp_path):
 def test_a_users_file_and_weights_reach_the_workers(dask, tmp_path, monkeypatch):
     dask.worker()
     file = shutil.copy(ROOT / "sim" / "tripot" / "river_rats" / "starter.py", tmp_path / "mine.py")
-    weights = shutil.copy(SHIPPED, tmp_path / "mine.npz")
+    weights = shutil.copy(USUAL, tmp_path / "mine.npz")
     options = {
         "seats": f"{file}@compiled=no,learned@weights={weights}",
         "games": 3,

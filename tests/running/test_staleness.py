@@ -11,14 +11,14 @@ import tripot
 from batches import tables
 from support import SAMPLES, cases
 from tripot.bots.strategy import Bot
-from tripot.config.settings import Attachment, Switch, setting
+from tripot.config.settings import Switch, setting
 from tripot.game.registry import find_game
 from tripot.running import jobs
 from tripot.running.store import Store
 from tripot.ruskof.game import GAME
 from tripot.ruskof.rules import RuskofSettings
 from tripot_strategies.river_rats import learned
-from tripot_strategies.river_rats.learned import weights
+from tripot_strategies.river_rats.learned import shipped
 
 CHOOSE = """
 def choose(view):
@@ -103,14 +103,15 @@ def test_an_engine_that_changed_under_the_same_version_is_caught(tmp_path, monke
     assert tripot.simulate("ruskof", games=50, out=tmp_path, overwrite=True).meta["played"] == 50
 
 
-def test_the_key_of_search_follows_its_weights_and_its_guide(monkeypatch):
+@pytest.mark.parametrize("weights", ["USUAL", "LARGE_RATS"])
+def test_the_key_of_search_follows_its_weights_and_its_guide(monkeypatch, weights):
     def keys():
         names = ("learned", "search", "search@guide=heuristic")
         return [json.dumps(Bot.parse(find_game("river-rats"), name).key) for name in names]
 
     before = keys()
     with monkeypatch.context() as patch:
-        patch.setattr(learned, "shipped", lambda: Attachment(path=str(weights.SHIPPED), data=b""))
+        patch.setattr(shipped, weights, SAMPLES / "chips.npz")
         assert [old == new for old, new in zip(before, keys(), strict=True)] == [False, False, True]
     monkeypatch.setattr(learned, "STRATEGY", dataclasses.replace(learned.STRATEGY, version=99))
     assert [old == new for old, new in zip(before, keys(), strict=True)][1:] == [False, True]

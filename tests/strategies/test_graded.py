@@ -5,8 +5,11 @@ import pytest
 
 import tripot
 from support import cases, counts_of
+from tripot.config.settings import Attachment
+from tripot_strategies.river_rats import graded
 from tripot_strategies.river_rats.graded import scale
-from tripot_strategies.river_rats.learned.weights import shipped
+from tripot_strategies.river_rats.learned import shipped
+from tripot_strategies.river_rats.learned.weights import weights_in
 
 SEED = 424_242
 
@@ -17,7 +20,7 @@ def rows(strategy, games, **options):
 
 
 def test_the_scale_was_found_for_the_weights_that_ship():
-    assert json.loads(scale.FILE.read_text())["weights"] == shipped().digest()
+    assert json.loads(scale.FILE.read_text())["weights"] == Attachment.read(shipped.USUAL).digest()
 
 
 @pytest.mark.parametrize("style", scale.STYLES)
@@ -83,3 +86,10 @@ def test_in_a_designers_game_the_dial_reaches_below_their_strategy_and_above_it(
     rows = [lighthouse(f"graded@skill={skill}", 3000) for skill in (5, 35, 70)]
     rows.append(lighthouse("graded@skill=90", 1200))
     assert all(low["ci_high"] < high["ci_low"] for low, high in itertools.pairwise(rows))
+
+
+@pytest.mark.parametrize(("face_up_cards", "file"), [(5, shipped.USUAL), (6, shipped.LARGE_RATS)])
+def test_it_plays_each_size_of_rat_with_its_own_weights(face_up_cards, file):
+    case = cases("river-rats", strategy="graded", set={"face_up_cards": face_up_cards})[0]
+    _, network = graded.prepare(case.rules, 2, case.bots[0].settings)
+    assert network is weights_in(Attachment.read(file)).network

@@ -24,8 +24,10 @@ import sys
 from tripot.river_rats.engine import moves
 assert not any("learned" in module for module in sys.modules)
 moves.KINDS += 1
+from tripot.config.settings import Attachment
+from tripot_strategies.river_rats.learned.shipped import USUAL
 from tripot_strategies.river_rats.learned.weights import weights_in
-print(len(weights_in(None).network.first[0]))
+print(len(weights_in(Attachment.read(USUAL)).network.first[0]))
 """
 
 

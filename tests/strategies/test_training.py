@@ -2,9 +2,11 @@ import numpy as np
 import pytest
 
 import tripot
+from support import cases
 from tripot_strategies.river_rats.learned import train_command as training
+from tripot_strategies.river_rats.learned.design_space import varied
+from tripot_strategies.river_rats.learned.shipped import LARGE_RATS, USUAL
 from tripot_strategies.river_rats.learned.train_step import Trainer
-from tripot_strategies.river_rats.learned.weights import SHIPPED
 
 SMALL = {"games": 2048, "mode": "intro", "players": 2}
 
@@ -60,8 +62,38 @@ def test_it_warns_of_rules_it_was_not_trained_on_until_it_is_fine_tuned(tmp_path
 
 
 def test_the_shipped_weights_are_small_and_name_their_command():
-    assert SHIPPED.stat().st_size <= 2_000_000
-    assert b"tripot train river-rats" in np.load(SHIPPED, allow_pickle=False)["about"].tobytes()
+    assert USUAL.stat().st_size <= 2_000_000
+    assert USUAL.stat().st_size + LARGE_RATS.stat().st_size < 4_000_000
+    for file in (USUAL, LARGE_RATS):
+        assert b"tripot train river-rats" in np.load(file, allow_pickle=False)["about"].tobytes()
+
+
+@pytest.mark.parametrize(("strategy", "games"), [("learned", 20), ("search@worlds=2", 1)])
+def test_each_size_of_rat_is_played_with_its_own_weights(strategy, games):
+    def rounds(strategy):
+        options = {"mode": "normal", "games": games, "seed": 1, "by": "all"}
+        sizes = {"face_up_cards": [5, 6]}
+        rows = tripot.sweep("river-rats", strategy=strategy, vary=sizes, **options).rows
+        return [(row["rounds"], row["rounds_won"]) for row in rows]
+
+    usual, large = (rounds(f"{strategy}@weights={file}") for file in (USUAL, LARGE_RATS))
+    assert usual[0] != large[0] and usual[1] != large[1]
+    assert rounds(strategy) == [usual[0], large[1]]
+
+
+@pytest.mark.parametrize(("face_up_cards", "file"), [(5, USUAL), (6, LARGE_RATS)])
+def test_fine_tuning_starts_from_the_weights_that_would_play(tmp_path, face_up_cards, file):
+    options = SMALL | {"games": 1, "set": {"face_up_cards": face_up_cards}}
+    tripot.train("river-rats", out=tmp_path / "a.npz", start="shipped", **options)
+    tripot.train("river-rats", out=tmp_path / "b.npz", start=str(file), **options)
+    assert np.array_equal(*(np.load(tmp_path / name)["first"] for name in ("a.npz", "b.npz")))
+
+
+@pytest.mark.parametrize(("face_up_cards", "sizes"), [(5, {3, 4, 5}), (6, {6, 7, 8})])
+def test_varied_rules_keep_to_their_size_of_rat(face_up_cards, sizes):
+    rules = cases("river-rats", mode="normal", set={"face_up_cards": face_up_cards})[0].rules
+    random = np.random.default_rng(1)
+    assert {varied(rules, 2, random).face_up_cards for _ in range(300)} == sizes
 
 
 def test_weights_that_would_run_code_are_refused(tmp_path):

@@ -18,7 +18,8 @@ from tripot_strategies.river_rats.graded.scale import STYLES, flaw_for
 from tripot_strategies.river_rats.graded.styles import Grade, flawed_move
 from tripot_strategies.river_rats.learned.gaps import known_gap
 from tripot_strategies.river_rats.learned.judging import Judge
-from tripot_strategies.river_rats.learned.weights import gap_in_training, shipped, weights_in
+from tripot_strategies.river_rats.learned.shipped import shipped_digest, shipped_for
+from tripot_strategies.river_rats.learned.weights import gap_in_training, weights_in
 
 
 class GradedSettings(SkillSettings):
@@ -37,7 +38,7 @@ def choose(view: View, rules: Rules, player: Player) -> Move:
 
 
 def prepare(rules: Any, players: int, settings: GradedSettings) -> tuple[Grade, Any]:
-    grade, network = new(Grade), weights_in(None).network
+    grade, network = new(Grade), weights_in(shipped_for(rules)).network
     grade.network, grade.rate = address_of(network), learned.rate_address()
     grade.style = STYLES.index(settings.style) if settings.style in STYLES else len(STYLES)
     grade.flaws[:] = [flaw_for(style, settings.skill) for style in STYLES]
@@ -45,13 +46,13 @@ def prepare(rules: Any, players: int, settings: GradedSettings) -> tuple[Grade, 
 
 
 def caution(rules: Any, players: int, settings: GradedSettings) -> str | None:
-    gap = gap_in_training(None, rules, players)
+    gap = gap_in_training(shipped_for(rules), rules, players)
     return f"graded {gap} and may play below its skill" if gap else known_gap(rules, players)
 
 
 def leans_on(settings: GradedSettings) -> dict[str, Any]:
     flaws = [flaw_for(style, settings.skill) for style in STYLES]
-    return {"learned": learned.STRATEGY.version, "weights": shipped().digest(), "flaws": flaws}
+    return {"learned": learned.STRATEGY.version, "weights": shipped_digest(), "flaws": flaws}
 
 
 STRATEGY = Strategy(

@@ -17,7 +17,8 @@ from tripot_evaluators.jit.structs import scratch
 from tripot_strategies.river_rats.learned.gaps import known_gap
 from tripot_strategies.river_rats.learned.judging import Judge, rate_moves
 from tripot_strategies.river_rats.learned.network import Network
-from tripot_strategies.river_rats.learned.weights import gap_in_training, shipped, weights_in
+from tripot_strategies.river_rats.learned.shipped import shipped_digest, shipped_for
+from tripot_strategies.river_rats.learned.weights import gap_in_training, weights_in
 
 
 def _checked_file(path: Any) -> Attachment:
@@ -47,11 +48,11 @@ def rate_address() -> int:
 
 
 def prepare(rules: Any, players: int, settings: LearnedSettings) -> tuple[Network]:
-    return (weights_in(settings.weights).network,)
+    return (weights_in(settings.weights or shipped_for(rules)).network,)
 
 
 def caution(rules: Any, players: int, settings: LearnedSettings) -> str | None:
-    if gap := gap_in_training(settings.weights, rules, players):
+    if gap := gap_in_training(settings.weights or shipped_for(rules), rules, players):
         return (
             f"learned {gap} and may play them badly; "
             "check with search, or fine-tune it with tripot train"
@@ -60,7 +61,7 @@ def caution(rules: Any, players: int, settings: LearnedSettings) -> str | None:
 
 
 def leans_on(settings: LearnedSettings) -> dict[str, Any]:
-    return {} if settings.weights else {"shipped_weights": shipped().digest()}
+    return {} if settings.weights else {"shipped_weights": shipped_digest()}
 
 
 def train(options: Any) -> Any:

@@ -17,15 +17,15 @@ Random = np.random.Generator
 _SWITCHES = (
     *("aces_in_deck", "crew_keeps_debt", "remove_hidden", "remove_again", "first_seat_leads"),
     *("joker_before_face_down", "prediction_or_better", "rat_debt_carries", "swap_played_card"),
-    *("instant_top_up", "instant_top_up", "instant_top_up", "open_hands", "rat_wins_ties"),
-    *("solo_stocks", "flush_beats_full_house"),
+    *("rat_wins_ties", "solo_stocks", "flush_beats_full_house"),
+    *("instant_top_up", "open_hands") * 4,  # These two change most how the crew should play.
 )
 _NUMBERS: dict[str, tuple[Any, ...]] = {
     **KNOBS["orders"],
     **{"hand_size": (2, 4), "collective_size": (6,), "starting_hand_gap": (0,), "jokers": (1, 3)},
     **{"opening_stake": (2,), "raise_size": (2,), "starting_debt": (1, 2), "bust_debt": (0, 2)},
     **{"second_rat_debt_limit": (3, 4, 6, 7), "removal_cards": (1, 3), "club_power_cards": (1, 3)},
-    **{"face_up_cards": (3, 7), "crew_debt_limit": (3, 8), "rat_debt_limit": (2, 7)},
+    **{"face_up_cards": (3,), "crew_debt_limit": (3, 8), "rat_debt_limit": (2, 7)},
     **{"market_size": (1, 6), "market_cap": (4, 5, 8)},
 }
 _ABILITIES: dict[str, tuple[Any, ...]] = {
@@ -40,6 +40,8 @@ _REWARDS: dict[str, tuple[Any, ...]] = {
     **{"hand_size": (1,), "collective_size": (1, 2), "debt_cleared": (1, 2)},
     **{"crew_debt_limit": (1, 2), "rat_debt_limit": (-1,), "jokers": (1,), "open_hands": (True,)},
 }
+_USUAL_FACE_UP_CARDS = 5
+_LARGE_RATS = (*[6] * 6, *[7] * 5, 8)
 _WILD_RATS = 0.06
 """Of new Rats. A wild card is slow to weigh."""
 
@@ -93,16 +95,10 @@ def _other_length(random: Random) -> Changes:
     return {"rats_to_beat": rats} | (changes if random.random() < 0.5 else {})
 
 
-def _larger_rat(random: Random) -> Changes:
-    """It beats most flushes, so the crew must play in another way, which takes much practice."""
-    return _balanced(random) | {"face_up_cards": _one(random, (6, 6, 7))}
-
-
 _KINDS = (
-    *[_balanced] * 4,
-    *[_larger_rat] * 3,
+    *[_balanced] * 5,
     *[_new_rat] * 5,
-    *[_reading] * 3,
+    *[_reading] * 4,
     *[_short_deck, _other_length] * 2,
     *[lambda random: _entry(random, _NUMBERS)] * 3,
     lambda random: dict(_one(random, ABLATIONS.values())),
@@ -110,12 +106,22 @@ _KINDS = (
 )
 
 
+def has_large_rats(rules: RiverRatsSettings) -> bool:
+    """They beat most flushes, so the crew must play in another way, with weights of its own."""
+    return rules.face_up_cards > _USUAL_FACE_UP_CARDS
+
+
 def varied(rules: RiverRatsSettings, players: int, random: Random) -> RiverRatsSettings:
-    """These rules with one to three kinds of change, or as they are if the deck serves none."""
+    """These rules with one to three kinds of change, or as they are if the deck serves none.
+
+    Large Rats stay large, and no others become so.
+    """
     for _ in range(10):
         changes = rules.flat()
         for _ in range(_one(random, (1, 1, 2, 2, 3))):
             changes |= _one(random, _KINDS)(random)
+        usual = min(changes["face_up_cards"], _USUAL_FACE_UP_CARDS)
+        changes["face_up_cards"] = _one(random, _LARGE_RATS) if has_large_rats(rules) else usual
         try:
             changed: RiverRatsSettings = RULEBOOK.build(changes)
             changed.check_deck(players)

@@ -19,12 +19,7 @@ class Gap(NamedTuple):
     points: int
 
 
-_GAPS = (
-    Gap("face_up_cards", 7, 7),
-    Gap("face_up_cards", 6, 4),
-    Gap("instant_top_up", False, 3),
-    Gap("open_hands", True, 3),
-)
+_GAPS = (Gap("face_up_cards", 7, 5), Gap("face_up_cards", 6, 4))
 """The largest first."""
 
 

@@ -22,12 +22,13 @@ from tripot.running.pools import every_core
 from tripot.stats.intervals import estimate
 from tripot.stats.measures import Moments
 from tripot_strategies.river_rats.learned.layers import new_layers
+from tripot_strategies.river_rats.learned.shipped import shipped_for
 from tripot_strategies.river_rats.learned.train_step import (
     GAMES_A_STEP,
     Method,
     Trainer,
 )
-from tripot_strategies.river_rats.learned.weights import SHIPPED, Weights, read_weights, rules_mark
+from tripot_strategies.river_rats.learned.weights import Weights, read_weights, rules_mark
 
 _FINE_TUNING_RATE, _HURRIED_RATE, _SHORT_RUN = 2e-4, 3e-3, 200_000
 _SAVE_SECONDS = 10
@@ -39,6 +40,12 @@ _GAMES_FOR_AN_EXTENT = 500_000
 def _cases(options: TrainOptions) -> list[Case]:
     shared = options.model_dump(include={"edition", "rules", "set", "mode", "players"})
     return Selection.of(NAME, CaseOptions.of(shared | {"strategy": "naive"})).cases()
+
+
+def _start(name: str, cases: list[Case]) -> Attachment:
+    if name.lower() == "shipped":
+        return shipped_for(*(case.rules for case in cases))
+    return Attachment.read(name)
 
 
 def _command(options: TrainOptions) -> str:
@@ -66,11 +73,7 @@ class _Run:
         self.steps = math.ceil(options.games / GAMES_A_STEP)
         check_writable(self.out)
         cases = _cases(options)
-        start = None
-        if options.start:
-            start = Attachment.read(
-                SHIPPED if options.start.lower() == "shipped" else options.start
-            )
+        start = _start(options.start, cases) if options.start else None
         self.weights = read_weights(start) if start else Weights(new_layers(1, options.seed), 1, {})
         marks = sorted({rules_mark(case.rules, len(case.bots)) for case in cases})
         self.plan = [marks, start and start.digest(), self.steps, options.seed, options.variety]

@@ -3,8 +3,7 @@
 import hashlib
 import json
 from dataclasses import dataclass, field
-from functools import cache, cached_property, lru_cache
-from pathlib import Path
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -22,9 +21,10 @@ from tripot_strategies.river_rats.learned.network import Network, round_off
 
 WEIGHTS_VERSION = 2
 _NOT_TRAINED = "was not trained on these rules"
-SHIPPED = Path(__file__).with_name("weights.npz")
 _NAMES = ("first", "second", "second_bias", "output", "output_bias")
 _AVERAGES = ("mean", "square")
+_STORED_UNIT = 512
+"""The first layer is stored in whole 512ths, which play as well and take a quarter less room."""
 _FIRST_RELEASE_SHAPES = ((FIRST_RELEASE_INPUTS, 192), (192, SECOND), (SECOND,), (2, SECOND), (2,))
 _FIRST_RELEASE_OUTPUTS = [1, 0, 0]
 """It forecast the game and the round, so its chance of the game serves for either result."""
@@ -73,6 +73,8 @@ class Weights:
             for prefix, layers in sets
             for name, array in _arrays_of(layers, self.parts).items()
         }
+        if not exact:
+            arrays["first"] = np.rint(arrays["first"] * _STORED_UNIT) / _STORED_UNIT
         return pack(about, arrays, compressed=not exact)
 
 
@@ -117,15 +119,10 @@ def read_weights(file: Attachment) -> Weights:
         return Weights(_layers_of(arrays, "", parts), parts, about, averages)
 
 
-@cache
-def shipped() -> Attachment:
-    return Attachment.read(SHIPPED)
-
-
 @lru_cache(maxsize=8)
-def weights_in(file: Attachment | None) -> Weights:
-    """A user's weights, or those that ship. They are shared, so leave them unchanged."""
-    return read_weights(file or shipped())
+def weights_in(file: Attachment) -> Weights:
+    """They are shared, so leave them unchanged."""
+    return read_weights(file)
 
 
 def _lies_within(values: set[Any], trained: list[Any]) -> bool:
@@ -134,7 +131,7 @@ def _lies_within(values: set[Any], trained: list[Any]) -> bool:
     return values <= set(trained)
 
 
-def gap_in_training(file: Attachment | None, rules: Any, players: int) -> str | None:
+def gap_in_training(file: Attachment, rules: Any, players: int) -> str | None:
     """What to say of a bot with these weights, unless they were trained on such rules."""
     about = weights_in(file).about
     if rules_mark(rules, players) in about.get("trained_on", ()):
@@ -146,7 +143,3 @@ def gap_in_training(file: Attachment | None, rules: Any, players: int) -> str | 
         if not _lies_within(values, extent.get(name, list(usual[name]))):
             return f"{_NOT_TRAINED} (on such a value of {name})"
     return None
-
-
-def is_trained_on(file: Attachment | None, rules: Settings, players: int) -> bool:
-    return gap_in_training(file, rules, players) is None

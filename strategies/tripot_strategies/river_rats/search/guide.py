@@ -14,7 +14,8 @@ from tripot.river_rats.rules import RiverRatsSettings
 from tripot_evaluators.jit.calls import entry_address
 from tripot_evaluators.jit.structs import Array, Struct, address_of, new
 from tripot_strategies.river_rats import heuristic, learned
-from tripot_strategies.river_rats.learned.weights import is_trained_on, weights_in
+from tripot_strategies.river_rats.learned.shipped import shipped_for
+from tripot_strategies.river_rats.learned.weights import gap_in_training, weights_in
 
 GUIDES = ("learned", "heuristic")
 ROOMS = 31
@@ -81,8 +82,9 @@ def build_guide(
         guide.temper, guide.showdowns = _HEURISTIC, 1
         guide.chances[:] = _race(rules)
     else:
+        weights = weights or shipped_for(rules)
         knowledge, choose = weights_in(weights).network, learned.choose
-        trained = is_trained_on(weights, rules, players)
+        trained = gap_in_training(weights, rules, players) is None
         guide.temper = _TRAINED if trained else _UNTRAINED
         guide.showdowns = 0 if trained else 1
         guide.rate = learned.rate_address()

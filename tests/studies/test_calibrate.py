@@ -50,7 +50,7 @@ def test_a_harder_mode_makes_more_of_the_same_wins_and_each_group_has_its_skill(
 
 
 def test_a_log_that_no_skill_explains_says_so_and_so_does_its_audience(tmp_path):
-    games = ("2,intro,clubs,{},", 2, 28), ("2,expert,clubs,{},", 25, 5)
+    games = ("2,intro,clubs,{},", 6, 84), ("2,expert,clubs,{},", 25, 5)
     saved = tmp_path / "testers.toml"
     result = tripot.calibrate("river-rats", log(tmp_path / "a.csv", *games), save=saved, **SMALL)
     assert not result.meta["explained"]

@@ -19,7 +19,7 @@ class Gap(NamedTuple):
     points: int
 
 
-_GAPS = (Gap("face_up_cards", 7, 5), Gap("face_up_cards", 6, 4))
+_GAPS = (Gap("face_up_cards", 7, 5), Gap("face_up_cards", 6, 3))
 """The largest first."""
 
 

@@ -17,5 +17,10 @@ def shipped_for(*rulesets: RiverRatsSettings) -> Attachment:
     return _read(LARGE_RATS if all(map(has_large_rats, rulesets)) else USUAL)
 
 
+@cache
+def _digest(path: Path) -> str:
+    return _read(path).digest()
+
+
 def shipped_digest() -> str:
-    return "+".join(_read(path).digest() for path in (USUAL, LARGE_RATS))
+    return "+".join(map(_digest, (USUAL, LARGE_RATS)))

@@ -52,8 +52,8 @@ def throws() -> float:
     return sum(dice.roll(THROWS, seed).size for seed in range(50))
 
 
-def river_rats(strategy: str, games: int, unit: str = "rounds") -> Work:
-    options = {"strategy": strategy, "games": games, "mode": "normal", "by": "mode"}
+def river_rats(strategy: str, games: int, unit: str = "rounds", **changes: int) -> Work:
+    options = {"strategy": strategy, "games": games, "mode": "normal", "by": "mode", "set": changes}
     return lambda: tripot.simulate("river-rats", **options, seed=1, workers=1).rows[0][unit]
 
 
@@ -99,6 +99,7 @@ WORKLOADS = {
     "River Rats rounds, naive": Workload(river_rats("naive", 50_000)),
     "River Rats rounds, heuristic": Workload(river_rats("heuristic", 1000)),
     "River Rats rounds, learned": Workload(river_rats("learned", 150)),
+    "River Rats rounds, learned, large Rats": Workload(river_rats("learned", 100, face_up_cards=6)),
     "River Rats rounds, graded": Workload(river_rats("graded", 150)),
     "River Rats games, search": Workload(river_rats("search", 2, "games"), turns=2),
     "Ruskof sessions, two greedy players": Workload(sessions),

@@ -61,6 +61,21 @@ def test_it_warns_of_rules_it_was_not_trained_on_until_it_is_fine_tuned(tmp_path
     assert not warnings(f"learned@weights={tmp_path / 'w.npz'}", hand_size=5)
 
 
+@pytest.mark.parametrize(
+    ("changes", "told"),
+    [
+        ({"face_up_cards": 7}, "face_up_cards at 7 or more"),
+        ({"face_up_cards": 8}, "face_up_cards at 7 or more"),
+        ({"rats.clubs.ability.face_up_cards": 2}, "face_up_cards at 7 or more"),
+        ({"rats.spades.ability.face_down_cards": 2}, "face_down_cards at 2 or more"),
+    ],
+)
+def test_a_gap_is_told_from_its_value_upwards_in_any_fight(changes, told):
+    options = {"strategy": "learned", "mode": "advanced", "games": 1, "seed": 1, "set": changes}
+    (warning,) = tripot.simulate("river-rats", **options).meta["warnings"]
+    assert told in warning
+
+
 def test_the_shipped_weights_are_small_and_name_their_command():
     assert USUAL.stat().st_size <= 2_000_000
     assert USUAL.stat().st_size + LARGE_RATS.stat().st_size < 4_000_000

@@ -15,19 +15,20 @@ _FINE_TUNING = (
 
 class Gap(NamedTuple):
     setting: str
-    value: Any
+    least: int
+    """The gap shows where any fight has this value, or a larger one."""
     points: int
 
 
-_GAPS = (Gap("face_up_cards", 7, 5), Gap("face_up_cards", 6, 3))
+_GAPS = (Gap("face_up_cards", 7, 5), Gap("face_up_cards", 6, 3), Gap("face_down_cards", 2, 3))
 """The largest first."""
 
 
 def known_gap(rules: Any, players: int) -> str | None:
     extent = extent_of(rules, players)
-    gap = next((gap for gap in _GAPS if gap.value in extent[gap.setting]), None)
+    gap = next((gap for gap in _GAPS if max(extent[gap.setting]) >= gap.least), None)
     return gap and (
-        f"under rules like these ({gap.setting}={str(gap.value).lower()}), the strong bots win "
+        f"under rules like these ({gap.setting} at {gap.least} or more), the strong bots win "
         f"about {gap.points} points less than after practising them; to close that gap, run "
         f"{_FINE_TUNING}, and play learned@weights=mine.npz"
     )

@@ -2,7 +2,7 @@
 
 The copies are kept in that folder, so a stopped run carries on. It takes about four minutes of one
 core for each set of rules. `generality.py DIR unseen` takes the sets of `unseen_rules.json`, which
-no recipe may be tuned on: run that only on weights that are to ship for good.
+no recipe may be tuned on. Their gaps are known, so draw a new file before training again.
 """
 
 import json

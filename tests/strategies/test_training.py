@@ -53,7 +53,7 @@ def test_it_warns_of_rules_it_was_not_trained_on_until_it_is_fine_tuned(tmp_path
     assert told in warnings("graded", hand_size=5)[0]
     for strategy in ("learned", "graded"):
         (gap,) = warnings(strategy, face_up_cards=6)
-        assert "about 3 points less" in gap
+        assert "up to about 4 points less" in gap
         assert "tripot train river-rats --start shipped" in gap
     tripot.train(
         "river-rats", out=tmp_path / "w.npz", start="shipped", set={"hand_size": 5}, **SMALL

@@ -18,9 +18,10 @@ class Gap(NamedTuple):
     least: int
     """The gap shows where any fight has this value, or a larger one."""
     points: int
+    """The largest that was measured."""
 
 
-_GAPS = (Gap("face_up_cards", 7, 5), Gap("face_up_cards", 6, 3), Gap("face_down_cards", 2, 3))
+_GAPS = (Gap("face_up_cards", 7, 5), Gap("face_up_cards", 6, 4), Gap("face_down_cards", 2, 3))
 """The largest first."""
 
 
@@ -29,6 +30,6 @@ def known_gap(rules: Any, players: int) -> str | None:
     gap = next((gap for gap in _GAPS if max(extent[gap.setting]) >= gap.least), None)
     return gap and (
         f"under rules like these ({gap.setting} at {gap.least} or more), the strong bots win "
-        f"about {gap.points} points less than after practising them; to close that gap, run "
+        f"up to about {gap.points} points less than after practising them; to close that gap, run "
         f"{_FINE_TUNING}, and play learned@weights=mine.npz"
     )

@@ -25,6 +25,7 @@ def check(tmp_path, changes, modes, **options):
     return result
 
 
+@pytest.mark.slow
 def test_a_small_space_is_searched_whole(tmp_path):
     result = check(
         tmp_path,

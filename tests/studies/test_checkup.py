@@ -172,6 +172,7 @@ def test_roles_and_seats_are_evened_out(game, tmp_path, aim, name):
     assert f"evening out the {aim}" in tripot.report(tmp_path, brief=True).read_text("utf-8")
 
 
+@pytest.mark.slow
 def test_river_rats_has_a_hard_rat_to_meet_first_and_a_cliff():
     found = tripot.checkup("river-rats", topic="rats,modes", games=3000, seed=1)
     assert ("modes", "advanced", "a cliff") in problems(found)

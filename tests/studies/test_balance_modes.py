@@ -184,14 +184,14 @@ def test_an_audience_is_judged_by_luck_alone_with_the_wider_interval_beside_it()
 
 
 @pytest.mark.slow
-def test_real_changes_that_strong_players_cannot_tell_apart_are_never_passed_off_as_in_order():
-    """For `heuristic`, a sixth face-up card in normal is easier than a fourth Market card in
+def test_real_changes_that_are_out_of_order_for_strong_players_are_never_passed_off_as_in_order():
+    """For `heuristic`, a Rat's Debt limit of 8 in normal is easier than a fourth Market card in
     advanced. Strong players gain far more from the Market.
     """
-    vary = ["normal.face_up_cards=6", "advanced.market_size=4"]
+    vary = ["normal.rat_debt_limit=8", "advanced.market_size=4"]
     options = {"players": 3, "seed": 1, "tolerance": 0.04, "top": 1, "weak": "none"}
-    result = tripot.balance("river-rats", vary=vary, **PAIR, **options)
-    assert firsts(result) == {"normal": "face_up_cards=6", "advanced": "market_size=4"}
+    result = tripot.balance("river-rats", vary=vary, target="normal=0.42,advanced=0.36", **options)
+    assert firsts(result) == {"normal": "rat_debt_limit=8", "advanced": "market_size=4"}
     strong = {"strategy": "learned", "players": 3, "by": "mode", "games": 400, "seed": 2}
     rows = tripot.simulate("river-rats", set=vary, mode="normal,advanced", **strong).rows
     assert rows[0]["win_rate"] - rows[1]["win_rate"] < 0.02
